@@ -24,6 +24,7 @@ function(add_schema name schema)
                      COMMAND ${PROTOC} --cpp_out=lite:${generated} -I ${folder} ${schema} DEPENDS ${schema})
   add_library(${name} STATIC ${generated}/${stem}.pb.cc)
   target_include_directories(${name} SYSTEM PUBLIC ${generated})
-  target_compile_options(${name} PRIVATE -w)
+  # For an empty packed list, protobuf copies no bytes to a null pointer: harmless, and not ours to mend.
+  target_compile_options(${name} PRIVATE -w -fno-sanitize=nonnull-attribute)
   target_link_libraries(${name} PUBLIC protobuf_lite)
 endfunction()

@@ -23,7 +23,7 @@ const folder = buildNatively('tests/fuzz', 'fuzz');
 // A fixed seed makes a run of fixed length repeatable.
 const length = flags.runs ? [`-runs=${flags.runs}`, '-seed=1'] : [`-max_total_time=${flags.seconds}`];
 // Within the stated limits, a model may still take gigabytes.
-const bounds = ['-rss_limit_mb=4096', '-timeout=120', '-verbosity=0', '-print_final_stats=1'];
+const bounds = ['-rss_limit_mb=4096', '-timeout=120', '-verbosity=0', '-print_funcs=0', '-print_final_stats=1'];
 for (const target of targets) {
   const corpus = join(folder, 'corpus', target);
   mkdirSync(corpus, { recursive: true });

@@ -19,3 +19,8 @@ foreach(reader paddlejs pdmodel pir parameters)
   add_executable(fuzz_${reader} ${reader}.cpp)
   target_link_libraries(fuzz_${reader} PRIVATE harness)
 endforeach()
+
+add_library(json_mutator OBJECT json_mutator.cpp)
+target_link_libraries(json_mutator PRIVATE ops)
+target_link_libraries(fuzz_paddlejs PRIVATE json_mutator)
+target_link_libraries(fuzz_pir PRIVATE json_mutator)

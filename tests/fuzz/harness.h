@@ -7,6 +7,9 @@
 
 namespace pdopt::fuzz {
 
+// Between a model and its weights, where one input holds both.
+inline constexpr std::string_view kSeparator = "\n--weights--\n";
+
 struct File {
   std::string name;
   std::string_view content;
@@ -16,10 +19,10 @@ inline std::string_view text_of(const uint8_t* data, size_t size) {
   return {reinterpret_cast<const char*>(data), size};
 }
 
-// Inspects and checks the model, and optimizes it for each target.
+// Inspects, evaluates and checks the model, and optimizes it for each target.
 void exercise(const File& model, const File& weights);
 
-// The same for an input that holds a model, then the line "--weights--", then its weights.
+// The same for an input that holds a model and its weights.
 void exercise_joined(std::string_view input, const std::string& model_name, const std::string& weights_name);
 
 }  // namespace pdopt::fuzz

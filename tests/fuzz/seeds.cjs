@@ -1,20 +1,28 @@
 // Small valid inputs for each fuzz target, so that mutations start from models that reach the writers.
 const { optimize } = require('../../dist/node.cjs');
+const { filesOf } = require('../support/model.cjs');
 const { LAYOUTS } = require('../support/paddle-affine.cjs');
 const { TWINS, pirFiles, twinFiles } = require('../support/paddle-twins.cjs');
 const { DTYPES, combinedFile } = require('../support/paddle-weights.cjs');
+const { randomGraph } = require('../support/random-graph.cjs');
+const { STEPS } = require('../support/random-ops.cjs');
 
 const joined = ([model, weights = []]) =>
   Buffer.concat([model, '\n--weights--\n', weights].map((part) => Buffer.from(part)));
 
+/** A short graph around each kind of op that the random tests know. */
+async function randomModels() {
+  const graphs = await Promise.all(Object.keys(STEPS).map((step, seed) => randomGraph(seed, { length: 2, only: [step] })));
+  return graphs.map(({ input }) => filesOf(input));
+}
+
 async function seedsByTarget() {
   const pdmodels = [LAYOUTS.pdmodel, ...TWINS.map((row) => twinFiles(...row.slice(3)))];
   const pirs = [LAYOUTS.pir, ...TWINS.map((row) => pirFiles(...row))];
-  const converted = await Promise.allSettled(pdmodels.map((files) => optimize({ files })));
+  const originals = await randomModels();
+  const converted = await Promise.allSettled([...pdmodels, ...originals].map((files) => optimize({ files })));
   return {
-    paddlejs: converted.flatMap(({ value }) =>
-      value ? [joined([value.files['model.json'], value.files['chunk_1.dat']])] : [],
-    ),
+    paddlejs: [...originals, ...converted.flatMap(({ value }) => value?.files ?? [])].map(Object.values).map(joined),
     pdmodel: pdmodels.map(Object.values).map(joined),
     pir: pirs.map(Object.values).map(joined),
     parameters: Object.keys(DTYPES).map((dtype) =>
