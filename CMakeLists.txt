@@ -18,24 +18,56 @@ if(NOT EMSCRIPTEN)
 elseif(CMAKE_BUILD_TYPE STREQUAL "Quick")
   add_compile_options(-O1 -Wno-version-check)
 else()
-  add_compile_options(-Os -DNDEBUG -Wno-version-check)
+  add_compile_options(-Oz -DNDEBUG -Wno-version-check)
+  set(for_speed -O2)
 endif()
 
-# A layer is a folder of src/. It sees only the layers that it names.
+set(warnings -Wall -Wextra -Werror -Wno-missing-field-initializers -Wno-missing-designated-field-initializers
+             -Wno-sign-compare)
+
+add_library(settings INTERFACE)
+target_include_directories(settings INTERFACE src)
+target_include_directories(settings SYSTEM INTERFACE ${LIBRARIES}/include)
+# An index out of range stops the module instead of corrupting a model.
+target_compile_definitions(settings INTERFACE _LIBCPP_HARDENING_MODE=_LIBCPP_HARDENING_MODE_FAST)
+
+# The loops over many values or bytes. Each WebAssembly module compiles them for itself.
+file(GLOB vectorized_sources CONFIGURE_DEPENDS src/*/vectorized/*.cpp)
+# The files that a profile of optimizing is spent in are compiled for speed. All others are compiled for size.
+string(JOIN "|" busy_sources
+       "/src/ir/(attributes|graph|json|name|shape|tensor|text|word)\\."
+       "/src/ops/(builder|convolution|geometry|inference|op_def)\\."
+       "/src/importer/"
+       "/src/passes/(fold_into_producer|linear_layer|matching|merge_duplicates|rewriter|twins)\\."
+       "/src/paddlejs/format/(document|document_json|parse_document)\\."
+       "/src/paddlejs/read/(reader|unfuse)\\."
+       "/src/paddlejs/runtime/(abilities|faults|image_faults|scheduler|site|textures)\\."
+       "/src/paddlejs/write/(schedule|tensor_table)\\.")
+
+function(add_sources target kind)
+  add_library(${target} ${kind} ${ARGN})
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${UNITY} UNITY_BUILD_BATCH_SIZE 0)
+  target_compile_options(${target} PRIVATE ${warnings})
+  target_link_libraries(${target} PUBLIC settings)
+endfunction()
+
+# A layer is a folder of src/. It links only to the layers that it names.
 function(add_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${name}/*.cpp)
-  add_library(${name} STATIC ${sources})
-  set_target_properties(${name} PROPERTIES UNITY_BUILD ${UNITY} UNITY_BUILD_BATCH_SIZE 0)
-  target_compile_options(${name} PRIVATE -Wall -Wextra -Werror -Wno-missing-field-initializers
-                                         -Wno-missing-designated-field-initializers -Wno-sign-compare)
+  list(REMOVE_ITEM sources ${vectorized_sources})
+  set(busy ${sources})
+  list(FILTER busy INCLUDE REGEX ${busy_sources})
+  list(FILTER sources EXCLUDE REGEX ${busy_sources})
+  if(busy)
+    add_sources(${name}_busy OBJECT ${busy})
+    target_compile_options(${name}_busy PRIVATE ${for_speed})
+    list(PREPEND sources $<TARGET_OBJECTS:${name}_busy>)
+  endif()
+  add_sources(${name} STATIC ${sources})
   target_link_libraries(${name} PUBLIC ${ARGN})
 endfunction()
 
 add_layer(ir)
-target_include_directories(ir PUBLIC src)
-target_include_directories(ir SYSTEM PUBLIC ${LIBRARIES}/include)
-# An index out of range stops the module instead of corrupting a model.
-target_compile_definitions(ir PUBLIC _LIBCPP_HARDENING_MODE=_LIBCPP_HARDENING_MODE_FAST)
 add_layer(ops ir)
 add_layer(importer ops)
 add_layer(passes importer)
@@ -47,13 +79,10 @@ add_schema(onnx_schema ${LIBRARIES}/onnx.proto)
 add_layer(onnx passes onnx_schema)
 add_layer(driver paddlejs paddle onnx)
 
-# The kernels that evaluation spends its time in.
-set(hot_kernels src/ops/matrix_product.cpp src/ops/convolution.cpp)
-set_source_files_properties(${hot_kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-
 if(EMSCRIPTEN)
-  set_source_files_properties(${hot_kernels} PROPERTIES COMPILE_OPTIONS -O3)
   add_subdirectory(src/bindings)
 else()
+  target_sources(ops PRIVATE ${vectorized_sources})
+  set_source_files_properties(${vectorized_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   add_subdirectory(tests/cpp)
 endif()

@@ -10,7 +10,10 @@ list(TRANSFORM lite_files REPLACE "(.+)" "${protobuf_sources}/\\1.cc")
 add_library(protobuf_lite STATIC ${lite_files})
 target_include_directories(protobuf_lite SYSTEM PUBLIC ${LIBRARIES}/protobuf/src)
 target_compile_definitions(protobuf_lite PUBLIC GOOGLE_PROTOBUF_NO_RTTI)
-target_compile_options(protobuf_lite PRIVATE -w)
+# Its checks name their source files. For an empty packed list it copies no bytes to a null pointer, which is harmless.
+target_compile_options(protobuf_lite PUBLIC -fmacro-prefix-map=${LIBRARIES}/= -fmacro-prefix-map=${CMAKE_BINARY_DIR}/=)
+set(protobuf_options -w -fno-sanitize=nonnull-attribute)
+target_compile_options(protobuf_lite PRIVATE ${protobuf_options})
 
 find_program(PROTOC protoc HINTS ${LIBRARIES}/bin REQUIRED NO_CMAKE_FIND_ROOT_PATH)
 
@@ -24,7 +27,6 @@ function(add_schema name schema)
                      COMMAND ${PROTOC} --cpp_out=lite:${generated} -I ${folder} ${schema} DEPENDS ${schema})
   add_library(${name} STATIC ${generated}/${stem}.pb.cc)
   target_include_directories(${name} SYSTEM PUBLIC ${generated})
-  # For an empty packed list, protobuf copies no bytes to a null pointer: harmless, and not ours to mend.
-  target_compile_options(${name} PRIVATE -w -fno-sanitize=nonnull-attribute)
+  target_compile_options(${name} PRIVATE ${protobuf_options})
   target_link_libraries(${name} PUBLIC protobuf_lite)
 endfunction()

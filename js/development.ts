@@ -6,5 +6,11 @@ import { fetchBytes, standardPlatform } from './platform.js';
 export { ModelError, UsageError } from './errors.js';
 
 export const { init, optimize, inspect, check, evaluate, listPasses } = createLibrary(
-  standardPlatform(() => new URL('paddlejs-opt/core.wasm', import.meta.url), fetchBytes),
+  standardPlatform(
+    (hasSimd) =>
+      hasSimd
+        ? new URL('paddlejs-opt/core-simd.wasm', import.meta.url)
+        : new URL('paddlejs-opt/core.wasm', import.meta.url),
+    fetchBytes,
+  ),
 );

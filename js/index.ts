@@ -6,6 +6,9 @@ export { ModelError, UsageError } from './errors.js';
 export type * from './types.js';
 
 export const { init, optimize, inspect, check, evaluate, listPasses } = createLibrary(
-  // Bundlers look for exactly this expression, and copy the file.
-  standardPlatform(() => new URL('./core.wasm', import.meta.url), fetchBytes),
+  // Bundlers look for exactly these expressions, and copy the files.
+  standardPlatform(
+    (hasSimd) => (hasSimd ? new URL('./core-simd.wasm', import.meta.url) : new URL('./core.wasm', import.meta.url)),
+    fetchBytes,
+  ),
 );

@@ -24,6 +24,20 @@ export interface Library {
 
 const isError = ({ severity }: T.Diagnostic) => severity === 'error';
 
+/** The model is parsed when it is first read, as most callers only store the files. */
+function withModel(output: Omit<T.OptimizeResult, 'model'>, json: string): T.OptimizeResult {
+  let model: T.PaddleJsModel | undefined;
+  return {
+    get model() {
+      return (model ??= JSON.parse(json) as T.PaddleJsModel);
+    },
+    set model(replacement) {
+      model = replacement;
+    },
+    ...output,
+  };
+}
+
 export function createLibrary(platform: Platform): Library {
   const core = new Core(platform);
 
@@ -53,9 +67,9 @@ export function createLibrary(platform: Platform): Library {
     async optimize(input, options = {}) {
       const { body: report, files } = await call('optimize', input, options);
       const json = files['model.json'];
-      const model = json && (JSON.parse(platform.decode(json)) as T.PaddleJsModel);
-      if (options.target === 'miniprogram') return { model, ...forMiniProgram(files, report, options.chunkSize) };
-      return { model, files, report };
+      const output =
+        options.target === 'miniprogram' ? forMiniProgram(files, report, options.chunkSize) : { files, report };
+      return json ? withModel(output, platform.decode(json)) : { model: undefined, ...output };
     },
 
     async inspect(input, options = {}) {

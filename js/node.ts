@@ -11,5 +11,8 @@ function download(location: string | URL): Promise<ArrayBuffer | Uint8Array> {
 }
 
 export const { init, optimize, inspect, check, evaluate, listPasses } = createLibrary(
-  standardPlatform(() => new URL('./core.wasm', import.meta.url), download),
+  standardPlatform(
+    (hasSimd) => (hasSimd ? new URL('./core-simd.wasm', import.meta.url) : new URL('./core.wasm', import.meta.url)),
+    download,
+  ),
 );

@@ -10,13 +10,22 @@ export interface Platform {
   decode(bytes: Uint8Array): string;
 }
 
+// A module with one function, whose result is a 128-bit vector. Engines that know the type have bulk memory too.
+// prettier-ignore
+const SIMD_PROBE = Uint8Array.of(
+  0, 97, 115, 109, 1, 0, 0, 0, // The header.
+  1, 5, 1, 96, 0, 1, 123, // Types: () => v128.
+  3, 2, 1, 0, // Functions.
+  10, 8, 1, 6, 0, 65, 0, 253, 15, 11, // Code: i32.const 0, i8x16.splat.
+);
+
 /** For everywhere that has the standard WebAssembly and text APIs. */
 export function standardPlatform(
-  defaultUrl: () => URL,
+  defaultUrl: (hasSimd: boolean) => URL,
   download: (location: string | URL) => Promise<ArrayBuffer | ArrayBufferView>,
 ): Platform {
   return {
-    async load(wasm = defaultUrl()) {
+    async load(wasm = defaultUrl(WebAssembly.validate(SIMD_PROBE))) {
       const source = typeof wasm === 'string' || wasm instanceof URL ? await download(wasm) : wasm;
       const module = source instanceof WebAssembly.Module ? source : await WebAssembly.compile(source);
       return (imports) => WebAssembly.instantiate(module, imports);

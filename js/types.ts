@@ -202,6 +202,6 @@ export interface EvaluateResult {
 }
 
 export interface InitOptions {
-  /** `core.wasm`: its URL (in Node or a mini-program, its path), its bytes, or the compiled module. */
+  /** `core-simd.wasm` or `core.wasm`: its URL (in Node or a mini-program, its path), its bytes, or the compiled module. */
   wasm?: string | URL | Bytes | WebAssembly.Module;
 }

@@ -13,6 +13,7 @@ const { values: flags } = parseArgs({ options: { quick: { type: 'boolean' }, 'js
 const core = join(root, 'build/core');
 const dist = join(root, 'dist');
 const BUNDLERS = ['vite', 'webpack', 'rollup', 'esbuild'];
+const MODULES = ['core.wasm', 'core-simd.wasm'];
 const COMMON_JS_MARKER = '{ "type": "commonjs" }\n';
 
 function compileCore() {
@@ -22,7 +23,7 @@ function compileCore() {
   run('emcmake', ['cmake', '-G', 'Ninja', '--log-level=WARNING', '-B', folder, ...settings], { env });
   run('cmake', ['--build', folder], { env });
   mkdirSync(core, { recursive: true });
-  for (const file of ['core.cjs', 'core.wasm']) copyFileSync(join(folder, file), join(core, file));
+  for (const file of ['core.cjs', ...MODULES]) copyFileSync(join(folder, file), join(core, file));
 }
 
 const PLAIN = { absWorkingDir: root, bundle: true, target: 'es2020', outdir: dist };
@@ -79,7 +80,7 @@ async function bundle() {
     },
   ];
   await Promise.all(builds.map((options) => build(options)));
-  copyFileSync(join(core, 'core.wasm'), join(dist, 'core.wasm'));
+  for (const file of MODULES) copyFileSync(join(core, file), join(dist, file));
 }
 
 // WeChat's "Build npm" copies this folder whole, and knows nothing of "exports".

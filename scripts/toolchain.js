@@ -75,7 +75,8 @@ function protobufSource() {
 
 // One folder with just what the build may see: a whole prefix's `include` would shadow the compiler's own headers.
 function installLibraries() {
-  const packages = [`libprotobuf=${PROTOBUF}`, 'rapidjson=1.1.0.post20250205', 'eigen=5.0', 'cmake', 'ninja'];
+  const headers = ['rapidjson=1.1.0.post20250205', 'eigen=5.0', 'unordered_dense=4.8.1'];
+  const packages = [`libprotobuf=${PROTOBUF}`, ...headers, 'cmake', 'ninja'];
   const prefix = condaPrefix('packages', ...packages);
   const onnx = condaPrefix('onnx', '--no-deps', 'onnx=1.22.0');
   const protobuf = protobufSource();
@@ -84,6 +85,7 @@ function installLibraries() {
     const links = {
       'include/rapidjson': join(prefix, 'include/rapidjson'),
       'include/Eigen': join(prefix, 'include/eigen3/Eigen'),
+      'include/ankerl': join(prefix, 'include/ankerl'),
       'onnx.proto': join(onnx, schema),
       protobuf,
       ...Object.fromEntries(['protoc', 'cmake', 'ninja'].map((tool) => [`bin/${tool}`, join(prefix, 'bin', tool)])),

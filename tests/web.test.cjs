@@ -154,7 +154,7 @@ test('an op that the runtime lacks can be let through', async () => {
 test('cancel ends the worker, and the work can be started again', async () => {
   await dropModel(SMALL);
   // The worker waits for its core, and so cannot finish before the click.
-  await visit.context.route('**/core.wasm', () => {});
+  await visit.context.route('**/core*.wasm', () => {});
   const [worker] = await Promise.all([
     page.waitForEvent('worker'),
     page.getByRole('switch', { name: /^Verify/ }).check(),
@@ -164,7 +164,7 @@ test('cancel ends the worker, and the work can be started again', async () => {
   expect(await visit.settled()).toBe('cancelled');
   expect(await visit.button(/^Download/).isDisabled()).toBe(true);
 
-  await visit.context.unroute('**/core.wasm');
+  await visit.context.unroute('**/core*.wasm');
   await visit.button('Start again').click();
   expect(await visit.settled()).toBe('done');
   expect(await visit.text('.tab-panel')).toContain('Verified');

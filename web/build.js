@@ -9,6 +9,7 @@ const COPIED = [
   'web/index.html',
   'web/icon.svg',
   'dist/core.wasm',
+  'dist/core-simd.wasm',
   'node_modules/onnxruntime-web/dist/ort-wasm-simd-threaded.wasm',
 ];
 

@@ -1,9 +1,22 @@
-add_executable(core bindings.cpp)
-target_link_libraries(core PRIVATE driver embind)
-set_target_properties(core PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR} SUFFIX .cjs)
-# Plain WebAssembly 1.0 and no eval, which is what WeChat's mini-programs can run.
-target_link_options(core PRIVATE
-  $<IF:$<CONFIG:Quick>,-O1,-Os> --no-entry -Wno-version-check
-  -sMODULARIZE -sENVIRONMENT=web,worker -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0 -sEMBIND_AOT
-  -sINCOMING_MODULE_JS_API=instantiateWasm,printErr
-  -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=1MB -sMIN_SAFARI_VERSION=130000 -sWASM_BIGINT=0)
+add_library(bindings OBJECT bindings.cpp)
+target_link_libraries(bindings PUBLIC driver embind)
+
+# Makes `name`.wasm, and its glue code as `name`.cjs. The glue uses no eval, which mini-programs forbid. exports.js keeps
+# the names of imports and exports, so that one glue serves both modules.
+function(add_module name)
+  cmake_parse_arguments(PARSE_ARGV 1 module "" "" "COMPILE;LINK")
+  add_executable(${name} ${vectorized_sources})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR} SUFFIX .cjs)
+  target_compile_options(${name} PRIVATE -O3 ${warnings} ${module_COMPILE})
+  target_link_libraries(${name} PRIVATE bindings)
+  target_link_options(${name} PRIVATE
+    $<IF:$<CONFIG:Quick>,-O1,-Oz> --no-entry -Wno-version-check
+    -sMODULARIZE -sENVIRONMENT=web,worker -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0 -sEMBIND_AOT -lexports.js
+    -sINCOMING_MODULE_JS_API=instantiateWasm,printErr
+    -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=1MB -sWASM_BIGINT=0 ${module_LINK})
+endfunction()
+
+# Plain WebAssembly 1.0, which is what WeChat's mini-programs can run.
+add_module(core LINK -sMIN_SAFARI_VERSION=130000)
+# With SIMD and bulk memory. Eigen finds the vector instructions by their SSE names.
+add_module(core-simd COMPILE -msimd128 -msse2 LINK -msimd128)

@@ -5,6 +5,7 @@
 #include "driver/pipeline.h"
 #include "driver/sample_inputs.h"
 #include "ir/limits.h"
+#include "ops/effort.h"
 #include "ops/evaluator.h"
 #include "paddlejs/runtime/value_faults.h"
 
@@ -25,15 +26,28 @@ Status inspect_into(const Request& request, Response& response) {
   return kOk;
 }
 
+// Small and positive, as a variance must be, and different for each seed. A large one repeats itself.
+Tensor made_up(const TensorType& type, uint32_t seed) {
+  constexpr int64_t kPeriod = 1021;
+  Tensor period = seeded_input({type.dtype, {std::min(kPeriod, element_count(type.shape))}}, seed);
+  for (int64_t i = 0; i < period.size(); ++i) period.set(i, (period.at(i) + 1.5) / 64);
+  Tensor whole(type);
+  for (size_t done = 0, size = whole.bytes().size(); done < size; done += period.bytes().size()) {
+    std::memcpy(whole.mutable_bytes() + done, period.bytes().data(), std::min(period.bytes().size(), size - done));
+  }
+  return whole;
+}
+
 // Whether a model converts hardly depends on its weights' values, so made-up ones tell as much as the real ones.
 void make_up_weights(Model& model) {
   if (model.has_weights) return;
-  for (const Op* op : model.graph.sorted_ops()) {
+  std::vector<Op*> readers = model.graph.sorted_ops();
+  std::ranges::copy(model.graph.outputs(), std::back_inserter(readers));
+  for (const Op* op : readers) {
     for (const Operand& operand : op->inputs) {
       Value& value = *operand.value;
       if (!value.unread_weight) continue;
-      value.data = seeded_input(value.type, value.id);
-      for (int64_t i = 0; i < value.data->size(); ++i) value.data->set(i, (value.data->at(i) + 1.5) / 64);
+      value.data = made_up(value.type, value.id);
       value.unread_weight.reset();
     }
   }
@@ -46,10 +60,18 @@ Diagnostics try_converting(const Request& request, Loaded& loaded, std::optional
   make_up_weights(loaded.model);
   Pipeline pipeline(request, loaded);
   pipeline.transform();
-  Diagnostics obstacles = pipeline.context().diagnostics;
+  Diagnostics obstacles;
   if (std::optional<Written> written = pipeline.write(obstacles)) converted = std::move(written->summary);
   std::erase_if(obstacles, [](const Diagnostic& each) { return each.severity != Severity::kError; });
   return obstacles;
+}
+
+// Evaluation tells whether a fragile op does fail. Unless the user gave a sample for it, it must not take long.
+Result<Diagnostics> value_faults_of(const Model& model, const std::optional<Tensor>& sample) {
+  Diagnostics faults = paddlejs::find_value_faults(model.graph, nullptr);
+  if (!sample && (faults.empty() || evaluation_steps(model.graph) > limits::kUnaskedSteps)) return faults;
+  const std::vector<Tensor> inputs = TRY(sample_inputs(model.graph, sample));
+  return model.has_weights ? paddlejs::find_value_faults(model.graph, &inputs) : faults;
 }
 
 Status check_into(const Request& request, Response& response) {
@@ -59,9 +81,7 @@ Status check_into(const Request& request, Response& response) {
   Diagnostics faults;
   if (const std::optional<paddlejs::Source>& source = loaded.paddlejs) {
     faults = paddlejs::find_faults(source->document, source->meant_shapes, request.allowed_ops);
-    const std::vector<Tensor> inputs = TRY(sample_inputs(loaded.model.graph, request.sample));
-    std::ranges::copy(paddlejs::find_value_faults(loaded.model.graph, loaded.model.has_weights ? &inputs : nullptr),
-                      std::back_inserter(faults));
+    std::ranges::copy(TRY(value_faults_of(loaded.model, request.sample)), std::back_inserter(faults));
   }
   response.before = loaded.model.source;
   if (loaded.paddlejs && faults.empty()) return kOk;
@@ -70,11 +90,14 @@ Status check_into(const Request& request, Response& response) {
   }
 
   Diagnostics obstacles = try_converting(request, loaded, response.after);
-  for (Diagnostic& fault : faults) {
-    fault.fixable = std::ranges::none_of(obstacles, [&](const Diagnostic& obstacle) {
-      return obstacle.tensor == fault.tensor || obstacle.op == fault.op;
-    });
+  NameSet blocked_tensors;
+  NameSet blocked_ops;
+  for (const Diagnostic& obstacle : obstacles) {
+    blocked_tensors.insert(obstacle.tensor);
+    blocked_ops.insert(obstacle.op);
   }
+  for (Diagnostic& fault : faults)
+    fault.fixable = !blocked_tensors.contains(fault.tensor) && !blocked_ops.contains(fault.op);
   // The runtime loads nothing but Paddle.js files, so of another format the useful question is whether it converts.
   if (!loaded.paddlejs) {
     for (Diagnostic& obstacle : obstacles) obstacle.fixable = false;

@@ -81,10 +81,10 @@ Result<ModelFile> find_model_file(const InputFiles& files) {
     if (!paddle::is_litter(name)) kinds[name] = paddle::kind_of_file(files, name);
   }
   std::optional<Result<ModelFile>> best;
-  std::vector<std::string> models;
+  Names models;
   for (const std::string& name : model_candidates(kinds)) {
     Result<ModelFile> file = open_named(files, name);
-    if (file) models.push_back(name);
+    if (file) models.emplace_back(name);
     // Among failures, a broken file says more than one that is just something else.
     if (!best || file || (!*best && best->problem().id == "wrong-format")) best = std::move(file);
   }

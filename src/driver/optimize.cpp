@@ -39,7 +39,7 @@ Diagnostics describe_repairs(const Request& request, const Loaded& loaded) {
 }
 
 void report_passes(const Request& request, const PassContext& context, Response& response) {
-  std::vector<std::string> skipped;
+  Names skipped;
   for (const Pass& pass : passes_for(request)) {
     const auto tally = context.tallies.find(pass.name);
     const bool ran = pass.required ? tally != context.tallies.end() : !request.disabled_passes.contains(pass.name);
@@ -49,7 +49,6 @@ void report_passes(const Request& request, const PassContext& context, Response&
     if (const int64_t count = response.passes.back().tally.skipped; count > 0)
       skipped.push_back(cat(pass.name, " (", count, ")"));
   }
-  std::ranges::copy(context.diagnostics, std::back_inserter(response.diagnostics));
   if (context.can_change_weights) return;
   response.diagnostics.push_back(info("graph-only",
                                       cat("the weights were not read, so the existing chunks stay valid",

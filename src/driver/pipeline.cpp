@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ir/limits.h"
 #include "onnx/passes/passes.h"
 #include "onnx/writer.h"
 #include "paddlejs/lower/lowering.h"
@@ -11,6 +12,8 @@ namespace pdopt {
 
 Pipeline::Pipeline(const Request& request, Loaded& loaded) : request_(request), loaded_(loaded) {
   context_.can_change_weights = loaded.model.has_weights;
+  constexpr size_t kRewritesOfAnOp = 8;
+  context_.op_budget = kRewritesOfAnOp * loaded.model.graph.op_id_limit() + limits::kAddedOps;
   context_.disabled = request.disabled_passes;
   context_.tallies[kDeadOpsPass.name].rewrites = loaded.model.dead_ops;
 }
@@ -30,6 +33,11 @@ void Pipeline::transform(int64_t budget) {
 
 std::optional<Written> Pipeline::write(Diagnostics& diagnostics) const {
   const Model& model = loaded_.model;
+  if (model.graph.op_id_limit() > context_.op_budget) {
+    diagnostics.push_back(error("limit-exceeded", cat("rewriting it would add more than ", limits::kAddedOps, " ops"),
+                                "Use a smaller --input-shape, or write ONNX (-o model.onnx)."));
+    return std::nullopt;
+  }
   if (writes_onnx(request_)) return onnx::write_model(model, {request_.opset, request_.read.list_nodes}, diagnostics);
   paddlejs::WriteOptions options{.chunk_bytes = request_.chunk_bytes,
                                  .inline_weights = request_.read.graph_only && model.has_weights,

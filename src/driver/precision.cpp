@@ -20,7 +20,7 @@ Result<StoredByName> weights_to_keep(const Request& request, const std::optional
       request.files, folder_of(source->chunk_files.front()), request.read.every_chunk, source->document, ignored));
   size_t next = 0;
   for (const paddlejs::Var& var : source->document.vars()) {
-    if (is_chunked(var)) weights[var.name] = stored[next++];
+    if (is_chunked(var)) weights[var.name.str()] = stored[next++];
   }
   return weights;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ir/limits.h"
+#include "ops/effort.h"
 #include "ops/evaluator.h"
 
 namespace pdopt {
@@ -24,6 +25,11 @@ Result<Tensor> fitted(const Tensor& sample, const Value& input) {
 
 Result<std::vector<Tensor>> sample_inputs(const Graph& graph, const std::optional<Tensor>& sample) {
   constexpr int64_t kOpenSide = 96;
+  if (const double steps = evaluation_steps(graph); steps > limits::kEvaluationSteps) {
+    return error("limit-exceeded",
+                 cat("evaluating it takes ", steps, " steps; the limit is ", limits::kEvaluationSteps),
+                 "Use a smaller --input-shape.");
+  }
   std::vector<Tensor> tensors;
   for (const Value* input : graph.inputs()) {
     if (sample && tensors.empty()) {

@@ -9,8 +9,8 @@
 namespace pdopt {
 namespace {
 
-std::vector<std::string> names_in(const Json* list) {
-  std::vector<std::string> names;
+Names names_in(const Json* list) {
+  Names names;
   for (const Json& name : elements(list)) names.emplace_back(as_string(&name).value_or(""));
   return names;
 }
@@ -22,8 +22,9 @@ Status read_options(const Json& json, Request& request) {
                                 as_int(member(&file, "size")).value_or(0));
   }
   request.entry = as_string(member(&json, "entry")).value_or("");
-  for (const auto& [name, shape] : to_attributes(member(&json, "inputShapes"))) {
-    if (const Ints* sizes = shape.get_if<Ints>()) request.read.input_shapes[name] = *sizes;
+  const Attributes input_shapes = TRY(to_attributes(member(&json, "inputShapes")));
+  for (const auto& [name, shape] : input_shapes) {
+    if (const Ints* sizes = shape.get_if<Ints>()) request.read.input_shapes[name.str()] = *sizes;
   }
   request.read.outputs = names_in(member(&json, "outputs"));
   request.read.graph_only = flag("graphOnly");
@@ -39,12 +40,12 @@ Status read_options(const Json& json, Request& request) {
   if (const Json* error = member(&json, "maxError"); error && error->IsNumber()) request.max_error = error->GetDouble();
   request.for_miniprogram = as_string(member(&json, "target")) == "miniprogram";
   if (const std::optional<int64_t> bytes = as_int(member(&json, "chunkBytes"))) request.chunk_bytes = *bytes;
-  for (const std::string& type : names_in(member(&json, "allowOp"))) request.allowed_ops.insert(type);
+  for (const Name type : names_in(member(&json, "allowOp"))) request.allowed_ops.insert(type.str());
   if (const std::optional<Ints> shape = as_ints(member(&json, "sampleShape")); shape && request.sample) {
     request.sample = request.sample->reshaped(*shape);
   }
   const std::vector<Pass> passes = all_passes();
-  for (const std::string& name : names_in(member(&json, "disable"))) {
+  for (const std::string_view name : names_in(member(&json, "disable"))) {
     const auto pass = std::ranges::find(passes, name, &Pass::name);
     if (pass == passes.end() || pass->required) {
       return error("wrong-option",
@@ -52,7 +53,7 @@ Status read_options(const Json& json, Request& request) {
                                         : cat("the pass ", name, " cannot be turned off"),
                    "`paddlejs-opt --help` lists the passes.");
     }
-    request.disabled_passes.insert(name);
+    request.disabled_passes.emplace(name);
   }
   return kOk;
 }
@@ -167,6 +168,7 @@ Result<Reply> dispatch(std::string_view options_json, Request& request) {
 
 Reply serve(std::string_view options_json, Request request) {
   Result<Reply> reply = dispatch(options_json, request);
+  forget_names();
   return reply ? std::move(*reply) : Reply{response_json({.diagnostics = {reply.problem()}}), {}};
 }
 

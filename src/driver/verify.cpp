@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <unordered_map>
 
 #include "driver/pipeline.h"
 #include "driver/sample_inputs.h"
@@ -27,7 +26,7 @@ Tensor thinned(const Tensor& tensor) {
 // The values of a graph's named tensors. A name may stand for several, as Paddle works in place.
 struct Trace {
   struct Entry {
-    std::string name;
+    Name name;
     int64_t size;
     Tensor values;
   };
@@ -62,9 +61,9 @@ Result<Trace> trace(const Request& request, const Graph& graph, std::vector<Tens
 
 struct Comparison {
   Verification verification;
-  std::optional<std::string> first_mismatch;
+  std::optional<Name> first_mismatch;
 
-  void add(const std::string& name, double difference) {
+  void add(Name name, double difference) {
     if (first_mismatch) return;
     ++verification.tensors;
     verification.difference = std::max(verification.difference, difference);
@@ -74,15 +73,14 @@ struct Comparison {
 
 // Inner tensors are paired by name, and outputs by position, so that none goes uncompared.
 Comparison compare(const Trace& expected, const Trace& actual) {
-  std::unordered_multimap<std::string_view, const Trace::Entry*> by_name;
-  for (const Trace::Entry& entry : expected.entries) by_name.emplace(entry.name, &entry);
+  ByName<std::vector<const Trace::Entry*>> by_name;
+  for (const Trace::Entry& entry : expected.entries) by_name[entry.name].push_back(&entry);
   Comparison comparison;
   for (const Trace::Entry& entry : actual.entries) {
     std::optional<double> difference;
-    for (auto [same, end] = by_name.equal_range(entry.name); same != end; ++same) {
-      const Trace::Entry& original = *same->second;
-      if (original.size != entry.size) continue;
-      difference = std::min<double>(difference.value_or(INFINITY), relative_difference(original.values, entry.values));
+    for (const Trace::Entry* original : by_name.get(entry.name)) {
+      if (original->size != entry.size) continue;
+      difference = std::min<double>(difference.value_or(INFINITY), relative_difference(original->values, entry.values));
     }
     if (difference) comparison.add(entry.name, *difference);
   }

@@ -11,7 +11,7 @@ namespace {
 
 // Reads an attribute and removes it. One of another type stays, and so counts as unknown.
 template <typename T>
-T take(OpSpec& spec, std::string_view name, T fallback) {
+T take(OpSpec& spec, Word name, T fallback) {
   const Attribute* found = spec.attrs.find(name);
   const bool fits = found && found->converted_like(Attribute(fallback));
   T value = spec.attrs.get_or(name, std::move(fallback));
@@ -19,7 +19,7 @@ T take(OpSpec& spec, std::string_view name, T fallback) {
   return value;
 }
 
-Result<Value*> required(const OpSpec& spec, std::string_view slot) {
+Result<Value*> required(const OpSpec& spec, Word slot) {
   if (Value* value = spec.input(slot)) return value;
   return invalid(cat("it has no input ", slot));
 }
@@ -27,9 +27,10 @@ Result<Value*> required(const OpSpec& spec, std::string_view slot) {
 // Sets aside the attributes that the op's definition does not have, and adds it.
 Result<Values> add_plain(Builder& builder, OpSpec spec) {
   const OpDef* def = find_op(spec.type);
-  Attributes known;
-  for (const auto& [name, value] : spec.attrs) (def->attrs.find(name) ? known : spec.unknown_attrs).add(name, value);
-  spec.attrs = std::move(known);
+  for (const auto& [name, value] : spec.attrs) {
+    if (!def->attrs.find(name)) spec.unknown_attrs.add(name, value);
+  }
+  for (const auto& [name, value] : spec.unknown_attrs) spec.attrs.erase(name);
   return TRY(builder.try_add(std::move(spec)))->results;
 }
 
@@ -101,7 +102,6 @@ Result<Values> flattened_product(Builder& builder, OpSpec spec) {
 
 Result<Values> matmul(Builder& builder, OpSpec spec) {
   const double alpha = take(spec, "alpha", 1.0);
-  spec.type = "matmul_v2";
   spec.attrs.rename("transpose_X", "trans_x");
   spec.attrs.rename("transpose_Y", "trans_y");
   return Values{builder.scale(TRY(add_one(builder, std::move(spec))), alpha)};
@@ -194,7 +194,7 @@ Result<Values> affine_channel(Builder& builder, OpSpec spec) {
 }
 
 struct Expansion {
-  std::string_view types;
+  Word type;
   Result<Values> (*add)(Builder&, OpSpec);
 };
 
@@ -204,16 +204,17 @@ constexpr std::array kExpansions = std::to_array<Expansion>({
     {"dropout", dropout},
     {"expand_as_v2", expand_as},
     {"flip", flip},
-    {"matmul matmul_v2 bmm", matmul},
-    {"mul fc", flattened_product},
-    {"pad2d pad3d", pad_sides},
+    {"fc", flattened_product},
+    {"matmul_v2", matmul},
+    {"mul", flattened_product},
+    {"pad2d", pad_sides},
+    {"pad3d", pad_sides},
     {"sum", sum_all},
     {"unstack", unstack},
 });
 
-const Expansion* find_expansion(std::string_view type) {
-  const auto found =
-      std::ranges::find_if(kExpansions, [&](const Expansion& each) { return is_one_of(type, each.types); });
+const Expansion* find_expansion(Word type) {
+  const auto found = std::ranges::find(kExpansions, type, &Expansion::type);
   return found == kExpansions.end() ? nullptr : &*found;
 }
 
@@ -230,7 +231,7 @@ Result<Values> with_channels_first(Builder& builder, OpSpec spec) {
 
 }  // namespace
 
-bool has_expansion(std::string_view type) { return find_expansion(type) != nullptr; }
+bool has_expansion(Word type) { return find_expansion(type) != nullptr; }
 
 Result<Values> add_expanded(Builder& builder, OpSpec spec) {
   if (const Expansion* expansion = find_expansion(spec.type)) return expansion->add(builder, std::move(spec));
@@ -243,12 +244,11 @@ Result<Values> add_expanded(Builder& builder, OpSpec spec) {
   if (Value* bias = spec.input("Bias"); bias && spec.type.starts_with("conv2d")) {
     spec.set_input("Bias", TRY(try_reshape(builder, bias, {-1})));
   }
-  const bool has_channels =
-      is_one_of(spec.type,
-                "conv2d conv2d_transpose pool2d batch_norm group_norm instance_norm "
-                "nearest_interp_v2 bilinear_interp_v2 pixel_shuffle pixel_unshuffle shuffle_channel");
-  return channels_last && has_channels ? with_channels_first(builder, std::move(spec))
-                                       : add_plain(builder, std::move(spec));
+  constexpr Word kWithChannels =
+      "conv2d conv2d_transpose pool2d batch_norm group_norm instance_norm "
+      "nearest_interp_v2 bilinear_interp_v2 pixel_shuffle pixel_unshuffle shuffle_channel";
+  return channels_last && is_one_of(spec.type, kWithChannels) ? with_channels_first(builder, std::move(spec))
+                                                              : add_plain(builder, std::move(spec));
 }
 
 }  // namespace pdopt

@@ -5,7 +5,7 @@
 
 namespace pdopt {
 
-bool has_expansion(std::string_view type);
+bool has_expansion(Word type);
 
 // Adds a respelled op as one or more ops of the graph, and gives its results.
 Result<Values> add_expanded(Builder& builder, OpSpec spec);

@@ -10,44 +10,45 @@ namespace pdopt {
 
 Importer::Importer(Graph& graph, const std::vector<OpDesc>& ops, RecordedType recorded)
     : builder_(graph), ops_(ops), recorded_(std::move(recorded)) {
-  definitions_.reserve(ops.size());
+  result_names_.reserve(ops.size());
   for (size_t index = 0; index < ops.size(); ++index) {
-    for (const std::string& name : result_names_.emplace_back(result_names(ops[index]))) {
+    for (const Name name : result_names_.emplace_back(result_names(ops[index]))) {
       definitions_[name].push_back({static_cast<int64_t>(index), nullptr});
     }
   }
 }
 
-void Importer::define(const std::string& name, Value* value) {
+void Importer::define(Name name, Value* value) {
   std::vector<Definition>& definitions = definitions_[name];
   definitions.insert(definitions.begin(), {kGiven, value});
 }
 
 // The last write before the reader or, in a file whose ops are out of order, the first one after it.
-const Importer::Definition* Importer::definition_for(const std::string& name, size_t reader) const {
-  const auto found = definitions_.find(name);
-  if (found == definitions_.end()) return nullptr;
-  const std::vector<Definition>& all = found->second;
+const Importer::Definition* Importer::definition_for(Name name, size_t reader) const {
+  const std::vector<Definition>& all = definitions_.get(name);
+  if (all.empty()) return nullptr;
   const auto later = std::ranges::lower_bound(all, static_cast<int64_t>(reader), {}, &Definition::writer);
   return later == all.begin() ? &*later : &*(later - 1);
 }
 
 Diagnostic Importer::locate(size_t index, Diagnostic problem) const {
-  return in_op(ops_[index].type, result_names_[index].empty() ? "" : result_names_[index].front(), std::move(problem));
+  return in_op(ops_[index].type, result_names_[index].empty() ? Name() : result_names_[index].front(),
+               std::move(problem));
 }
 
-Result<std::vector<size_t>> Importer::schedule(const std::vector<std::string>& outputs) const {
+Result<std::vector<size_t>> Importer::schedule(const Names& outputs) const {
   enum class State : uint8_t { kUnseen, kOpen, kDone };
   std::vector<State> states(ops_.size());
   std::vector<size_t> stack;
-  for (const std::string& name : outputs) {
+  for (const Name name : outputs) {
     const Definition* definition = definition_for(name, ops_.size());
     if (!definition) {
       return about_tensor(name, error("undefined-tensor", cat("no op computes the output ", quoted(name)),
                                       "`paddlejs-opt inspect --json` lists the tensors."));
     }
-    if (definition->writer != kGiven) stack.insert(stack.begin(), definition->writer);
+    if (definition->writer != kGiven) stack.push_back(definition->writer);
   }
+  std::ranges::reverse(stack);
   std::vector<size_t> order;
   while (!stack.empty()) {
     const size_t index = stack.back();
@@ -59,7 +60,7 @@ Result<std::vector<size_t>> Importer::schedule(const std::vector<std::string>& o
     states[index] = State::kOpen;
     const size_t first_pushed = stack.size();
     for (const Slot& slot : ops_[index].inputs) {
-      for (const std::string& name : slot.tensors) {
+      for (const Name name : slot.tensors) {
         const Definition* definition = definition_for(name, index);
         if (!definition) {
           return locate(index,
@@ -88,7 +89,7 @@ Result<OpSpec> Importer::resolve(size_t index) const {
   const OpDesc& desc = ops_[index];
   OpSpec spec{desc.type, {}, desc.attrs};
   for (const Slot& slot : desc.inputs) {
-    for (const std::string& name : slot.tensors) spec.inputs.push_back({slot.name, definition_for(name, index)->value});
+    for (const Name name : slot.tensors) spec.inputs.push_back({slot.name, definition_for(name, index)->value});
   }
   if (!is_known_type(desc.type)) return spec;
   if (const Status respelled = respell(spec); !respelled) return locate(index, respelled.problem());
@@ -109,9 +110,9 @@ Result<Values> Importer::build(size_t index, OpSpec spec) {
 
 Result<Values> Importer::build_unknown(size_t index, OpSpec spec) {
   Types types;
-  std::vector<std::string> slots;
+  std::vector<Word> slots;
   for (const Slot& slot : ops_[index].outputs) {
-    for (const std::string& name : slot.tensors) {
+    for (const Name name : slot.tensors) {
       const std::optional<TensorType> type = recorded_(name);
       if (!type && types.empty() && !is_control_flow(spec.type)) {
         return error("undefined-tensor", cat("this op is not known, and no shape is recorded for ", quoted(name)));
@@ -126,7 +127,7 @@ Result<Values> Importer::build_unknown(size_t index, OpSpec spec) {
 }
 
 Status Importer::bind(size_t index, const Values& results) {
-  const std::vector<std::string>& names = result_names_[index];
+  const Names& names = result_names_[index];
   if (names.size() > results.size()) {
     return locate(index, error("invalid-op", cat("it lists ", names.size(), " results but has ", results.size())));
   }
@@ -139,25 +140,25 @@ Status Importer::bind(size_t index, const Values& results) {
   return kOk;
 }
 
-Value* Importer::final_value(const std::string& name) const {
+Value* Importer::final_value(Name name) const {
   const Definition* definition = definition_for(name, ops_.size());
   return definition ? definition->value : nullptr;
 }
 
-Status Importer::finish(const std::vector<std::string>& outputs) {
+Status Importer::finish(const Names& outputs) {
   if (outputs.empty()) return error("invalid-model", "the model has no outputs");
-  for (const std::string& name : outputs) builder_.graph().add_output(name, final_value(name));
+  for (const Name name : outputs) builder_.graph().add_output(name, final_value(name));
   builder_.graph().erase_unused_ops();
   return kOk;
 }
 
 void Importer::describe_ops(bool list_nodes, Summary& summary) const {
-  const auto named_type = [&](const std::string& name) {
+  const auto named_type = [&](Name name) {
     const Value* value = final_value(name);
     return NamedType{name, value ? value->type : recorded_(name).value_or(TensorType{})};
   };
   for (size_t index = 0; index < ops_.size(); ++index) {
-    ++summary.op_counts[ops_[index].type];
+    ++summary.op_counts[ops_[index].type.str()];
     if (!list_nodes) continue;
     Node& node = summary.nodes.emplace_back(Node{.type = ops_[index].type});
     for (const Slot& slot : ops_[index].inputs)

@@ -2,9 +2,9 @@
 #pragma once
 
 #include <functional>
-#include <unordered_map>
 
 #include "importer/op_desc.h"
+
 #include "ir/summary.h"
 #include "ops/builder.h"
 
@@ -13,16 +13,16 @@ namespace pdopt {
 class Importer {
  public:
   // The type that the file records for a tensor. It is all that we can know of an unknown op's results.
-  using RecordedType = std::function<std::optional<TensorType>(const std::string& tensor)>;
+  using RecordedType = std::function<std::optional<TensorType>(Name tensor)>;
 
   // `ops` holds no feed and no fetch, may be in any order, and must outlive the importer.
   Importer(Graph& graph, const std::vector<OpDesc>& ops, RecordedType recorded);
 
   // Names an input or a weight. Comes before all else.
-  void define(const std::string& name, Value* value);
+  void define(Name name, Value* value);
 
   // The indices of the ops that `outputs` need, each after its inputs. Refuses undefined tensors and cycles.
-  Result<std::vector<size_t>> schedule(const std::vector<std::string>& outputs) const;
+  Result<std::vector<size_t>> schedule(const Names& outputs) const;
 
   // Adds one op. A reader that has to step in between calls the three parts itself.
   Status add(size_t index);
@@ -30,10 +30,11 @@ class Importer {
   Result<Values> build(size_t index, OpSpec spec);
   Status bind(size_t index, const Values& results);
 
+  const Names& results_of(size_t index) const { return result_names_[index]; }
   // What a name stands for after all ops have run.
-  Value* final_value(const std::string& name) const;
+  Value* final_value(Name name) const;
   // Declares the outputs, and erases what they do not need.
-  Status finish(const std::vector<std::string>& outputs);
+  Status finish(const Names& outputs);
 
   // Counts the file's ops, dead ones too, and lists them if asked.
   void describe_ops(bool list_nodes, Summary& summary) const;
@@ -50,14 +51,14 @@ class Importer {
   };
   static constexpr int64_t kGiven = -1;
 
-  const Definition* definition_for(const std::string& name, size_t reader) const;
+  const Definition* definition_for(Name name, size_t reader) const;
   Result<Values> build_unknown(size_t index, OpSpec spec);
 
   Builder builder_;
   const std::vector<OpDesc>& ops_;
   RecordedType recorded_;
-  std::vector<std::vector<std::string>> result_names_;
-  std::unordered_map<std::string, std::vector<Definition>> definitions_;  // Ordered by writer.
+  std::vector<Names> result_names_;
+  ByName<std::vector<Definition>> definitions_;  // Ordered by writer.
 };
 
 }  // namespace pdopt

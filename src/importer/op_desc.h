@@ -9,21 +9,21 @@
 namespace pdopt {
 
 struct Slot {
-  std::string name;
-  std::vector<std::string> tensors;
+  Word name;
+  Names tensors;
 };
 
 using Slots = std::vector<Slot>;
 
 struct OpDesc {
-  std::string type;
+  Word type;
   Slots inputs;
   Slots outputs;
   Attributes attrs;
 };
 
 // Empty if there is no such slot.
-inline std::span<const std::string> tensors_in(const Slots& slots, std::string_view name) {
+inline std::span<const Name> tensors_in(const Slots& slots, Word name) {
   for (const Slot& slot : slots) {
     if (slot.name == name) return slot.tensors;
   }

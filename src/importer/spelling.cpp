@@ -3,17 +3,17 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
-#include <ranges>
 
 #include "importer/expansions.h"
+#include "ir/hash_tables.h"
 #include "ops/op_def.h"
 
 namespace pdopt {
 namespace {
 
 struct Alias {
-  std::string_view canonical;
-  std::string_view others;
+  Word canonical;
+  Word others;
 };
 
 constexpr std::array kAliases = std::to_array<Alias>({
@@ -28,6 +28,7 @@ constexpr std::array kAliases = std::to_array<Alias>({
     {"flatten2", "flatten"},
     {"gather", "index_select"},
     {"leaky_relu", "leakyRelu"},
+    {"matmul_v2", "matmul bmm"},
     {"multiclass_nms", "multiclass_nms2 multiclass_nms3"},
     {"nearest_interp_v2", "nearest_interp"},
     {"pool2d", "pool2d_max pool2d_avg max_pool2d_with_index"},
@@ -45,6 +46,12 @@ constexpr std::array kAliases = std::to_array<Alias>({
     {"unstack", "unbind"},
 });
 
+constexpr std::string_view kNoiseNames =
+    "is_test with_quant_attr exhaustive_search workspace_size_MB x_data_format y_data_format momentum "
+    "trainable_statistics seed fix_seed infer_flags inplace in_place place_type interp_method out_d in_dtype "
+    "input_size scale_x scale_y scale_out padding_weights fuse_alpha fuse_beta struct_name stop_gradient "
+    "head_number overwrite name";
+
 bool is_blank(const Attribute& value) { return is_one_of(value.text(), R"(false 0 "" [] null {})"); }
 
 // Two paddings stand for both ends of each side.
@@ -57,7 +64,7 @@ void respell_window(Attributes& attrs) {
   }
 }
 
-void respell_pool(std::string_view original, OpSpec& spec) {
+void respell_pool(Word original, OpSpec& spec) {
   Attributes& attrs = spec.attrs;
   if (original != "pool2d") attrs.set("pooling_type", original == "pool2d_avg" ? "avg" : "max");
   if (original == "pool2d_avg") attrs.set("exclusive", false);
@@ -72,7 +79,7 @@ void respell_pool(std::string_view original, OpSpec& spec) {
   attrs.set("global_pooling", true);
 }
 
-void respell_resize(std::string_view original, OpSpec& spec) {
+void respell_resize(Word original, OpSpec& spec) {
   Attributes& attrs = spec.attrs;
   const Floats scale = attrs.get_or("scale", Floats{});
   const bool has_scale = !scale.empty() && std::ranges::all_of(scale, [](double each) { return each > 0; });
@@ -93,19 +100,20 @@ void respell_fill(Attributes& attrs) {
   attrs.erase("str_value");
 }
 
-void rename_slot(OpSpec& spec, std::string_view from, std::string_view to) {
+void rename_slot(OpSpec& spec, Word from, Word to) {
   for (Operand& operand : spec.inputs) {
     if (operand.slot == from) operand.slot = to;
   }
 }
 
-void respell_particulars(std::string_view original, OpSpec& spec) {
+void respell_particulars(Word original, OpSpec& spec) {
   Attributes& attrs = spec.attrs;
-  const std::string& type = spec.type;
-  if (is_one_of(type, "conv2d conv2d_transpose pool2d")) respell_window(attrs);
+  const Word type = spec.type;
+  if (type.starts_with("conv2d") || type == "pool2d") respell_window(attrs);
   if (type == "pool2d") respell_pool(original, spec);
   if (type.ends_with("_interp_v2")) respell_resize(original, spec);
   if (type.starts_with("fill_")) respell_fill(attrs);
+  if (type == "rnn") attrs.erase("dropout_prob");
   if (type == "reshape2") attrs.rename("new_shape", "shape");
   if (type.starts_with("reduce_")) attrs.erase("out_dtype");
   if (original == "channel_shuffle") attrs.rename("groups", "group");
@@ -132,62 +140,64 @@ void respell_particulars(std::string_view original, OpSpec& spec) {
 
 }  // namespace
 
-std::string_view canonical_type(std::string_view type) {
-  if (find_op(type)) return type;
-  const auto alias = std::ranges::find_if(kAliases, [&](const Alias& each) { return is_one_of(type, each.others); });
-  return alias == kAliases.end() ? type : alias->canonical;
+Word canonical_type(Word type) {
+  static const NameMap<Word> canonical_by_alias = [] {
+    NameMap<Word> table;
+    for (const auto& [canonical, others] : kAliases) {
+      for (const std::string_view other : words_of(others)) table[other] = canonical;
+    }
+    return table;
+  }();
+  const auto found = canonical_by_alias.find(type.text());
+  return found == canonical_by_alias.end() ? type : found->second;
 }
 
-bool is_known_type(std::string_view type) {
-  return find_op(canonical_type(type)) || has_expansion(canonical_type(type));
-}
+bool is_known_type(Word type) { return find_op(type) || canonical_type(type) != type || has_expansion(type); }
 
 bool is_noise_attribute(std::string_view name) {
-  for (const std::string_view prefix : {"op_", "use_", "Scale_", "mkldnn_", "onednn_", "force_"}) {
-    if (name.starts_with(prefix)) return true;
-  }
-  return name.ends_with("_threshold") ||
-         is_one_of(name,
-                   "is_test with_quant_attr exhaustive_search workspace_size_MB x_data_format y_data_format momentum "
-                   "trainable_statistics seed fix_seed infer_flags inplace in_place place_type interp_method out_d "
-                   "in_dtype input_size dropout_prob scale_x scale_y scale_out padding_weights fuse_alpha fuse_beta "
-                   "struct_name stop_gradient head_number overwrite fuse_brelu_threshold name");
+  static const NameSet names = [] {
+    NameSet set;
+    for (const std::string_view each : words_of(kNoiseNames)) set.emplace(each);
+    return set;
+  }();
+  if (name.ends_with("_threshold")) return !is_one_of(name, "score_threshold nms_threshold");
+  return name.starts_with("op_") || name.starts_with("use_") || name.starts_with("Scale_") ||
+         name.starts_with("mkldnn_") || name.starts_with("onednn_") || name.starts_with("force_") ||
+         names.contains(name);
 }
 
-bool is_control_flow(std::string_view type) {
+bool is_control_flow(Word type) {
   return is_one_of(type, "while if conditional_block conditional_block_infer select_input select_output recurrent");
 }
 
-std::vector<std::string> result_names(const OpDesc& desc) {
-  std::vector<std::string> names;
+Names result_names(const OpDesc& desc) {
+  Names names;
   if (!is_known_type(desc.type)) {
     for (const Slot& slot : desc.outputs) names.insert(names.end(), slot.tensors.begin(), slot.tensors.end());
     return names;
   }
   const OpDef* def = find_op(canonical_type(desc.type));
-  for (const auto slot : std::views::split(def ? def->outputs : OpDef().outputs, ' ')) {
-    std::ranges::copy(tensors_in(desc.outputs, {slot.begin(), slot.end()}), std::back_inserter(names));
+  for (const std::string_view wanted : words_of(def ? def->outputs : kUsualOutputs)) {
+    const auto slot = std::ranges::find_if(desc.outputs, [&](const Slot& each) { return each.name.text() == wanted; });
+    if (slot != desc.outputs.end()) names.insert(names.end(), slot->tensors.begin(), slot->tensors.end());
   }
   return names;
 }
 
 Status respell(OpSpec& spec) {
-  const std::string original = std::exchange(spec.type, std::string(canonical_type(spec.type)));
+  const Word original = std::exchange(spec.type, canonical_type(spec.type));
   rename_slot(spec, "Input", "X");
   for (const auto* slot : {"MomentumTensor", "Seed", "RoisNum"}) spec.set_input(slot, nullptr);
   spec.attrs.rename("data_layout", "data_format");
 
-  const OpDef* def = find_op(spec.type);
-  Attributes kept;
+  spec.attrs.erase_if([&](Word name, const Attribute& value) {
+    return is_noise_attribute(name) || (name.starts_with("fuse") && is_blank(value));
+  });
   for (const auto& [name, value] : spec.attrs) {
-    const bool declared = (def && def->attrs.find(name)) || (spec.type == "dropout" && name == "dropout_prob");
-    if (!declared && (is_noise_attribute(name) || (name.starts_with("fuse") && is_blank(value)))) continue;
     if (name.starts_with("fuse") && name != "fuse_relu") {
       return error("invalid-op", cat("it was fused for another device (", name, "), which is not supported"));
     }
-    kept.add(name, value);
   }
-  spec.attrs = std::move(kept);
   respell_particulars(original, spec);
   return kOk;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "ir/limits.h"
 #include "ir/tensor.h"
 
 namespace pdopt {
@@ -18,6 +19,8 @@ std::optional<Floats> as_numbers(const Attribute& attribute) {
 }
 
 }  // namespace
+
+Attribute::Attribute(Word value) : value_(value.str()) {}
 
 std::optional<Attribute> Attribute::converted_like(const Attribute& example) const {
   if (value_.index() == example.value_.index()) return *this;
@@ -50,46 +53,75 @@ std::string Attribute::text() const {
   return text + "]";
 }
 
-const Attribute* Attributes::find(std::string_view name) const {
+Attributes::Attributes(std::initializer_list<Entry> entries) : entries_(entries) {}
+
+const Attribute* Attributes::find(Word name) const {
   for (const auto& [key, value] : entries_) {
     if (key == name) return &value;
   }
   return nullptr;
 }
 
-void Attributes::set(std::string_view name, Attribute value) {
+void Attributes::set(Word name, Attribute value) {
   for (auto& entry : entries_) {
-    if (entry.first != name) continue;
-    entry.second = std::move(value);
+    if (entry.name != name) continue;
+    entry.value = std::move(value);
     return;
   }
   add(name, std::move(value));
 }
 
-void Attributes::erase(std::string_view name) {
-  std::erase_if(entries_, [&](const Entry& entry) { return entry.first == name; });
+void Attributes::add(Word name, Attribute value) { entries_.push_back({name, std::move(value)}); }
+
+void Attributes::erase(Word name) {
+  std::erase_if(entries_, [&](const Entry& entry) { return entry.name == name; });
 }
 
-void Attributes::rename(std::string_view from, std::string_view to) {
+void Attributes::rename(Word from, Word to) {
   const Attribute* found = find(from);
   if (!found) return;
   set(to, *found);
   erase(from);
 }
 
+Status Attributes::conform_to(const Attributes& declared) {
+  std::vector<Entry> conformed;
+  conformed.reserve(declared.size());
+  for (const Entry& example : declared) {
+    const auto given = std::ranges::find(entries_.rbegin(), entries_.rend(), example.name, &Entry::name);
+    if (given == entries_.rend()) {
+      conformed.push_back(example);
+    } else if (given->value.storage().index() == example.value.storage().index()) {
+      conformed.push_back(std::move(*given));
+    } else if (std::optional<Attribute> converted = given->value.converted_like(example.value)) {
+      conformed.push_back({example.name, std::move(*converted)});
+    } else {
+      return error("invalid-attribute", cat("its attribute ", example.name, " is ", quoted(given->value.text()),
+                                            ", where a value such as ", example.value.text(), " is expected"));
+    }
+  }
+  entries_ = std::move(conformed);
+  return kOk;
+}
+
 template <typename T>
-const T& Attributes::typed(std::string_view name) const {
+const T& Attributes::typed(Word name) const {
   const Attribute* found = find(name);
   const T* value = found ? found->get_if<T>() : nullptr;
   if (!value) internal_error(cat("the attribute ", name, " is missing or has another type"));
   return *value;
 }
 
-bool Attributes::flag(std::string_view name) const { return typed<bool>(name); }
-int64_t Attributes::integer(std::string_view name) const { return typed<int64_t>(name); }
-double Attributes::number(std::string_view name) const { return typed<double>(name); }
-const std::string& Attributes::string(std::string_view name) const { return typed<std::string>(name); }
-const Ints& Attributes::ints(std::string_view name) const { return typed<Ints>(name); }
-const Floats& Attributes::floats(std::string_view name) const { return typed<Floats>(name); }
+bool Attributes::flag(Word name) const { return typed<bool>(name); }
+int64_t Attributes::integer(Word name) const { return typed<int64_t>(name); }
+double Attributes::number(Word name) const { return typed<double>(name); }
+const std::string& Attributes::string(Word name) const { return typed<std::string>(name); }
+const Ints& Attributes::ints(Word name) const { return typed<Ints>(name); }
+const Floats& Attributes::floats(Word name) const { return typed<Floats>(name); }
+
+Status check_attribute_count(size_t count) {
+  if (count <= limits::kAttributes) return kOk;
+  return error("limit-exceeded", cat("it has ", count, " attributes; the limit is ", limits::kAttributes));
+}
 
 }  // namespace pdopt

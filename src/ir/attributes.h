@@ -28,7 +28,9 @@ class Attribute {
   template <std::integral T>
   Attribute(T value) : value_(static_cast<int64_t>(value)) {}
   Attribute(double value) : value_(value) {}
-  Attribute(const char* value) : value_(std::string(value)) {}
+  Attribute(const char* value) : Attribute(Word(value)) {}
+  Attribute(Word value);
+  Attribute(Name value) : Attribute(value.str()) {}
   Attribute(std::string value) : value_(std::move(value)) {}
   Attribute(Ints value) : value_(std::move(value)) {}
   Attribute(Floats value) : value_(std::move(value)) {}
@@ -53,44 +55,62 @@ class Attribute {
 // Named attributes in a fixed order. An op that we know has all of its attributes, in their declared types.
 class Attributes {
  public:
-  using Entry = std::pair<std::string, Attribute>;
+  struct Entry {
+    Word name;
+    Attribute value;
+
+    bool operator==(const Entry&) const = default;
+  };
 
   Attributes() = default;
-  Attributes(std::initializer_list<Entry> entries) : entries_(entries) {}
+  Attributes(std::initializer_list<Entry> entries);
 
-  const Attribute* find(std::string_view name) const;
-  void set(std::string_view name, Attribute value);
+  const Attribute* find(Word name) const;
+  void set(Word name, Attribute value);
   // Like set(), for a name that is known to be new.
-  void add(std::string_view name, Attribute value) { entries_.emplace_back(name, std::move(value)); }
-  void erase(std::string_view name);
-  void rename(std::string_view from, std::string_view to);
+  void add(Word name, Attribute value);
+  void erase(Word name);
+  void rename(Word from, Word to);
+  template <typename Predicate>
+  void erase_if(Predicate is_unwanted) {
+    std::erase_if(entries_, [&](const Entry& entry) { return is_unwanted(entry.name, entry.value); });
+  }
+  void reserve(size_t count) { entries_.reserve(count); }
+  // Gives these exactly the names and types of `declared`, whose values stand in for missing ones.
+  Status conform_to(const Attributes& declared);
 
   // For attributes that are known to be there, with this type.
-  bool flag(std::string_view name) const;
-  int64_t integer(std::string_view name) const;
-  double number(std::string_view name) const;
-  const std::string& string(std::string_view name) const;
-  const Ints& ints(std::string_view name) const;
-  const Floats& floats(std::string_view name) const;
+  bool flag(Word name) const;
+  int64_t integer(Word name) const;
+  double number(Word name) const;
+  const std::string& string(Word name) const;
+  const Ints& ints(Word name) const;
+  const Floats& floats(Word name) const;
 
   // For attributes as a file gave them: the fallback stands in when one is missing or cannot take this type.
   template <typename T>
-  T get_or(std::string_view name, T fallback) const {
+  T get_or(Word name, T fallback) const {
     const Attribute* found = find(name);
-    const std::optional<Attribute> converted = found ? found->converted_like(Attribute(fallback)) : std::nullopt;
+    if (!found) return fallback;
+    if (const T* exact = found->get_if<T>()) return *exact;
+    const std::optional<Attribute> converted = found->converted_like(Attribute(fallback));
     return converted ? *converted->get_if<T>() : fallback;
   }
 
   bool empty() const { return entries_.empty(); }
+  size_t size() const { return entries_.size(); }
   auto begin() const { return entries_.begin(); }
   auto end() const { return entries_.end(); }
   bool operator==(const Attributes&) const = default;
 
  private:
   template <typename T>
-  const T& typed(std::string_view name) const;
+  const T& typed(Word name) const;
 
   std::vector<Entry> entries_;
 };
+
+// Attributes are found by searching through them, so readers refuse more than any real op has.
+Status check_attribute_count(size_t count);
 
 }  // namespace pdopt

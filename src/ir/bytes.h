@@ -12,11 +12,12 @@ class Bytes {
  public:
   Bytes() = default;
 
-  // Zeroed, and followed by one more zero byte so that text can be parsed in place.
-  static Bytes allocate(size_t size) { return {std::shared_ptr<uint8_t[]>(new uint8_t[size + 1]()), 0, size}; }
+  static Bytes zeroed(size_t size) { return {std::shared_ptr<uint8_t[]>(new uint8_t[size]()), 0, size}; }
+  // For a caller that writes every byte.
+  static Bytes to_be_filled(size_t size) { return {std::shared_ptr<uint8_t[]>(new uint8_t[size]), 0, size}; }
 
   static Bytes copy_of(std::string_view text) {
-    Bytes bytes = allocate(text.size());
+    Bytes bytes = to_be_filled(text.size());
     if (!text.empty()) std::memcpy(bytes.mutable_data(), text.data(), text.size());
     return bytes;
   }

@@ -6,16 +6,24 @@
 
 namespace pdopt {
 
-Diagnostic error(std::string id, std::string message, std::string hint) {
-  return {.id = std::move(id), .message = std::move(message), .hint = std::move(hint)};
+namespace {
+
+Diagnostic with_severity(Severity severity, std::string_view id, std::string_view message, std::string_view hint) {
+  return {std::string(id), std::string(message), std::string(hint), severity};
 }
 
-Diagnostic warning(std::string id, std::string message, std::string hint) {
-  return {.id = std::move(id), .message = std::move(message), .hint = std::move(hint), .severity = Severity::kWarning};
+}  // namespace
+
+Diagnostic error(std::string_view id, std::string_view message, std::string_view hint) {
+  return with_severity(Severity::kError, id, message, hint);
 }
 
-Diagnostic info(std::string id, std::string message, std::string hint) {
-  return {.id = std::move(id), .message = std::move(message), .hint = std::move(hint), .severity = Severity::kInfo};
+Diagnostic warning(std::string_view id, std::string_view message, std::string_view hint) {
+  return with_severity(Severity::kWarning, id, message, hint);
+}
+
+Diagnostic info(std::string_view id, std::string_view message, std::string_view hint) {
+  return with_severity(Severity::kInfo, id, message, hint);
 }
 
 Diagnostic in_file(std::string_view file, Diagnostic diagnostic) {
@@ -30,6 +38,12 @@ Diagnostic in_op(std::string_view type, std::string_view result, Diagnostic diag
   if (diagnostic.tensor.empty()) diagnostic.tensor = result;
   diagnostic.message =
       cat(type, result.empty() ? "" : cat(" (writing ", quoted(result), ")"), ": ", diagnostic.message);
+  return diagnostic;
+}
+
+Diagnostic in_tensor(std::string_view tensor, Diagnostic diagnostic) {
+  diagnostic.tensor = tensor;
+  diagnostic.message = cat("the tensor ", quoted(tensor), ": ", diagnostic.message);
   return diagnostic;
 }
 

@@ -26,15 +26,17 @@ struct Diagnostic {
 
 using Diagnostics = std::vector<Diagnostic>;
 
-Diagnostic error(std::string id, std::string message, std::string hint = {});
-Diagnostic warning(std::string id, std::string message, std::string hint = {});
-Diagnostic info(std::string id, std::string message, std::string hint = {});
+// Cold, so that the code that leads up to them is compiled for size.
+[[gnu::cold]] Diagnostic error(std::string_view id, std::string_view message, std::string_view hint = {});
+[[gnu::cold]] Diagnostic warning(std::string_view id, std::string_view message, std::string_view hint = {});
+[[gnu::cold]] Diagnostic info(std::string_view id, std::string_view message, std::string_view hint = {});
 
 // Says where the problem is, both in the fields and at the start of the message.
-Diagnostic in_file(std::string_view file, Diagnostic diagnostic);
-Diagnostic in_op(std::string_view type, std::string_view result, Diagnostic diagnostic);
+[[gnu::cold]] Diagnostic in_file(std::string_view file, Diagnostic diagnostic);
+[[gnu::cold]] Diagnostic in_op(std::string_view type, std::string_view result, Diagnostic diagnostic);
+[[gnu::cold]] Diagnostic in_tensor(std::string_view tensor, Diagnostic diagnostic);
 // Only sets the field: the message already names the tensor.
-Diagnostic about_tensor(std::string_view tensor, Diagnostic diagnostic);
+[[gnu::cold]] Diagnostic about_tensor(std::string_view tensor, Diagnostic diagnostic);
 
 bool has_errors(const Diagnostics& diagnostics);
 
@@ -47,7 +49,7 @@ class [[nodiscard]] Result {
   template <typename U = T>
     requires std::convertible_to<U&&, T>
   Result(U&& value) : value_(std::forward<U>(value)) {}
-  Result(Diagnostic problem) { problem_.push_back(std::move(problem)); }
+  [[gnu::cold]] Result(const Diagnostic& problem) { problem_.push_back(problem); }
 
   explicit operator bool() const { return value_.has_value(); }
   T& operator*() { return *value_; }

@@ -43,7 +43,7 @@ int64_t OutputFile::size() const {
 }
 
 Bytes OutputFile::joined() const {
-  Bytes all = Bytes::allocate(size());
+  Bytes all = Bytes::to_be_filled(size());
   uint8_t* end = all.mutable_data();
   for (const Bytes& piece : pieces) end = std::copy_n(piece.data(), piece.size(), end);
   return all;

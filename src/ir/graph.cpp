@@ -26,14 +26,14 @@ bool is_unused(const Op* op) {
 
 }  // namespace
 
-Value* OpSpec::input(std::string_view slot) const {
+Value* OpSpec::input(Word slot) const {
   for (const Operand& operand : inputs) {
     if (operand.slot == slot) return operand.value;
   }
   return nullptr;
 }
 
-Values OpSpec::input_list(std::string_view slot) const {
+Values OpSpec::input_list(Word slot) const {
   Values list;
   for (const Operand& operand : inputs) {
     if (operand.slot == slot) list.push_back(operand.value);
@@ -41,40 +41,38 @@ Values OpSpec::input_list(std::string_view slot) const {
   return list;
 }
 
-void OpSpec::set_input(std::string_view slot, Value* value) {
+void OpSpec::set_input(Word slot, Value* value) {
   const auto found = std::ranges::find(inputs, slot, &Operand::slot);
   if (!value) {
     std::erase_if(inputs, [&](const Operand& operand) { return operand.slot == slot; });
   } else if (found != inputs.end()) {
     found->value = value;
   } else {
-    inputs.push_back({std::string(slot), value});
+    inputs.push_back({slot, value});
   }
 }
 
-Value* Graph::add_value(TensorType type, std::string name) {
+Value* Graph::add_value(TensorType type, Name name) {
   for (int64_t& dim : type.shape) {
     if (!is_known(dim) && !is_symbol(dim)) dim = new_symbol();
   }
   Value& value = values_.emplace_back();
   value.id = values_.size() - 1;
-  value.name = std::move(name);
+  value.name = name;
   value.type = std::move(type);
   return &value;
 }
 
-Value* Graph::add_input(std::string name, TensorType type) {
-  return inputs_.emplace_back(add_value(std::move(type), std::move(name)));
-}
+Value* Graph::add_input(Name name, TensorType type) { return inputs_.emplace_back(add_value(std::move(type), name)); }
 
-Value* Graph::add_weight(Tensor data, std::string name) {
-  Value* value = add_value(data.type(), std::move(name));
+Value* Graph::add_weight(Tensor data, Name name) {
+  Value* value = add_value(data.type(), name);
   value->data = std::move(data);
   return value;
 }
 
-Value* Graph::add_unread_weight(size_t index, TensorType type, std::string name) {
-  Value* value = add_value(std::move(type), std::move(name));
+Value* Graph::add_unread_weight(size_t index, TensorType type, Name name) {
+  Value* value = add_value(std::move(type), name);
   value->unread_weight = index;
   return value;
 }
@@ -89,8 +87,8 @@ Op* Graph::add_op(OpSpec spec, const OpDef* def, std::vector<TensorType> result_
   return op;
 }
 
-void Graph::add_output(std::string name, Value* value) {
-  outputs_.push_back(add_op({"fetch", {{"X", value}}, {{"name", std::move(name)}}}, nullptr, {}));
+void Graph::add_output(Name name, Value* value) {
+  outputs_.push_back(add_op({"fetch", {{"X", value}}, {{"name", name.str()}}}, nullptr, {}));
 }
 
 void Graph::clear_outputs() {

@@ -23,7 +23,7 @@ struct Use {
 struct Value {
   uint32_t id = 0;  // Dense, for side tables.
   // The name in the source file. Rewrites hand it on to whatever holds the same values; it need not be unique.
-  std::string name;
+  Name name;
   TensorType type;
   Op* producer = nullptr;
   std::vector<Use> uses;
@@ -43,31 +43,31 @@ struct Value {
 using Values = std::vector<Value*>;
 
 struct Operand {
-  std::string slot;  // Paddle's name for it, such as "Filter". A list repeats the slot.
+  Word slot;  // Paddle's name for it, such as "Filter". A list repeats the slot.
   Value* value = nullptr;
   uint32_t use = 0;  // Index into value->uses, so that a use is removed in constant time.
 };
 
 // What an op is, apart from its place in a graph. To change an op, copy this, edit it and build a new op.
 struct OpSpec {
-  std::string type;
+  Word type;
   std::vector<Operand> inputs;
   Attributes attrs;
   // Attributes that we do not know. They are written back, and optional rewrites leave the op alone.
   Attributes unknown_attrs;
 
   // Null if the slot is empty. The main input of every known op is "X".
-  Value* input(std::string_view slot = "X") const;
-  Values input_list(std::string_view slot = "X") const;
+  Value* input(Word slot = "X") const;
+  Values input_list(Word slot = "X") const;
   // Null empties the slot.
-  void set_input(std::string_view slot, Value* value);
+  void set_input(Word slot, Value* value);
 };
 
 struct Op : OpSpec {
   uint32_t id = 0;
   const OpDef* def = nullptr;  // Null for ops that we do not know, and for "fetch".
   Values results;
-  std::vector<std::string> result_slots;  // Only for ops that we do not know.
+  std::vector<Word> result_slots;  // Only for ops that we do not know.
   bool erased = false;
   // Set last of all, by a target that runs this op inside the one that makes its input.
   bool fused = false;
@@ -85,13 +85,13 @@ class Graph {
   ~Graph() = default;
 
   // Each kUnknown dimension of a new value becomes a new symbol.
-  Value* add_input(std::string name, TensorType type);
-  Value* add_weight(Tensor data, std::string name = {});
-  Value* add_unread_weight(size_t index, TensorType type, std::string name);
+  Value* add_input(Name name, TensorType type);
+  Value* add_weight(Tensor data, Name name = {});
+  Value* add_unread_weight(size_t index, TensorType type, Name name);
   // Checks nothing; Builder is the way to add an op that we know.
   Op* add_op(OpSpec spec, const OpDef* def, std::vector<TensorType> result_types);
   // An output is a "fetch" op, so that it is a use like any other and keeps its name through every rewrite.
-  void add_output(std::string name, Value* value);
+  void add_output(Name name, Value* value);
   void clear_outputs();
   int64_t new_symbol() { return next_symbol_--; }
 
@@ -111,7 +111,7 @@ class Graph {
   void erase_unused_ops();
 
  private:
-  Value* add_value(TensorType type, std::string name);
+  Value* add_value(TensorType type, Name name);
 
   std::deque<Value> values_;
   std::deque<Op> ops_;
@@ -120,7 +120,7 @@ class Graph {
   int64_t next_symbol_ = kFirstSymbol;
 };
 
-inline const std::string& output_name(const Op* fetch) { return fetch->attrs.string("name"); }
+inline Name output_name(const Op* fetch) { return fetch->attrs.string("name"); }
 
 // One line an op, for tests and debugging: `%1 = relu(X=%0) : float32[1,4]`.
 std::string graph_text(const Graph& graph);

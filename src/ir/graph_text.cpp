@@ -15,9 +15,9 @@ std::string graph_text(const Graph& graph) {
   std::string text;
   for (const Value* input : graph.inputs()) text += cat(reference(input), " = input : ", type_text(input), "\n");
   for (const Op* op : graph.sorted_ops()) {
-    std::vector<std::string> arguments;
-    std::vector<std::string> results;
-    std::vector<std::string> types;
+    Names arguments;
+    Names results;
+    Names types;
     for (const Operand& operand : op->inputs) arguments.push_back(cat(operand.slot, "=", reference(operand.value)));
     for (const auto& [name, value] : op->attrs) arguments.push_back(cat(name, "=", value.text()));
     for (const Value* result : op->results) {

@@ -1,57 +1,17 @@
 #include "ir/json.h"
 
-#include <rapidjson/error/en.h>
-
 #include <algorithm>
 #include <cmath>
 #include <limits>
 
-#include "ir/limits.h"
 #include "ir/tensor.h"
 
 namespace pdopt {
 namespace {
 
-// Done before parsing, so that a file of a million "[" costs nothing.
-bool is_too_deep(std::string_view text) {
-  int64_t depth = 0;
-  for (size_t i = 0; i < text.size(); ++i) {
-    const char letter = text[i];
-    if (letter == '"') {
-      for (++i; i < text.size() && text[i] != '"'; ++i) i += text[i] == '\\' ? 1 : 0;
-    } else if (letter == '[' || letter == '{') {
-      if (++depth > limits::kJsonDepth) return true;
-    } else if (letter == ']' || letter == '}') {
-      --depth;
-    }
-  }
-  return false;
-}
-
 std::string_view view_of(const Json& string) { return {string.GetString(), string.GetStringLength()}; }
 
 }  // namespace
-
-Result<rapidjson::Document> parse_json(std::string_view text) {
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
-    return error("invalid-json", "the text is in UTF-16", "Save the file as UTF-8.");
-  }
-  if (is_too_deep(text)) {
-    return error("limit-exceeded", cat("the JSON is nested more than ", limits::kJsonDepth, " levels deep"));
-  }
-  constexpr unsigned kFlags =
-      rapidjson::kParseNanAndInfFlag | rapidjson::kParseFullPrecisionFlag | rapidjson::kParseValidateEncodingFlag;
-  rapidjson::Document document;
-  document.Parse<kFlags>(text.data(), text.size());
-  if (!document.HasParseError()) return document;
-
-  const std::string_view before = text.substr(0, document.GetErrorOffset());
-  const bool cut_short = before.size() == text.size();
-  return error("invalid-json",
-               cat("not valid JSON at line ", std::ranges::count(before, '\n') + 1, ", column ",
-                   before.size() - before.rfind('\n'), ": ", rapidjson::GetParseError_En(document.GetParseError())),
-               cut_short ? "The file seems to be cut short. Download it again." : "");
-}
 
 const Json* member(const Json* object, std::string_view key) {
   if (!object || !object->IsObject()) return nullptr;
@@ -111,10 +71,15 @@ Attribute to_attribute(const Json& value) {
   return JsonWriter().value(value).raw();
 }
 
-Attributes to_attributes(const Json* object) {
+Result<Attributes> to_attributes(const Json* object, KeyFilter is_skipped) {
   Attributes attributes;
   if (!object || !object->IsObject()) return attributes;
-  for (const auto& each : object->GetObject()) attributes.set(view_of(each.name), to_attribute(each.value));
+  TRY(check_attribute_count(object->MemberCount()));
+  attributes.reserve(std::min<size_t>(object->MemberCount(), 8));
+  for (const auto& each : object->GetObject()) {
+    const std::string_view name = view_of(each.name);
+    if (!is_skipped || !is_skipped(name, each.value)) attributes.set(Word::of(name), to_attribute(each.value));
+  }
   return attributes;
 }
 
@@ -187,9 +152,9 @@ JsonWriter& JsonWriter::value(const Json& value) {
   return *this;
 }
 
-JsonWriter& JsonWriter::strings(const std::vector<std::string>& values) {
+JsonWriter& JsonWriter::names(const Names& values) {
   begin_array();
-  for (const std::string& each : values) writer_.String(each.data(), each.size());
+  for (const std::string_view each : values) writer_.String(each.data(), each.size());
   return end_array();
 }
 

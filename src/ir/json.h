@@ -26,7 +26,8 @@ std::optional<Ints> as_ints(const Json* value);
 bool is_truthy(const Json* value);
 
 Attribute to_attribute(const Json& value);
-Attributes to_attributes(const Json* object);
+using KeyFilter = bool (*)(std::string_view key, const Json& value);
+Result<Attributes> to_attributes(const Json* object, KeyFilter is_skipped = nullptr);
 
 // Writes compact JSON that JSON.parse accepts. Calls chain: `json.key("a").value(1)`.
 class JsonWriter {
@@ -38,7 +39,7 @@ class JsonWriter {
   JsonWriter& key(std::string_view name);
   JsonWriter& value(const Attribute& value);
   JsonWriter& value(const Json& value);
-  JsonWriter& strings(const std::vector<std::string>& values);
+  JsonWriter& names(const Names& values);
   JsonWriter& field(std::string_view name, const Attribute& content) { return key(name).value(content); }
   JsonWriter& fields(const Attributes& attributes);
   JsonWriter& object(const Attributes& attributes) { return begin_object().fields(attributes).end_object(); }

@@ -17,8 +17,8 @@ std::string flag_template(const Shape& shape) {
 
 }  // namespace
 
-Result<Shape> choose_input_shape(const std::string& name, const Shape& declared, const ReadOptions& options) {
-  auto given = options.input_shapes.find(name);
+Result<Shape> choose_input_shape(Name name, const Shape& declared, const ReadOptions& options) {
+  auto given = options.input_shapes.find(name.str());
   if (given == options.input_shapes.end()) given = options.input_shapes.find("");
   Shape shape = declared;
   if (given != options.input_shapes.end()) {
@@ -40,7 +40,7 @@ Result<Shape> choose_input_shape(const std::string& name, const Shape& declared,
                                   cat("Give the size that you will use: --input-shape ", flag_template(shape))));
 }
 
-Status check_input_names(const std::vector<std::string>& names, const ReadOptions& options) {
+Status check_input_names(const Names& names, const ReadOptions& options) {
   for (const auto& [name, shape] : options.input_shapes) {
     if (name.empty() ? names.size() == 1 : std::ranges::count(names, name) > 0) continue;
     return error(

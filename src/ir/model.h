@@ -14,7 +14,7 @@ struct ReadOptions {
   // By input name; "" stands for the only input. -1 leaves a dimension as the file has it.
   std::map<std::string, Shape> input_shapes;
   // Tensors to cut the model at. Empty: its own outputs.
-  std::vector<std::string> outputs;
+  Names outputs;
   // The file of a Paddle model's combined parameters. Empty: find it.
   std::string params_file;
   // Do not read weights, even if they are there.
@@ -32,7 +32,7 @@ struct ReadOptions {
 };
 
 struct UnreadWeight {
-  std::string name;
+  Name name;
   Shape shape;
 };
 
@@ -50,8 +50,8 @@ struct Model {
 };
 
 // The shape of one input: what the file declares (kUnknown where open), overridden and completed by the options.
-Result<Shape> choose_input_shape(const std::string& name, const Shape& declared, const ReadOptions& options);
+Result<Shape> choose_input_shape(Name name, const Shape& declared, const ReadOptions& options);
 // Refuses input shapes that are given for no input of the model.
-Status check_input_names(const std::vector<std::string>& names, const ReadOptions& options);
+Status check_input_names(const Names& names, const ReadOptions& options);
 
 }  // namespace pdopt

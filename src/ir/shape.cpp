@@ -49,7 +49,9 @@ int64_t element_count(std::span<const int64_t> dims) {
   int64_t count = 1;
   for (const int64_t dim : dims) {
     if (!is_known(dim)) return kUnknown;
-    if (__builtin_mul_overflow(count, dim, &count) || count > kSaturatedCount) count = kSaturatedCount;
+    const bool saturates =
+        (count | dim) > INT32_MAX && static_cast<double>(count) * static_cast<double>(dim) > kSaturatedCount;
+    count = saturates ? kSaturatedCount : std::min(count * dim, kSaturatedCount);
   }
   return count;
 }
@@ -94,9 +96,9 @@ Status check_shape_limits(const Shape& shape) {
   if (rank(shape) > limits::kRank) {
     return error("limit-exceeded", cat("its shape has ", shape.size(), " dimensions; the limit is ", limits::kRank));
   }
-  Shape at_least = shape;
-  for (int64_t& dim : at_least) dim = std::max<int64_t>(dim, 1);
-  if (element_count(at_least) > limits::kTensorElements) {
+  double at_least = 1;
+  for (const int64_t dim : shape) at_least *= static_cast<double>(std::max<int64_t>(dim, 1));
+  if (at_least > limits::kTensorElements) {
     return error("limit-exceeded", cat("its shape ", shape_text(shape), " is too large: a tensor can have at most ",
                                        limits::kTensorElements, " values"));
   }

@@ -12,13 +12,13 @@
 namespace pdopt {
 
 struct NamedType {
-  std::string name;
+  Name name;
   TensorType type;
 };
 
 // An op, for drawing. It is linked to others by the names of its tensors.
 struct Node {
-  std::string type;
+  Word type;
   std::vector<NamedType> inputs;
   std::vector<NamedType> outputs;
   Attributes attrs;

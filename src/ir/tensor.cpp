@@ -37,7 +37,7 @@ int64_t to_int(double value) {
   return static_cast<int64_t>(std::max(value, -0x1p63));
 }
 
-Tensor::Tensor(TensorType type) : type_(std::move(type)), bytes_(Bytes::allocate(byte_size(type_))) {}
+Tensor::Tensor(TensorType type) : type_(std::move(type)), bytes_(Bytes::zeroed(byte_size(type_))) {}
 
 Tensor::Tensor(TensorType type, const Bytes& bytes) : type_(std::move(type)), bytes_(bytes) {
   if (reinterpret_cast<uintptr_t>(bytes.data()) % element_size(dtype()) != 0) bytes_ = Bytes::copy_of(bytes.text());
@@ -62,6 +62,7 @@ Tensor Tensor::filled(TensorType type, double value) {
 }
 
 double Tensor::at(int64_t index) const {
+  if (dtype() == DType::kFloat32) return floats()[index];
   return with_storage_type(dtype(), [&]<typename T>(T) { return static_cast<double>(values<T>()[index]); });
 }
 

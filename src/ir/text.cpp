@@ -1,25 +1,43 @@
 #include "ir/text.h"
 
+#include <algorithm>
 #include <array>
 #include <cstdio>
 
 namespace pdopt {
+namespace {
 
-void append(std::string& text, std::string_view part) { text += part; }
-
-void append(std::string& text, double number) {
-  std::array<char, 32> digits{};
-  text.append(digits.data(), std::snprintf(digits.data(), digits.size(), "%.6g", number));
+template <typename Item>
+void append_list(std::string& text, const std::vector<Item>& items, std::string_view separator) {
+  for (size_t i = 0; i < items.size(); ++i) TextPart(items[i]).append_to(i > 0 ? text += separator : text);
 }
 
-void append(std::string& text, const std::vector<int64_t>& numbers) {
-  text += '[';
-  for (size_t i = 0; i < numbers.size(); ++i) text += cat(i > 0 ? "," : "", numbers[i]);
-  text += ']';
+}  // namespace
+
+TextPart::TextPart(const std::string& text) : content_(std::string_view(text)) {}
+
+void TextPart::append_to(std::string& text) const {
+  if (const auto* word = std::get_if<Word>(&content_)) {
+    text += word->text();
+  } else if (const auto* words = std::get_if<std::string_view>(&content_)) {
+    text += *words;
+  } else if (const auto* integer = std::get_if<int64_t>(&content_)) {
+    text += std::to_string(*integer);
+  } else if (const auto* number = std::get_if<double>(&content_)) {
+    std::array<char, 32> digits{};
+    text.append(digits.data(), std::snprintf(digits.data(), digits.size(), "%.6g", *number));
+  } else if (const auto* numbers = std::get_if<const std::vector<int64_t>*>(&content_)) {
+    append_list(text += '[', **numbers, ",");
+    text += ']';
+  } else {
+    append_list(text, *std::get<const Names*>(content_), ", ");
+  }
 }
 
-void append(std::string& text, const std::vector<std::string>& names) {
-  for (size_t i = 0; i < names.size(); ++i) text += cat(i > 0 ? ", " : "", names[i]);
+std::string joined_text(std::initializer_list<TextPart> parts) {
+  std::string text;
+  for (const TextPart& part : parts) part.append_to(text);
+  return text;
 }
 
 std::string quoted(std::string_view name) {
@@ -29,13 +47,13 @@ std::string quoted(std::string_view name) {
   return cat("\"", name.substr(0, length), "...\"");
 }
 
-bool is_one_of(std::string_view word, std::string_view words) {
-  if (word.empty() || word.find(' ') != std::string_view::npos) return false;
-  for (size_t at = words.find(word); at != std::string_view::npos; at = words.find(word, at + 1)) {
-    const size_t end = at + word.size();
-    if ((at == 0 || words[at - 1] == ' ') && (end == words.size() || words[end] == ' ')) return true;
+std::vector<std::string_view> words_of(std::string_view text, char separator) {
+  std::vector<std::string_view> parts;
+  parts.reserve(std::ranges::count(text, separator) + 1);
+  for (size_t start = 0; start < text.size(); start += parts.back().size() + 1) {
+    parts.push_back(text.substr(start, text.find(separator, start) - start));
   }
-  return false;
+  return parts;
 }
 
 }  // namespace pdopt

@@ -20,7 +20,7 @@ Wire with_shape(Wire result, const std::optional<Shape>& shape) {
 }
 
 // `own_type` is our op of the same meaning, which computes the result if the inputs are constants.
-Wire broadcasting(std::string_view type, std::string_view own_type, const Wires& inputs, DType dtype) {
+Wire broadcasting(Word type, Word own_type, const Wires& inputs, DType dtype) {
   if (const Wire known = folded(own_type, inputs)) return known;
 
   std::optional<Shape> shape = Shape{};
@@ -30,12 +30,12 @@ Wire broadcasting(std::string_view type, std::string_view own_type, const Wires&
   return with_shape(node(type, inputs, {}, dtype), shape);
 }
 
-Wire calculate(std::string_view type, std::string_view own_type, Term a, Term b) {
+Wire calculate(Word type, Word own_type, Term a, Term b) {
   const Wire left = wire_like(a, b);
   return broadcasting(type, own_type, {left, wire_like(b, a)}, left->dtype);
 }
 
-Wire compare(std::string_view type, std::string_view own_type, Term a, Term b) {
+Wire compare(Word type, Word own_type, Term a, Term b) {
   return broadcasting(type, own_type, {wire_like(a, b), wire_like(b, a)}, DType::kBool);
 }
 
@@ -44,14 +44,12 @@ bool has_min_and_max(Wire x) { return is_float(x->dtype) || x.network().opset() 
 
 }  // namespace
 
-Wire node(std::string_view type, Wires inputs, Attributes attrs, std::optional<DType> dtype) {
+Wire node(Word type, Wires inputs, Attributes attrs, std::optional<DType> dtype) {
   const Wire first = inputs.front();
   return first.network().add_node(type, std::move(inputs), std::move(attrs), {dtype.value_or(first->dtype)}).front();
 }
 
-Wire unary(std::string_view type, Wire x, Attributes attrs) {
-  return with_shape(node(type, {x}, std::move(attrs)), x->shape);
-}
+Wire unary(Word type, Wire x, Attributes attrs) { return with_shape(node(type, {x}, std::move(attrs)), x->shape); }
 
 Wire cast(Wire x, DType dtype) {
   if (x->dtype == dtype) return x;
@@ -105,7 +103,7 @@ Wire where(Wire condition, Term a, Term b) {
   return broadcasting("Where", "where", {condition, chosen, wire_like(b, a)}, chosen->dtype);
 }
 
-Wire reduce(std::string_view type, Wire x, const Ints& axes, bool keep_dims) {
+Wire reduce(Word type, Wire x, const Ints& axes, bool keep_dims) {
   if (axes.empty()) return x;  // To ONNX, no axes would mean all.
   if (x.network().opset() >= (type == "ReduceSum" ? 13 : 18)) {
     return node(type, {x, x.network().ints(axes)}, {{"keepdims", keep_dims}});

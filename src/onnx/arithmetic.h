@@ -6,9 +6,9 @@
 namespace pdopt::onnx {
 
 // A node with one result, which has the element type of the first input unless another is given.
-Wire node(std::string_view type, Wires inputs, Attributes attrs = {}, std::optional<DType> dtype = {});
+Wire node(Word type, Wires inputs, Attributes attrs = {}, std::optional<DType> dtype = {});
 // A node whose result has the shape of its input too.
-Wire unary(std::string_view type, Wire x, Attributes attrs = {});
+Wire unary(Word type, Wire x, Attributes attrs = {});
 
 Wire cast(Wire x, DType dtype);
 // As int32 if it is narrower: few kernels take bool, int8, uint8 or int16. Casting back wraps as they would have.
@@ -45,6 +45,6 @@ Wire either(Wire a, Wire b);
 Wire where(Wire condition, Term a, Term b);
 
 // `type` is one of ONNX's Reduce ops.
-Wire reduce(std::string_view type, Wire x, const Ints& axes, bool keep_dims);
+Wire reduce(Word type, Wire x, const Ints& axes, bool keep_dims);
 
 }  // namespace pdopt::onnx

@@ -7,16 +7,16 @@
 
 namespace pdopt::onnx {
 
-Wire folded(std::string_view op_type, const Wires& inputs, Attributes attrs) {
+Wire folded(Word op_type, const Wires& inputs, Attributes attrs) {
   constexpr int64_t kUnnoticedValues = 4096;
   if (!std::ranges::all_of(inputs, [](Wire input) { return input->data.has_value(); })) return {};
   Graph scratch;
-  OpSpec spec{std::string(op_type), {}, std::move(attrs)};
+  OpSpec spec{op_type, {}, std::move(attrs)};
   std::vector<const Tensor*> tensors;
   int64_t given_values = 0;
   std::string_view slots = find_op(op_type)->inputs;
   for (const Wire input : inputs) {
-    spec.inputs.push_back({std::string(slots.substr(0, slots.find_first_of(" *"))), scratch.add_weight(*input->data)});
+    spec.inputs.push_back({Word::of(slots.substr(0, slots.find_first_of(" *"))), scratch.add_weight(*input->data)});
     slots.remove_prefix(slots.find(' ') + 1);  // The last slot repeats.
     given_values += input->data->size();
   }

@@ -6,6 +6,6 @@ namespace pdopt::onnx {
 
 // Runs one of our own ops on constants, given in the order of its slots. Empty if an input is not a constant, or if the
 // result would grow the file. So a mapper states a formula once, and what fixed sizes decide of it costs no node.
-Wire folded(std::string_view op_type, const Wires& inputs, Attributes attrs = {});
+Wire folded(Word op_type, const Wires& inputs, Attributes attrs = {});
 
 }  // namespace pdopt::onnx

@@ -30,13 +30,13 @@ DType Mapping::kept_type(const Value* value) const {
 
 Wire Mapping::wire_of(const Value* value) const { return cast(wires_[value->id], kept_type(value)); }
 
-Wire Mapping::in(std::string_view slot) const { return op.input(slot) ? wire_of(op.input(slot)) : Wire(); }
+Wire Mapping::in(Word slot) const { return op.input(slot) ? wire_of(op.input(slot)) : Wire(); }
 
-Wire Mapping::in(std::string_view slot, DType dtype) const {
+Wire Mapping::in(Word slot, DType dtype) const {
   return op.input(slot) ? cast(wires_[op.input(slot)->id], dtype) : Wire();
 }
 
-Wires Mapping::list(std::string_view slot) const {
+Wires Mapping::list(Word slot) const {
   Wires list;
   for (const Value* value : op.input_list(slot)) list.push_back(wire_of(value));
   return list;
@@ -47,7 +47,7 @@ Wire Mapping::float_input() {
   return in("X", DType::kFloat32);
 }
 
-Values Mapping::operands_for(std::string_view attribute) const {
+Values Mapping::operands_for(Word attribute) const {
   Values operands;
   for (const auto& [slot, name] : op.def->attribute_operands) {
     if (name == attribute && op.input(slot)) operands = op.input_list(slot);
@@ -55,15 +55,15 @@ Values Mapping::operands_for(std::string_view attribute) const {
   return operands;
 }
 
-bool Mapping::is_open(std::string_view attribute) const {
+bool Mapping::is_open(Word attribute) const {
   return std::ranges::any_of(operands_for(attribute), [](const Value* value) { return !known_values(value); });
 }
 
-Wire Mapping::ints(std::string_view attribute) const {
+Wire Mapping::ints(Word attribute) const {
   return is_open(attribute) ? numbers(attribute, DType::kInt64) : network.ints(attrs.ints(attribute));
 }
 
-Wire Mapping::numbers(std::string_view attribute, DType dtype) const {
+Wire Mapping::numbers(Word attribute, DType dtype) const {
   Wires parts;
   for (const Value* value : operands_for(attribute)) {
     const std::optional<Tensor> known = known_values(value);
@@ -72,14 +72,14 @@ Wire Mapping::numbers(std::string_view attribute, DType dtype) const {
   return parts.empty() ? cast(network.floats(attrs.floats(attribute)), dtype) : concat(parts, 0);
 }
 
-Wire Mapping::number(std::string_view attribute, DType dtype) const {
+Wire Mapping::number(Word attribute, DType dtype) const {
   const Values operands = operands_for(attribute);
   if (operands.empty()) return network.scalar(attrs.number(attribute), dtype);
   return reshape(cast(wires_[operands.front()->id], dtype), Ints{});
 }
 
-Wire Mapping::refuse(std::string why, std::string hint) {
-  diagnostics.push_back(error("unsupported-op", std::move(why), std::move(hint)));
+Wire Mapping::refuse(std::string_view why, std::string_view hint) {
+  diagnostics.push_back(error("unsupported-op", why, hint));
   return {};
 }
 

@@ -13,28 +13,28 @@ class Mapping {
   Mapping(const Op& op, Network& network, const Wires& wires);
 
   int64_t opset() const { return network.opset(); }
-  const Shape& shape(std::string_view slot = "X") const { return op.input(slot)->shape(); }
+  const Shape& shape(Word slot = "X") const { return op.input(slot)->shape(); }
   const Shape& result_shape() const { return op.result()->shape(); }
   // The element type that the first result is kept in. What a mapper returns is cast to it.
   DType dtype() const { return kept_type(op.result()); }
   DType kept_type(const Value* value) const;
 
   // Empty if the slot is.
-  Wire in(std::string_view slot = "X") const;
-  Wire in(std::string_view slot, DType dtype) const;
-  Wires list(std::string_view slot = "X") const;
+  Wire in(Word slot = "X") const;
+  Wire in(Word slot, DType dtype) const;
+  Wires list(Word slot = "X") const;
   // X as float32, for nodes that ONNX Runtime has in no other type. Refuses float64, which would lose digits.
   Wire float_input();
 
   // An attribute as a tensor, which is computed if operands give it and their values are open.
-  Wire ints(std::string_view attribute) const;
-  Wire numbers(std::string_view attribute, DType dtype) const;
-  Wire number(std::string_view attribute, DType dtype) const;
+  Wire ints(Word attribute) const;
+  Wire numbers(Word attribute, DType dtype) const;
+  Wire number(Word attribute, DType dtype) const;
   // Whether the attribute is known only when the model runs.
-  bool is_open(std::string_view attribute) const;
+  bool is_open(Word attribute) const;
 
   // Gives an empty wire, so that a mapper can end with `return m.refuse(...)`.
-  Wire refuse(std::string why, std::string hint = {});
+  Wire refuse(std::string_view why, std::string_view hint = {});
   // For an op with several results. Gives the first.
   Wire give(Wires all);
 
@@ -47,7 +47,7 @@ class Mapping {
 
  private:
   Wire wire_of(const Value* value) const;
-  Values operands_for(std::string_view attribute) const;
+  Values operands_for(Word attribute) const;
 
   const Wires& wires_;
   bool computes_sizes_ = false;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <array>
-#include <unordered_set>
+#include <set>
 
 namespace pdopt::onnx {
 namespace {
@@ -18,7 +18,7 @@ class UniqueNames {
   }
 
  private:
-  std::unordered_map<std::string, int64_t> uses_;
+  NameMap<size_t> uses_;
 };
 
 class TensorNamer {
@@ -44,8 +44,8 @@ class TensorNamer {
 
  private:
   UniqueNames names_;
-  std::unordered_set<uint32_t> named_;
-  std::unordered_set<uint32_t> passed_through_;  // Inputs that are outputs under their own name.
+  std::set<uint32_t> named_;
+  std::set<uint32_t> passed_through_;  // Inputs that are outputs under their own name.
 };
 
 std::string size_name(const Shape& shape, int64_t axis, bool is_input) {

@@ -28,7 +28,7 @@ Wire Network::floats(const Floats& values) {
   return constant(Tensor::of_floats({std::ssize(values)}, std::vector<float>(values.begin(), values.end())));
 }
 
-Wires Network::add_node(std::string_view type, Wires inputs, Attributes attrs, const std::vector<DType>& result_types) {
+Wires Network::add_node(Word type, Wires inputs, Attributes attrs, const std::vector<DType>& result_types) {
   while (!inputs.back()) inputs.pop_back();
   std::string key = cat(type, result_types.size());
   for (const Wire input : inputs) key += input ? cat(",", input->id) : ",";

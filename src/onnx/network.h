@@ -2,9 +2,9 @@
 #pragma once
 
 #include <deque>
-#include <unordered_map>
 
 #include "ir/attributes.h"
+#include "ir/hash_tables.h"
 #include "ir/tensor.h"
 
 namespace pdopt::onnx {
@@ -40,7 +40,7 @@ using Wires = std::vector<Wire>;
 class Network {
  public:
   struct Node {
-    std::string_view type;
+    Word type;
     Wires inputs;
     Wires outputs;
     Attributes attrs;
@@ -69,7 +69,7 @@ class Network {
   Wire ints(const Ints& values) { return constant(Tensor::of_ints(values)); }
   Wire floats(const Floats& values);
   // `type` must outlive the network.
-  Wires add_node(std::string_view type, Wires inputs, Attributes attrs, const std::vector<DType>& result_types);
+  Wires add_node(Word type, Wires inputs, Attributes attrs, const std::vector<DType>& result_types);
 
   // Drops the nodes that no output needs, and gives the constants that are still needed. Ends the building.
   Wires prune();
@@ -81,8 +81,8 @@ class Network {
  private:
   int64_t opset_;
   std::deque<Signal> signals_;
-  std::unordered_map<std::string, size_t> nodes_by_key_;
-  std::unordered_map<std::string, Wire> constants_by_key_;
+  NameMap<size_t> nodes_by_key_;
+  NameMap<Wire> constants_by_key_;
 };
 
 }  // namespace pdopt::onnx

@@ -63,7 +63,7 @@ std::string node_field(const Network::Node& node) {
   for (const Wire output : node.outputs) proto.add_output(output->name);
   for (const auto& [name, value] : node.attrs) {
     AttributeProto& attribute = *proto.add_attribute();
-    attribute.set_name(name);
+    attribute.set_name(name.str());
     fill_attribute(value, attribute);
   }
   return as_field(GraphProto::kNodeFieldNumber, proto);

@@ -18,13 +18,13 @@ class Translator {
     warns_of_attributes_ = std::ranges::count(diagnostics, "unknown-attribute", &Diagnostic::id) == 0;
     for (const Value* input : graph_.inputs()) {
       bind(input, network_.add_signal(input->dtype()));
-      network_.inputs.push_back({input->name, input->shape(), wires_[input->id]});
+      network_.inputs.push_back({input->name.str(), input->shape(), wires_[input->id]});
     }
     for (const Op* op : graph_.sorted_ops()) add_op(*op);
     for (const Op* fetch : graph_.outputs()) {
       bind_weights(*fetch);
       const Value* value = fetch->input();
-      network_.outputs.push_back({output_name(fetch), value->shape(), cast(wires_[value->id], value->dtype())});
+      network_.outputs.push_back({output_name(fetch).str(), value->shape(), cast(wires_[value->id], value->dtype())});
     }
     for (auto& [diagnostic, others] : findings_) {
       if (others > 0) diagnostic.message += cat(" (and ", others, " more like it)");

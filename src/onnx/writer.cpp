@@ -28,7 +28,7 @@ Summary summarize(const Network& network, const Wires& constants, int64_t file_b
   summary.model_bytes = file_bytes - summary.weight_bytes;
   for (const auto& [type, inputs, outputs, attrs] : network.nodes) {
     ++summary.op_counts[std::string(type)];
-    if (list_nodes) summary.nodes.push_back({std::string(type), named_types(inputs), named_types(outputs), attrs});
+    if (list_nodes) summary.nodes.push_back({type, named_types(inputs), named_types(outputs), attrs});
   }
   return summary;
 }
@@ -49,6 +49,6 @@ std::optional<Written> write_model(const Model& model, const WriteOptions& optio
   return Written{{file}, summarize(network, constants, file.size(), options.list_nodes)};
 }
 
-bool has_mapper(std::string_view op_type) { return find_mapper(op_type) != nullptr; }
+bool has_mapper(Word op_type) { return find_mapper(op_type) != nullptr; }
 
 }  // namespace pdopt::onnx

@@ -30,7 +30,7 @@ Status apply(const Call& call, std::span<Tensor> results) {
 }
 
 template <Formula formula>
-void add(OpTable& table, std::string_view type, Attributes attrs = {}, std::vector<AttributeOperand> operands = {}) {
+void add(OpTable& table, Word type, Attributes attrs = {}, std::vector<AttributeOperand> operands = {}) {
   table.push_back(
       {type, OpKind::kPointwise, "X", std::move(attrs), same_as_input, apply<formula>, std::move(operands)});
 }

@@ -10,18 +10,10 @@ namespace pdopt {
 Result<Op*> Builder::try_add(OpSpec spec) {
   const OpDef* def = find_op(spec.type);
   if (!def) return invalid("this op is not known");
-  Attributes attrs = def->attrs;
   for (const auto& [name, value] : spec.attrs) {
-    const Attribute* declared = attrs.find(name);
-    if (!declared) return invalid(cat("it has no attribute ", name));
-    std::optional<Attribute> converted = value.converted_like(*declared);
-    if (!converted) {
-      return error("invalid-attribute", cat("its attribute ", name, " is ", quoted(value.text()),
-                                            ", where a value such as ", declared->text(), " is expected"));
-    }
-    attrs.set(name, std::move(*converted));
+    if (!def->attrs.find(name)) return invalid(cat("it has no attribute ", name));
   }
-  spec.attrs = std::move(attrs);
+  TRY(spec.attrs.conform_to(def->attrs));
   // The main input goes first, so that equal ops list their inputs alike.
   if (const auto main = std::ranges::find(spec.inputs, "X", &Operand::slot);
       main != spec.inputs.end() && main != spec.inputs.begin() && spec.input_list().size() == 1) {
@@ -34,15 +26,19 @@ Result<Op*> Builder::try_add(OpSpec spec) {
 }
 
 Op* Builder::add(OpSpec spec) {
-  const std::string type = spec.type;
+  const Word type = spec.type;
   const Result<Op*> added = try_add(std::move(spec));
   if (!added) internal_error(cat("made an invalid ", type, ": ", added.problem().message));
   return *added;
 }
 
-Value* Builder::op(std::string type, std::vector<Operand> inputs, Attributes attrs) {
-  return add({std::move(type), std::move(inputs), std::move(attrs)})->result();
+Value* Builder::op(Word type, std::vector<Operand> inputs, Attributes attrs) {
+  return add({type, std::move(inputs), std::move(attrs)})->result();
 }
+
+Value* Builder::apply(Word type, Value* x, Attributes attrs) { return op(type, {{"X", x}}, std::move(attrs)); }
+
+Value* Builder::combine(Word type, Value* x, Value* y) { return op(type, {{"X", x}, {"Y", y}}); }
 
 Value* Builder::full(Shape shape, double value, DType dtype) {
   return op("fill_constant", {}, {{"shape", std::move(shape)}, {"value", value}, {"dtype", dtype_code(dtype)}});

@@ -15,12 +15,11 @@ class Builder {
   Result<Op*> try_add(OpSpec spec);
   // For ops that we make up, where a refusal would be our own bug.
   Op* add(OpSpec spec);
-  Value* op(std::string type, std::vector<Operand> inputs, Attributes attrs = {});
-  Value* apply(std::string type, Value* x, Attributes attrs = {}) {
-    return op(std::move(type), {{"X", x}}, std::move(attrs));
-  }
+  Value* op(Word type, std::vector<Operand> inputs, Attributes attrs = {});
+  Value* apply(Word type, Value* x, Attributes attrs = {});
+  Value* combine(Word type, Value* x, Value* y);
 
-  Value* weight(Tensor data, std::string name = {}) { return graph_.add_weight(std::move(data), std::move(name)); }
+  Value* weight(Tensor data, Name name = {}) { return graph_.add_weight(std::move(data), name); }
   // A fill_constant op, which needs no weight.
   Value* full(Shape shape, double value, DType dtype = DType::kFloat32);
 
@@ -32,11 +31,11 @@ class Builder {
   Value* slice(Value* x, int64_t axis, int64_t start, int64_t end);
   Value* concat(const Values& parts, int64_t axis);
 
-  Value* sum(Value* x, Value* y) { return op("elementwise_add", {{"X", x}, {"Y", y}}); }
-  Value* difference(Value* x, Value* y) { return op("elementwise_sub", {{"X", x}, {"Y", y}}); }
-  Value* product(Value* x, Value* y) { return op("elementwise_mul", {{"X", x}, {"Y", y}}); }
-  Value* quotient(Value* x, Value* y) { return op("elementwise_div", {{"X", x}, {"Y", y}}); }
-  Value* matmul(Value* x, Value* y) { return op("matmul_v2", {{"X", x}, {"Y", y}}); }
+  Value* sum(Value* x, Value* y) { return combine("elementwise_add", x, y); }
+  Value* difference(Value* x, Value* y) { return combine("elementwise_sub", x, y); }
+  Value* product(Value* x, Value* y) { return combine("elementwise_mul", x, y); }
+  Value* quotient(Value* x, Value* y) { return combine("elementwise_div", x, y); }
+  Value* matmul(Value* x, Value* y) { return combine("matmul_v2", x, y); }
 
  private:
   Graph& graph_;

@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 
+#include "ir/ordering.h"
 #include "ops/family.h"
 
 namespace pdopt {
@@ -76,7 +77,7 @@ Result<Types> prior_rule(const Call& call) {
 }
 
 Status prior_box(const Call& call, std::span<Tensor> results) {
-  const auto side = [&](std::string_view slot, size_t axis) { return static_cast<double>(call.shape(slot)[axis]); };
+  const auto side = [&](Word slot, size_t axis) { return static_cast<double>(call.shape(slot)[axis]); };
   const double width = side("Image", 3);
   const double height = side("Image", 2);
   const bool steps_given = call.attrs.number("step_w") != 0 && call.attrs.number("step_h") != 0;
@@ -181,7 +182,7 @@ struct Detection {
 };
 
 void keep_best(std::vector<Detection>& detections, int64_t count) {
-  std::ranges::stable_sort(detections, std::greater(), &Detection::score);
+  sort_by(detections, [](const Detection& each) { return -each.score; });
   if (count >= 0 && count < std::ssize(detections)) detections.resize(count);
 }
 
@@ -216,7 +217,7 @@ Status nms(const Call& call, std::span<Tensor> results) {
         std::ranges::copy(suppress(call, image, label), back_inserter(found));
     }
     keep_best(found, call.attrs.integer("keep_top_k"));
-    std::ranges::stable_sort(found, {}, &Detection::label);
+    sort_by(found, [](const Detection& each) { return each.label; });
     for (const auto& [label, score, box] : found) {
       rows.insert(rows.end(), {static_cast<float>(label), static_cast<float>(score)});
       rows.insert(rows.end(), box.begin(), box.end());
@@ -226,7 +227,7 @@ Status nms(const Call& call, std::span<Tensor> results) {
   return kOk;
 }
 
-void add_prior_op(OpTable& table, std::string_view type, Attributes attrs) {
+void add_prior_op(OpTable& table, Word type, Attributes attrs) {
   attrs.add("variances", Floats{0.1, 0.1, 0.2, 0.2});
   attrs.add("clip", false);
   attrs.add("step_w", 0.0);

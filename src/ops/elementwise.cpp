@@ -93,7 +93,7 @@ Status where(const Call& call, std::span<Tensor> results) {
 }  // namespace
 
 void add_elementwise_ops(OpTable& table) {
-  const auto arithmetic = [&](std::string_view type, Kernel kernel) {
+  const auto arithmetic = [&](Word type, Kernel kernel) {
     table.push_back({type, OpKind::kBroadcast, "X Y", {}, arithmetic_rule, kernel});
   };
   arithmetic("elementwise_add", combine<[](auto a, auto b) { return a + b; }, whole_sum>);
@@ -108,7 +108,7 @@ void add_elementwise_ops(OpTable& table) {
   // The importer puts Alpha in Y, shaped to broadcast.
   arithmetic("prelu", combine<[](auto a, auto b) { return a < 0 ? a * b : a; }, whole_prelu>);
 
-  const auto comparison = [&](std::string_view type, Kernel kernel) {
+  const auto comparison = [&](Word type, Kernel kernel) {
     table.push_back({type, OpKind::kBroadcast, "X Y", {}, comparison_rule, kernel});
   };
   comparison("equal", combine<[](auto a, auto b) { return a == b; }>);

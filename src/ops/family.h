@@ -23,12 +23,12 @@ void add_resize_ops(OpTable& table);
 void add_slicing_ops(OpTable& table);
 
 // What a rule or kernel returns for a call that makes no sense. The caller adds which op it was.
-Diagnostic invalid(std::string why);
+[[gnu::cold]] Diagnostic invalid(std::string_view why);
 
 Result<Types> same_as_input(const Call& call);
-Status require_rank(const Call& call, std::string_view slot, int64_t expected);
+Status require_rank(const Call& call, Word slot, int64_t expected);
 // Passes if the slot is empty.
-Status require_count(const Call& call, std::string_view slot, int64_t expected);
+Status require_count(const Call& call, Word slot, int64_t expected);
 // An axis counted from the front, or why there is none.
 Result<int64_t> checked_axis(int64_t axis, int64_t rank);
 Result<DType> checked_dtype(int64_t code);

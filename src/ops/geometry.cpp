@@ -41,7 +41,7 @@ Window window_of(const Attributes& attrs, size_t side, int64_t input_size, int64
 
 Status check_window_attributes(const Attributes& attrs) {
   constexpr int64_t kLargest = 1 << 24;
-  const auto check = [&](std::string_view name, size_t count, int64_t least) -> Status {
+  const auto check = [&](Word name, size_t count, int64_t least) -> Status {
     if (!attrs.find(name)) return kOk;
     const Ints& values = attrs.ints(name);
     const auto fits = [&](int64_t value) { return value >= least && value <= kLargest; };
@@ -78,7 +78,7 @@ std::vector<PoolSpan> pool_spans(const Attributes& attrs, size_t side, int64_t i
   return spans;
 }
 
-std::vector<ResizeTap> resize_taps(std::string_view op_type, const Attributes& attrs, size_t side, int64_t input_size,
+std::vector<ResizeTap> resize_taps(Word op_type, const Attributes& attrs, size_t side, int64_t input_size,
                                    int64_t output_size) {
   // In float32 and in Paddle's order of operations: rounding decides which pixel is the nearest.
   const auto real = [](int64_t number) { return static_cast<float>(number); };
@@ -146,9 +146,9 @@ Ints reduced_axes(const Attributes& attrs, int64_t rank) {
   return axes;
 }
 
-int64_t shuffle_factor(const Attributes& attrs) { return attrs.integer(attrs.begin()->first); }
+int64_t shuffle_factor(const Attributes& attrs) { return attrs.integer(attrs.begin()->name); }
 
-SplitTranspose shuffle_as_transpose(std::string_view op_type, const Attributes& attrs, const Shape& input) {
+SplitTranspose shuffle_as_transpose(Word op_type, const Attributes& attrs, const Shape& input) {
   const int64_t by = shuffle_factor(attrs);
   const auto [n, c, h, w] = std::array{input[0], input[1], input[2], input[3]};
   if (op_type == "shuffle_channel") return {{n, by, c / by, h, w}, {0, 2, 1, 3, 4}};

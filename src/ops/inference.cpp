@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <ranges>
 
 #include "ir/limits.h"
 #include "ops/family.h"
@@ -26,11 +25,11 @@ const Tensor* partly_known_values(const Value* value) {
 
 Status check_slots(const OpSpec& spec, const OpDef& def) {
   size_t expected = 0;
-  for (const auto word : std::views::split(def.inputs, ' ')) {
-    std::string_view slot(word.begin(), word.end());
+  for (std::string_view slot : words_of(def.inputs)) {
     const char mark = slot.back();
     if (mark == '?' || mark == '*') slot.remove_suffix(1);
-    const size_t count = std::ranges::count(spec.inputs, slot, &Operand::slot);
+    const size_t count =
+        std::ranges::count_if(spec.inputs, [&](const Operand& each) { return each.slot.text() == slot; });
     if (count == 0 && mark != '?') return invalid(cat("it has no input ", slot));
     if (count > 1 && mark != '*') return invalid(cat("it has ", count, " tensors as its input ", slot));
     expected += count;
@@ -65,11 +64,6 @@ Result<Attributes> attributes_given(const OpSpec& spec, const OpDef& def, std::s
   return attrs;
 }
 
-bool has_attribute_operands(const OpSpec& spec, const OpDef& def) {
-  return std::ranges::any_of(def.attribute_operands,
-                             [&](const AttributeOperand& each) { return spec.input(each.slot); });
-}
-
 Call call_of(const OpSpec& spec, const Attributes& attrs) {
   Call call{spec.type, attrs, {}};
   call.arguments.reserve(spec.inputs.size());
@@ -78,7 +72,7 @@ Call call_of(const OpSpec& spec, const Attributes& attrs) {
 }
 
 // Symbols pass through ops that only move values, as they are just numbers to those.
-bool moves_symbols(const Op& op, std::string_view slot) {
+bool moves_symbols(const Op& op, Word slot) {
   if (is_float(op.result()->dtype()) || op.result()->dtype() == DType::kBool || slot != "X") return false;
   return has_kind(&op, OpKind::kMovement) || has_kind(&op, OpKind::kReshape) || is_one_of(op.type, "gather cast");
 }
@@ -91,12 +85,17 @@ std::optional<Tensor> known_values(const Value* value) {
   return value->hint->cast(value->dtype());
 }
 
-bool is_attribute_operand(const OpDef& def, std::string_view slot) {
+bool is_attribute_operand(const OpDef& def, Word slot) {
   return std::ranges::count(def.attribute_operands, slot, &AttributeOperand::slot) > 0;
 }
 
-bool reads_only_shape(const Op& op, std::string_view slot) {
-  return is_one_of(op.type, "shape fill_any_like fill_constant_batch_size_like prior_box density_prior_box") &&
+bool has_attribute_operands(const OpSpec& spec, const OpDef& def) {
+  return std::ranges::any_of(spec.inputs, [&](const Operand& each) { return is_attribute_operand(def, each.slot); });
+}
+
+bool reads_only_shape(const Op& op, Word slot) {
+  return op.def->kind == OpKind::kOther &&
+         is_one_of(op.type, "shape fill_any_like fill_constant_batch_size_like prior_box density_prior_box") &&
          !is_attribute_operand(*op.def, slot);
 }
 

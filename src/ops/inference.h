@@ -8,7 +8,9 @@ namespace pdopt {
 // A weight's values, or a result's if inference knows them all.
 std::optional<Tensor> known_values(const Value* value);
 
-bool is_attribute_operand(const OpDef& def, std::string_view slot);
+bool is_attribute_operand(const OpDef& def, Word slot);
+bool has_attribute_operands(const OpSpec& spec, const OpDef& def);
+inline bool has_attribute_operands(const Op& op) { return has_attribute_operands(op, *op.def); }
 
 // The op's attributes, overridden by the operands that stand for them. What is not known of those comes as a symbol
 // in an integer attribute and as NaN in a real one.
@@ -24,6 +26,6 @@ void infer_hints(Op& op);
 Result<std::vector<Tensor>> run_op(const Op& op, std::span<const Tensor* const> inputs);
 
 // Whether the op looks only at the shape of what is in this slot.
-bool reads_only_shape(const Op& op, std::string_view slot);
+bool reads_only_shape(const Op& op, Word slot);
 
 }  // namespace pdopt

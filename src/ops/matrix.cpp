@@ -4,7 +4,7 @@
 #include "ops/copying.h"
 #include "ops/family.h"
 #include "ops/geometry.h"
-#include "ops/matrix_product.h"
+#include "ops/vectorized/matrix_product.h"
 
 namespace pdopt {
 namespace {

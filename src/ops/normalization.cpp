@@ -12,7 +12,7 @@ namespace {
 Result<Types> per_channel_rule(const Call& call) {
   if (rank(call.shape()) < 2) return invalid(cat("X is ", shape_text(call.shape()), " and has no channels"));
   const int64_t channels = call.shape()[1];
-  for (const std::string_view slot : {"Scale", "Bias", "Mean", "Variance"}) TRY(require_count(call, slot, channels));
+  for (const Word slot : {"Scale", "Bias", "Mean", "Variance"}) TRY(require_count(call, slot, channels));
   if (call.op_type == "group_norm") {
     const int64_t groups = call.attrs.integer("groups");
     if (groups < 1 || (is_known(channels) && channels % groups != 0)) {
@@ -25,7 +25,7 @@ Result<Types> per_channel_rule(const Call& call) {
 Status batch_norm(const Call& call, std::span<Tensor> results) {
   const AroundAxis around(call.shape(), 1);
   for (int64_t plane = 0; plane < around.outer * around.size; ++plane) {
-    const auto of = [&](std::string_view slot) { return call.tensor(slot).at(plane % around.size); };
+    const auto of = [&](Word slot) { return call.tensor(slot).at(plane % around.size); };
     const double factor = of("Scale") / std::sqrt(of("Variance") + call.attrs.number("epsilon"));
     std::ranges::transform(call.tensor().floats().subspan(plane * around.inner, around.inner),
                            results[0].mutable_floats().data() + plane * around.inner,
@@ -62,7 +62,7 @@ Status group_norm(const Call& call, std::span<Tensor> results) {
 
 Result<Types> layer_norm_rule(const Call& call) {
   const int64_t axis = TRY(checked_axis(call.attrs.integer("begin_norm_axis"), rank(call.shape())));
-  for (const std::string_view slot : {"Scale", "Bias"}) {
+  for (const Word slot : {"Scale", "Bias"}) {
     TRY(require_count(call, slot, element_count(call.shape(), axis, rank(call.shape()))));
   }
   return same_as_input(call);
@@ -99,8 +99,7 @@ Status softmax(const Call& call, std::span<Tensor> results) {
 }  // namespace
 
 void add_normalization_ops(OpTable& table) {
-  const auto add = [&](std::string_view type, std::string_view inputs, Attributes attrs, ShapeRule rule,
-                       Kernel kernel) {
+  const auto add = [&](Word type, std::string_view inputs, Attributes attrs, ShapeRule rule, Kernel kernel) {
     table.push_back({type, OpKind::kNumeric, inputs, std::move(attrs), rule, kernel});
   };
   const Attributes::Entry epsilon{"epsilon", 1e-5};

@@ -1,12 +1,13 @@
 #include <algorithm>
 
+#include "ir/hash_tables.h"
 #include "ops/family.h"
 #include "ops/geometry.h"
 
 namespace pdopt {
 namespace {
 
-const Call::Argument& argument_in(const Call& call, std::string_view slot) {
+const Call::Argument& argument_in(const Call& call, Word slot) {
   const auto found = std::ranges::find(call.arguments, slot, &Call::Argument::slot);
   if (found == call.arguments.end()) internal_error(cat(call.op_type, " has no input ", slot));
   return *found;
@@ -14,11 +15,11 @@ const Call::Argument& argument_in(const Call& call, std::string_view slot) {
 
 }  // namespace
 
-bool Call::has(std::string_view slot) const { return std::ranges::count(arguments, slot, &Argument::slot) > 0; }
-const TensorType& Call::type(std::string_view slot) const { return *argument_in(*this, slot).type; }
-const Tensor& Call::tensor(std::string_view slot) const { return *argument_in(*this, slot).tensor; }
+bool Call::has(Word slot) const { return std::ranges::count(arguments, slot, &Argument::slot) > 0; }
+const TensorType& Call::type(Word slot) const { return *argument_in(*this, slot).type; }
+const Tensor& Call::tensor(Word slot) const { return *argument_in(*this, slot).tensor; }
 
-std::vector<Call::Argument> Call::list(std::string_view slot) const {
+std::vector<Call::Argument> Call::list(Word slot) const {
   std::vector<Argument> found;
   std::ranges::copy_if(arguments, std::back_inserter(found), [&](const Argument& each) { return each.slot == slot; });
   return found;
@@ -32,27 +33,31 @@ const std::vector<OpDef>& all_ops() {
                            add_recurrent_ops, add_reduction_ops, add_reshape_ops, add_resize_ops, add_slicing_ops}) {
       add(ops);
     }
-    std::ranges::sort(ops, {}, &OpDef::type);
     return ops;
   }();
   return table;
 }
 
-const OpDef* find_op(std::string_view type) {
-  const auto found = std::ranges::lower_bound(all_ops(), type, {}, &OpDef::type);
-  return found != all_ops().end() && found->type == type ? &*found : nullptr;
+const OpDef* find_op(Word type) {
+  static const NameMap<size_t> indices = [] {
+    NameMap<size_t> table;
+    for (const OpDef& def : all_ops()) table.emplace(def.type.str(), table.size());
+    return table;
+  }();
+  const auto found = indices.find(type.text());
+  return found == indices.end() ? nullptr : &all_ops()[found->second];
 }
 
-Diagnostic invalid(std::string why) { return error("invalid-op", std::move(why)); }
+Diagnostic invalid(std::string_view why) { return error("invalid-op", why); }
 
 Result<Types> same_as_input(const Call& call) { return Types{call.type()}; }
 
-Status require_rank(const Call& call, std::string_view slot, int64_t expected) {
+Status require_rank(const Call& call, Word slot, int64_t expected) {
   if (rank(call.shape(slot)) == expected) return kOk;
   return invalid(cat(slot, " is ", shape_text(call.shape(slot)), " but must have ", expected, " dimensions"));
 }
 
-Status require_count(const Call& call, std::string_view slot, int64_t expected) {
+Status require_count(const Call& call, Word slot, int64_t expected) {
   if (!call.has(slot) || may_equal(element_count(call.shape(slot)), expected)) return kOk;
   return invalid(cat(slot, " is ", shape_text(call.shape(slot)), " but must hold ", expected, " values"));
 }

@@ -14,21 +14,21 @@ using Types = std::vector<TensorType>;
 // One application of an op. A shape rule sees types only; a kernel sees tensors too.
 struct Call {
   struct Argument {
-    std::string_view slot;
+    Word slot;
     const TensorType* type;
     const Tensor* tensor;
   };
 
-  std::string_view op_type;
+  Word op_type;
   // Operands that stand for attributes are already in here, so no rule or kernel has to look for them.
   const Attributes& attrs;
   std::vector<Argument> arguments;
 
-  bool has(std::string_view slot) const;
-  const TensorType& type(std::string_view slot = "X") const;
-  const Shape& shape(std::string_view slot = "X") const { return type(slot).shape; }
-  const Tensor& tensor(std::string_view slot = "X") const;
-  std::vector<Argument> list(std::string_view slot = "X") const;
+  bool has(Word slot) const;
+  const TensorType& type(Word slot = "X") const;
+  const Shape& shape(Word slot = "X") const { return type(slot).shape; }
+  const Tensor& tensor(Word slot = "X") const;
+  std::vector<Argument> list(Word slot = "X") const;
 };
 
 // A rule checks all that its kernel relies on. Dimensions may be symbols; it answers kUnknown where it cannot tell.
@@ -47,12 +47,14 @@ enum class OpKind : uint8_t {
 
 // An input that overrides an attribute, such as reshape's ShapeTensor.
 struct AttributeOperand {
-  std::string_view slot;
-  std::string_view attribute;
+  Word slot;
+  Word attribute;
 };
 
+inline constexpr std::string_view kUsualOutputs = "Out Output Y";
+
 struct OpDef {
-  std::string_view type;
+  Word type;
   OpKind kind;
   std::string_view inputs;  // Slots, separated by spaces. "Bias?" is optional and "X*" is a list.
   Attributes attrs;         // Every attribute, with its default, which also gives its type.
@@ -60,11 +62,11 @@ struct OpDef {
   Kernel kernel;
   std::vector<AttributeOperand> attribute_operands;  // Of two for one attribute, the later wins.
   // The slots that a file may keep the results in, in order. Others (XShape, Mask) are of no use for inference.
-  std::string_view outputs = "Out Output Y";
+  std::string_view outputs = kUsualOutputs;
 };
 
-const OpDef* find_op(std::string_view type);
-// Sorted by type.
+const OpDef* find_op(Word type);
+
 const std::vector<OpDef>& all_ops();
 
 inline bool has_kind(const Op* op, OpKind kind) { return op && op->def && op->def->kind == kind; }

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "ops/family.h"
-#include "ops/matrix_product.h"
+#include "ops/vectorized/matrix_product.h"
 
 namespace pdopt {
 namespace {
@@ -194,7 +194,7 @@ void add_recurrent_ops(OpTable& table) {
                    {state_axis, {"input_axis", 0}, {"batch", 0}, {"reverse", false}},
                    step_rule,
                    step_gates});
-  for (const std::string_view type : {"rnn_cell", "rnn_hidden"}) {
+  for (const Word type : {"rnn_cell", "rnn_hidden"}) {
     table.push_back({type, kKind, "X Y", {state_axis, {"hidden_size", 0}}, state_rule, next_state});
   }
 }

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "ir/ordering.h"
 #include "ops/copying.h"
 #include "ops/family.h"
 #include "ops/geometry.h"
@@ -30,7 +31,7 @@ Result<Types> reduce_rule(const Call& call) {
 }
 
 template <typename T>
-T reduce_run(std::string_view type, std::span<const T> run) {
+T reduce_run(Word type, std::span<const T> run) {
   if (type == "reduce_max") return std::ranges::max(run);
   if (type == "reduce_min") return std::ranges::min(run);
   using Total = std::conditional_t<std::is_integral_v<T>, uint64_t, T>;  // Unsigned, to wrap.
@@ -43,7 +44,7 @@ T reduce_run(std::string_view type, std::span<const T> run) {
 Status reduce(const Call& call, std::span<Tensor> results) {
   const Ints axes = reduced_axes(call.attrs, rank(call.shape()));
   Ints order = iota(rank(call.shape()));
-  std::ranges::stable_partition(order, [&](int64_t axis) { return std::ranges::count(axes, axis) == 0; });
+  sort_by(order, [&](int64_t axis) { return std::ranges::count(axes, axis); });  // The reduced axes go last.
   const bool real = is_float(call.type().dtype);
   const Tensor runs = transposed(call.tensor(), order).cast(real ? DType::kFloat64 : DType::kInt64);
   Tensor& out = results[0];
@@ -86,7 +87,7 @@ Status arg_extreme(const Call& call, std::span<Tensor> results) {
 }  // namespace
 
 void add_reduction_ops(OpTable& table) {
-  for (const std::string_view type : {"reduce_sum", "reduce_mean", "reduce_max", "reduce_min", "reduce_prod"}) {
+  for (const Word type : {"reduce_sum", "reduce_mean", "reduce_max", "reduce_min", "reduce_prod"}) {
     table.push_back({type,
                      OpKind::kOther,
                      "X",
@@ -95,7 +96,7 @@ void add_reduction_ops(OpTable& table) {
                      reduce,
                      {{"AxisTensor", "dim"}}});
   }
-  for (const std::string_view type : {"arg_max", "arg_min"}) {
+  for (const Word type : {"arg_max", "arg_min"}) {
     table.push_back({type,
                      OpKind::kOther,
                      "X",

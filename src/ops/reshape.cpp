@@ -93,8 +93,7 @@ Result<Types> unsqueeze_rule(const Call& call) {
 }  // namespace
 
 void add_reshape_ops(OpTable& table) {
-  const auto add = [&](std::string_view type, Attributes attrs, ShapeRule rule,
-                       std::vector<AttributeOperand> operands = {}) {
+  const auto add = [&](Word type, Attributes attrs, ShapeRule rule, std::vector<AttributeOperand> operands = {}) {
     table.push_back({type, OpKind::kReshape, "X", std::move(attrs), rule, nullptr, std::move(operands)});
   };
   const std::vector<AttributeOperand> axes{{"AxesTensorList", "axes"}, {"AxesTensor", "axes"}};

@@ -57,7 +57,7 @@ Status resize(const Call& call, std::span<Tensor> results) {
 }  // namespace
 
 void add_resize_ops(OpTable& table) {
-  for (const std::string_view type : {"nearest_interp_v2", "bilinear_interp_v2"}) {
+  for (const Word type : {"nearest_interp_v2", "bilinear_interp_v2"}) {
     table.push_back({type,
                      OpKind::kNumeric,
                      "X",

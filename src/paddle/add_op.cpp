@@ -26,8 +26,8 @@ std::optional<Attribute> fixed_value(const Values& parts) {
 }
 
 // Where an op has two slots for an attribute, one takes a tensor for each number and the other one tensor for all.
-std::string_view slot_for(const std::string& type, std::string_view attribute, bool is_list) {
-  std::string_view found;
+Word slot_for(Word type, Word attribute, bool is_list) {
+  Word found;
   const OpDef* def = find_op(type);
   for (const AttributeOperand& operand :
        def ? std::span(def->attribute_operands) : std::span<const AttributeOperand>()) {
@@ -42,18 +42,18 @@ std::string_view slot_for(const std::string& type, std::string_view attribute, b
 Status settle_attribute_operands(const OpDesc& desc, OpSpec& spec) {
   for (const Slot& slot : desc.inputs) {
     if (!slot.name.starts_with(kAttributeMark)) continue;
-    const std::string attribute = slot.name.substr(1);
+    const Word attribute = slot.name.without_first(1);
     const Values parts = spec.input_list(slot.name);
     std::erase_if(spec.inputs, [&](const Operand& operand) { return operand.slot == slot.name; });
     if (const std::optional<Attribute> value = fixed_value(parts)) {
       spec.attrs.set(attribute, *value);
       continue;
     }
-    const std::string_view own_slot = slot_for(spec.type, attribute, parts.size() > 1);
+    const Word own_slot = slot_for(spec.type, attribute, parts.size() > 1);
     if (own_slot.empty()) {
       return invalid(cat("its attribute ", attribute, " is computed as the model runs, which is not supported"));
     }
-    for (Value* part : parts) spec.inputs.push_back({std::string(own_slot), part});
+    for (Value* part : parts) spec.inputs.push_back({own_slot, part});
   }
   // Only now can it turn out to be a global one.
   return spec.type == "pool2d" ? respell(spec) : kOk;
@@ -99,7 +99,7 @@ Status add_op(Importer& importer, const Program& program, size_t index) {
   const OpDesc& desc = program.ops[index];
   if (!is_known_type(desc.type)) return importer.add(index);
   Builder& builder = importer.builder();
-  const std::vector<std::string> names = result_names(desc);
+  const Names& names = importer.results_of(index);
   OpSpec spec = TRY(importer.resolve(index));
   if (is_empty_constant(spec)) return importer.bind(index, {builder.weight(Tensor::of_ints({}))});
 

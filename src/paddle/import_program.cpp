@@ -1,7 +1,6 @@
 #include "paddle/import_program.h"
 
 #include <algorithm>
-#include <unordered_set>
 
 #include "importer/importer.h"
 #include "importer/spelling.h"
@@ -11,18 +10,13 @@
 namespace pdopt::paddle {
 namespace {
 
-Diagnostic about_declared(const std::string& name, Diagnostic problem) {
-  problem.message = cat("the tensor ", quoted(name), ": ", problem.message);
-  return about_tensor(name, std::move(problem));
-}
-
-Status check_declared(const std::string& name, const StoredType* type) {
-  if (!type) return about_declared(name, error("invalid-model", "it has no type"));
+Status check_declared(Name name, const StoredType* type) {
+  if (!type) return in_tensor(name, error("invalid-model", "it has no type"));
   if (!dtype_from_code(type->code)) {
-    return about_declared(name, error("unsupported-type", cat(type->text(), " is not supported")));
+    return in_tensor(name, error("unsupported-type", cat(type->text(), " is not supported")));
   }
   const Status fits = check_shape_limits(type->shape);
-  return fits ? fits : about_declared(name, fits.problem());
+  return fits ? fits : in_tensor(name, fits.problem());
 }
 
 class ProgramImporter {
@@ -31,11 +25,11 @@ class ProgramImporter {
       : program_(program),
         options_(options),
         open_size_(open_size),
-        importer_(model_.graph, program.ops, [this](const std::string& name) { return recorded_type(name); }) {}
+        importer_(model_.graph, program.ops, [this](Name name) { return recorded_type(name); }) {}
 
   Result<Model> import(const WeightValues& values) {
     const std::vector<size_t> order = TRY(schedule());
-    const std::unordered_set<std::string> needed = tensors_needed(order);
+    const NameSet needed = tensors_needed(order);
     TRY(define_inputs(needed));
     TRY(define_weights(needed, values));
     for (const size_t index : order) {
@@ -57,41 +51,41 @@ class ProgramImporter {
   // Comes before the inputs are made, since a cut can do away with some of them.
   Result<std::vector<size_t>> schedule() {
     Importer planner(model_.graph, program_.ops, nullptr);
-    for (const std::string& name : program_.inputs) planner.define(name, nullptr);
+    for (const Name name : program_.inputs) planner.define(name, nullptr);
     for (const auto& [name, type] : program_.weights) planner.define(name, nullptr);
     Result<std::vector<size_t>> order = planner.schedule(options_.outputs);
     return order ? std::move(order) : explain_side_result(program_, order.problem());
   }
 
-  std::unordered_set<std::string> tensors_needed(const std::vector<size_t>& order) const {
-    std::unordered_set<std::string> names(options_.outputs.begin(), options_.outputs.end());
+  NameSet tensors_needed(const std::vector<size_t>& order) const {
+    NameSet names(options_.outputs.begin(), options_.outputs.end());
     for (const size_t index : order) {
       for (const Slot& slot : program_.ops[index].inputs) names.insert(slot.tensors.begin(), slot.tensors.end());
     }
     return names;
   }
 
-  Status define_inputs(const std::unordered_set<std::string>& needed) {
-    std::vector<std::string> inputs;
-    std::unordered_set<std::string> seen;
+  Status define_inputs(const NameSet& needed) {
+    Names inputs;
+    NameSet seen;
     std::ranges::copy_if(program_.inputs, std::back_inserter(inputs),
-                         [&](const std::string& name) { return needed.contains(name) && seen.insert(name).second; });
+                         [&](Name name) { return needed.contains(name) && seen.insert(name).second; });
     if (inputs.empty()) inputs = {program_.inputs.front()};
     ReadOptions named = options_;
     // The shape of an input that the cut did away with is no mistake, and Paddle.js calls any input "image".
-    for (const std::string& name : program_.inputs) {
-      if (std::ranges::count(inputs, name) == 0) named.input_shapes.erase(name);
+    for (const Name name : program_.inputs) {
+      if (std::ranges::count(inputs, name) == 0) named.input_shapes.erase(name.str());
     }
     if (inputs.size() == 1 && named.input_shapes.contains("image")) {
       const Shape shape = named.input_shapes.extract("image").mapped();
-      named.input_shapes.emplace(inputs[0], shape);
+      named.input_shapes.emplace(inputs[0].str(), shape);
     }
     TRY(check_input_names(inputs, named));
-    for (const std::string& name : inputs) TRY(define_input(name, named, inputs.size() > 1));
+    for (const Name name : inputs) TRY(define_input(name, named, inputs.size() > 1));
     return kOk;
   }
 
-  Status define_input(const std::string& name, const ReadOptions& options, bool has_others) {
+  Status define_input(Name name, const ReadOptions& options, bool has_others) {
     const StoredType* declared = program_.type_of(name);
     TRY(check_declared(name, declared));
     Shape offered = declared->shape;
@@ -101,7 +95,7 @@ class ProgramImporter {
       Diagnostic problem = shape.problem();
       constexpr std::string_view kFlag = "--input-shape ";
       const size_t flag = problem.hint.find(kFlag);
-      if (has_others && flag != std::string::npos) problem.hint.insert(flag + kFlag.size(), name + ":");
+      if (has_others && flag != std::string::npos) problem.hint.insert(flag + kFlag.size(), cat(name, ":"));
       return problem;
     }
     if (!std::ranges::equal(*shape, declared->shape, may_equal)) exported_for_ = declared->shape;
@@ -112,7 +106,7 @@ class ProgramImporter {
     return kOk;
   }
 
-  Status define_weights(const std::unordered_set<std::string>& needed, const WeightValues& values) {
+  Status define_weights(const NameSet& needed, const WeightValues& values) {
     for (const auto& [name, declared] : program_.weights) {
       if (!needed.contains(name) || importer_.final_value(name)) continue;
       TRY(check_declared(name, &declared));
@@ -130,7 +124,7 @@ class ProgramImporter {
   }
 
   // For the results of ops that we do not know.
-  std::optional<TensorType> recorded_type(const std::string& name) const {
+  std::optional<TensorType> recorded_type(Name name) const {
     const StoredType* recorded = program_.type_of(name);
     if (!recorded) return std::nullopt;
     TensorType type = recorded->in_graph();

@@ -1,7 +1,6 @@
 #include "paddle/pdmodel.h"
 
 #include <algorithm>
-#include <unordered_set>
 
 #include "importer/spelling.h"
 #include "ir/json.h"
@@ -57,7 +56,7 @@ Attribute value_of(const proto::Attr& attr) {
     case kFloat32s:
       return list_of<Floats>(attr.float32s());
     case kTexts:
-      return JsonWriter().strings(list_of<std::vector<std::string>>(attr.texts())).raw();
+      return JsonWriter().names(list_of<Names>(attr.texts())).raw();
     case kFlag:
       return attr.flag();
     case kFlags:
@@ -85,21 +84,21 @@ Attribute value_of(const proto::Attr& attr) {
 Slots filled_slots(const google::protobuf::RepeatedPtrField<proto::Operator::Slot>& listed) {
   Slots slots;
   for (const proto::Operator::Slot& slot : listed) {
-    auto tensors = list_of<std::vector<std::string>>(slot.tensors());
+    auto tensors = list_of<Names>(slot.tensors());
     std::erase(tensors, "@EMPTY@");
-    if (!tensors.empty()) slots.push_back({slot.name(), std::move(tensors)});
+    if (!tensors.empty()) slots.push_back({Word::of(slot.name()), std::move(tensors)});
   }
   return slots;
 }
 
 OpDesc desc_of(const proto::Operator& op) {
-  OpDesc desc{op.type(), filled_slots(op.inputs()), filled_slots(op.outputs()), {}};
+  OpDesc desc{Word::of(op.type()), filled_slots(op.inputs()), filled_slots(op.outputs()), {}};
   for (const proto::Attr& attr : op.attrs()) {
     if (attr.has_tensor() || attr.tensors_size() > 0) {
-      desc.inputs.push_back({kAttributeMark + attr.name(), list_of<std::vector<std::string>>(attr.tensors())});
+      desc.inputs.push_back({Word::of(cat(kAttributeMark, attr.name())), list_of<Names>(attr.tensors())});
       if (attr.has_tensor()) desc.inputs.back().tensors = {attr.tensor()};
     } else if (!is_one_of(attr.name(), "op_callstack op_device op_namescope op_role op_role_var")) {
-      desc.attrs.add(attr.name(), value_of(attr));
+      desc.attrs.add(Word::of(attr.name()), value_of(attr));
     }
   }
   return desc;
@@ -110,33 +109,31 @@ void add_variable(const proto::Variable& variable, Program& program) {
   const bool dense = variable.type().kind() == kDenseTensor;
   const StoredType type =
       dense ? StoredType::of(tensor.element_code(), list_of<Shape>(tensor.dims())) : StoredType::not_a_tensor();
-  program.types.emplace(variable.name(), type);
+  program.declare(variable.name(), type);
   if (dense && variable.persistable()) program.weights.emplace(variable.name(), type);
 }
 
 // A loop lists all that its body touches, both as inputs and as results. Inputs that nothing has written yet are
 // dropped. Results get new names, so that a cut at the old name means the tensor as it was before the loop.
 void untangle_loops(Program& program) {
-  std::unordered_set<std::string> written(program.inputs.begin(), program.inputs.end());
-  const std::unordered_set<std::string> fetched(program.outputs.begin(), program.outputs.end());
-  std::unordered_map<std::string, std::string> new_names;
-  const auto is_unwritten = [&](const std::string& name) {
-    return !written.contains(name) && !program.weights.contains(name);
-  };
-  const auto use_new_name = [&](std::string& name) {
-    if (const auto found = new_names.find(name); found != new_names.end()) name = found->second;
+  NameSet written(program.inputs.begin(), program.inputs.end());
+  const NameSet fetched(program.outputs.begin(), program.outputs.end());
+  ByName<Name> new_names;
+  const auto is_unwritten = [&](Name name) { return !written.contains(name) && !program.weights.contains(name.str()); };
+  const auto use_new_name = [&](Name& name) {
+    if (!new_names.get(name).empty()) name = new_names.get(name);
   };
   for (OpDesc& op : program.ops) {
     const bool is_loop = is_control_flow(op.type);
     for (Slot& slot : op.inputs) {
       std::ranges::for_each(slot.tensors, use_new_name);
-      if (is_loop || op.type.find("array") != std::string::npos) std::erase_if(slot.tensors, is_unwritten);
+      if (is_loop || op.type.contains("array")) std::erase_if(slot.tensors, is_unwritten);
     }
     for (Slot& slot : op.outputs) {
-      for (std::string& name : slot.tensors) {
+      for (Name& name : slot.tensors) {
         if (is_loop && written.contains(name) && !fetched.contains(name)) {
-          const std::string& fresh = new_names[name] = cat(name, ".after_", op.type);
-          if (const StoredType* type = program.type_of(name)) program.types.emplace(fresh, *type);
+          const Name fresh = new_names[name] = cat(name, ".after_", op.type);
+          if (const StoredType* type = program.type_of(name)) program.declare(fresh, StoredType(*type));
         }
         use_new_name(name);
         written.insert(name);
@@ -170,9 +167,9 @@ Result<Program> parse_pdmodel(std::string_view bytes) {
     OpDesc desc = desc_of(op);
     const auto column = desc.attrs.get_or<int64_t>("col", 0);
     if (desc.type == "feed") {
-      for (const std::string& name : tensors_in(desc.outputs, "Out")) feeds.emplace(column, name);
+      for (const Name name : tensors_in(desc.outputs, "Out")) feeds.emplace(column, name);
     } else if (desc.type == "fetch") {
-      for (const std::string& name : tensors_in(desc.inputs, "X")) fetches.emplace(column, name);
+      for (const Name name : tensors_in(desc.inputs, "X")) fetches.emplace(column, name);
     } else {
       program.ops.push_back(std::move(desc));
     }

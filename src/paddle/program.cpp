@@ -19,13 +19,14 @@ std::string StoredType::text() const {
   return cat(dtype_from_code(code) ? cat(dtype_name(in_graph().dtype)) : cat("type ", code, " "), shape_text(shape));
 }
 
-const StoredType* Program::type_of(const std::string& tensor) const {
-  const auto found = types.find(tensor);
-  return found == types.end() ? nullptr : &found->second;
+const StoredType* Program::type_of(Name tensor) const { return types.get(tensor) ? &*types.get(tensor) : nullptr; }
+
+void Program::declare(Name tensor, const StoredType& type) {
+  if (!type_of(tensor)) types[tensor] = type;
 }
 
-std::vector<std::string> in_column_order(const Columns& columns) {
-  std::vector<std::string> names;
+Names in_column_order(const Columns& columns) {
+  Names names;
   for (const auto& [column, name] : columns) names.push_back(name);
   return names;
 }

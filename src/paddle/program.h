@@ -3,15 +3,15 @@
 
 #include <map>
 #include <string>
-#include <unordered_map>
 #include <vector>
 
 #include "importer/op_desc.h"
+#include "ir/hash_tables.h"
 
 namespace pdopt::paddle {
 
 // An input slot named "@axis" holds the tensors that give the attribute `axis` its value.
-inline constexpr char kAttributeMark = '@';
+inline constexpr Word kAttributeMark = "@";
 
 inline constexpr int64_t kFloat16 = 4;
 inline constexpr int64_t kBFloat16 = 22;
@@ -36,18 +36,20 @@ struct StoredType {
 };
 
 struct Program {
-  const StoredType* type_of(const std::string& tensor) const;
+  const StoredType* type_of(Name tensor) const;
+  // The first declaration of a name counts.
+  void declare(Name tensor, const StoredType& type);
 
   std::string format;
   std::vector<OpDesc> ops;  // In the spelling of .pdmodel files, without feeds and fetches.
-  std::vector<std::string> inputs;
-  std::vector<std::string> outputs;
-  std::unordered_map<std::string, StoredType> types;
+  Names inputs;
+  Names outputs;
+  ByName<std::optional<StoredType>> types;
   std::map<std::string, StoredType> weights;  // By name, which is also their order in a combined file.
 };
 
 // Feeds and fetches stand in any order, and carry their position as the attribute `col`.
 using Columns = std::multimap<int64_t, std::string>;
-std::vector<std::string> in_column_order(const Columns& columns);
+Names in_column_order(const Columns& columns);
 
 }  // namespace pdopt::paddle

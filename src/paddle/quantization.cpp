@@ -3,7 +3,7 @@
 namespace pdopt::paddle {
 namespace {
 
-bool is_quantizer(std::string_view type) {
+bool is_quantizer(Word type) {
   return type.starts_with("fake_quantize") || type.starts_with("fake_dequantize") ||
          type.starts_with("fake_channel_wise_") ||
          is_one_of(type,

@@ -15,6 +15,10 @@ Status check_program(const Program& program) {
   if (std::ssize(program.ops) > limits::kOps) {
     return error("limit-exceeded", cat("it has ", program.ops.size(), " ops; the limit is ", limits::kOps));
   }
+  for (const OpDesc& op : program.ops) {
+    const Status few = check_attribute_count(op.attrs.size() + op.inputs.size());  // An input may stand for one.
+    if (!few) return in_op(op.type, "", few.problem());
+  }
   if (!program.inputs.empty()) return kOk;
   if (!program.outputs.empty()) return error("invalid-model", "the model has no input");
   Diagnostic problem = explain_kind(FileKind::kCheckpoint);

@@ -1,25 +1,24 @@
 #include "paddle/side_results.h"
 
 #include <algorithm>
-#include <unordered_set>
 
 #include "importer/spelling.h"
 
 namespace pdopt::paddle {
 
-std::vector<std::string> outputs_without_nms_counts(const Program& program, Diagnostics& diagnostics) {
-  std::unordered_set<std::string> counts;
-  const auto add = [&](std::span<const std::string> names) { counts.insert(names.begin(), names.end()); };
+Names outputs_without_nms_counts(const Program& program, Diagnostics& diagnostics) {
+  NameSet counts;
+  const auto add = [&](std::span<const Name> names) { counts.insert(names.begin(), names.end()); };
   for (const OpDesc& op : program.ops) {
-    const std::span<const std::string> x = tensors_in(op.inputs, "X");
+    const std::span<const Name> x = tensors_in(op.inputs, "X");
     // An export copies each output through an op that changes nothing.
     if (is_one_of(op.type, "scale assign") && !x.empty() && counts.contains(x[0])) add(tensors_in(op.outputs, "Out"));
     if (!op.type.starts_with("multiclass_nms")) continue;
     add(tensors_in(op.outputs, "Index"));
     add(tensors_in(op.outputs, "NmsRoisNum"));
   }
-  std::vector<std::string> outputs = program.outputs;
-  std::erase_if(outputs, [&](const std::string& name) {
+  Names outputs = program.outputs;
+  std::erase_if(outputs, [&](Name name) {
     if (!counts.contains(name)) return false;
     diagnostics.push_back(about_tensor(
         name, warning("output-dropped",

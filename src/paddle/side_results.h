@@ -6,7 +6,7 @@
 namespace pdopt::paddle {
 
 // The model's outputs, without those that only count or number the rows of a multiclass_nms.
-std::vector<std::string> outputs_without_nms_counts(const Program& program, Diagnostics& diagnostics);
+Names outputs_without_nms_counts(const Program& program, Diagnostics& diagnostics);
 
 // Gives a better account of an undefined tensor that is such a result. Other problems pass through.
 Diagnostic explain_side_result(const Program& program, Diagnostic problem);

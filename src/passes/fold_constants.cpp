@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "ir/limits.h"
+#include "ops/effort.h"
 #include "ops/inference.h"
 #include "passes/passes.h"
 
@@ -43,7 +44,7 @@ bool fold(Rewriter& rewriter, Op& op, bool may_grow) {
   if (!std::ranges::all_of(op.inputs, [&](const Operand& operand) { return is_known_input(op, operand); }))
     return false;
   const bool too_large = may_grow ? byte_size(op.result()->type) > limits::kFoldedConstantBytes : grows_model(op);
-  if (too_large || !rewriter.may_change_weights()) return false;
+  if (too_large || evaluation_steps(op) > limits::kUnaskedSteps || !rewriter.may_change_weights()) return false;
 
   std::vector<std::optional<Tensor>> tensors;
   for (const Operand& operand : op.inputs) tensors.push_back(known_values(operand.value));

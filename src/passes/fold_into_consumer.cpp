@@ -31,11 +31,11 @@ bool fold_into_consumer(Rewriter& rewriter, Op& op) {
   }
   Floats bias = layer->bias();
   if (affine->shifts()) {
-    const Floats gain = layer->response_to([&](int64_t channel) { return affine->bias(channel); });
+    const Floats gain = layer->response_to(affine->biases);
     std::ranges::transform(bias, gain, bias.begin(), std::plus());
   }
   std::optional<Tensor> kernel;
-  if (affine->scales()) kernel = layer->kernel_scaled([&](int64_t channel) { return affine->factor(channel); }, true);
+  if (affine->scales()) kernel = layer->kernel_scaled(affine->factors, LinearLayer::Side::kInputs);
   return rewriter.replace(
       op, layer->rebuilt(rewriter, affine->input, kernel ? &*kernel : nullptr, layer->bias_weight(rewriter, bias)));
 }

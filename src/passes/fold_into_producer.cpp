@@ -42,7 +42,7 @@ bool fold_into_producer(Rewriter& rewriter, Op& op) {
     bias[channel] = bias[channel] * affine->factor(channel) + affine->bias(channel);
   }
   std::optional<Tensor> kernel;
-  if (affine->scales()) kernel = layer->kernel_scaled([&](int64_t channel) { return affine->factor(channel); }, false);
+  if (affine->scales()) kernel = layer->kernel_scaled(affine->factors, LinearLayer::Side::kOutputs);
   return rewriter.replace(
       op, layer->rebuilt(rewriter, producer.input(), kernel ? &*kernel : nullptr, layer->bias_weight(rewriter, bias)));
 }

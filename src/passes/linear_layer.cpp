@@ -1,4 +1,5 @@
 #include "passes/linear_layer.h"
+#include "ops/vectorized/runs.h"
 
 #include <algorithm>
 
@@ -35,19 +36,21 @@ bool LinearLayer::shares_large_kernel() const {
   return kernel_->uses.size() > 1 && byte_size(kernel_->type) > kUnnoticedBytes;
 }
 
-template <typename Visit>
-void LinearLayer::for_each_run(Visit visit) const {
+bool LinearLayer::rows_are_outputs() const {
+  return op_->type == "conv2d" || (op_->type == "matmul_v2" && op_->attrs.flag("trans_y"));
+}
+
+std::vector<LinearLayer::Row> LinearLayer::rows() const {
   const Shape& shape = kernel_->shape();
-  const bool is_filter = kernel_slot_ == "Filter";
-  const bool outputs_first = op_->type == "conv2d" || (op_->type == "matmul_v2" && op_->attrs.flag("trans_y"));
-  const int64_t rows_in_group = shape[0] / (is_filter ? op_->attrs.integer("groups") : 1);
-  const int64_t run = element_count(shape, 2, rank(shape));
-  for (int64_t row = 0, first = 0; row < shape[0]; ++row) {
-    const int64_t group_start = row / rows_in_group * shape[1];
-    for (int64_t column = group_start, end = group_start + shape[1]; column < end; ++column, first += run) {
-      outputs_first ? visit(first, run, column, row) : visit(first, run, row, column);
-    }
+  const std::span<const float> values = kernel_->data->floats();
+  const int64_t rows_in_group = shape[0] / (kernel_slot_ == "Filter" ? op_->attrs.integer("groups") : 1);
+  const size_t length = values.size() / shape[0];
+  std::vector<Row> all;
+  all.reserve(shape[0]);
+  for (size_t row = 0; row < shape[0]; ++row) {
+    all.push_back({values.subspan(row * length, length), static_cast<size_t>(row / rows_in_group * shape[1])});
   }
+  return all;
 }
 
 Floats LinearLayer::bias() const {
@@ -56,27 +59,39 @@ Floats LinearLayer::bias() const {
   return {values.begin(), values.end()};
 }
 
-Tensor LinearLayer::kernel_scaled(const std::function<double(int64_t)>& factor, bool by_input) const {
-  Floats factors(by_input ? op_->input()->shape()[channel_axis()] : output_channels());
-  for (size_t channel = 0; channel < factors.size(); ++channel)
-    factors[channel] = factor(static_cast<int64_t>(channel));
-  Tensor scaled(kernel_->type);
-  const float* from = kernel_->data->floats().data();
-  float* to = scaled.mutable_floats().data();
-  for_each_run([&](int64_t first, int64_t count, int64_t input, int64_t output) {
-    const double by = factors[by_input ? input : output];
-    for (int64_t i = first; i < first + count; ++i) to[i] = static_cast<float>(from[i] * by);
-  });
+Tensor LinearLayer::kernel_scaled(const Floats& factors, Side side) const {
+  const Floats by_channel = for_each_channel(factors, side);
+  Tensor scaled(kernel_->type, Bytes::to_be_filled(kernel_->data->bytes().size()));
+  float* next = scaled.mutable_floats().data();
+  if ((side == Side::kOutputs) == rows_are_outputs()) {
+    scale_runs(kernel_->data->floats(), by_channel, next);
+    return scaled;
+  }
+  for (const auto& [values, first_column] : rows()) {
+    scale_runs(values, std::span(by_channel).subspan(first_column, kernel_->shape()[1]), next);
+    next += values.size();
+  }
   return scaled;
 }
 
-Floats LinearLayer::response_to(const std::function<double(int64_t)>& shift) const {
+Floats LinearLayer::response_to(const Floats& shifts) const {
+  const Floats by_input = for_each_channel(shifts, Side::kInputs);
+  const size_t columns = kernel_->shape()[1];
   Floats response(output_channels());
-  const std::span<const float> weights = kernel_->data->floats();
-  for_each_run([&](int64_t first, int64_t count, int64_t input, int64_t output) {
-    for (const float weight : weights.subspan(first, count)) response[output] += weight * shift(input);
-  });
+  size_t row = 0;
+  for (const auto& [values, first_column] : rows()) {
+    if (rows_are_outputs()) {
+      response[row++] = weighted_sum(values, std::span(by_input).subspan(first_column, columns));
+    } else {
+      add_run_sums(values, by_input[row++], std::span(response).subspan(first_column, columns));
+    }
+  }
   return response;
+}
+
+Floats LinearLayer::for_each_channel(const Floats& numbers, Side side) const {
+  const int64_t channels = side == Side::kOutputs ? output_channels() : op_->input()->shape()[channel_axis()];
+  return numbers.size() == 1 ? Floats(channels, numbers[0]) : numbers;
 }
 
 Value* LinearLayer::bias_weight(Rewriter& rewriter, const Floats& values) const {

@@ -7,6 +7,8 @@ namespace pdopt {
 
 class LinearLayer {
  public:
+  enum class Side : uint8_t { kInputs, kOutputs };
+
   // Nothing unless the op is such a layer in float32, and its kernel and bias are weights.
   static std::optional<LinearLayer> of(const Op& op);
 
@@ -19,12 +21,12 @@ class LinearLayer {
   // Whether changing the kernel would mean storing a noticeable copy of it.
   bool shares_large_kernel() const;
 
-  // The rest need the weights.
+  // The rest need the weights. They take a number for each channel, or one for all.
   Floats bias() const;
-  // A copy, with each weight multiplied by the factor of its output, or input, channel.
-  Tensor kernel_scaled(const std::function<double(int64_t)>& factor, bool by_input) const;
+  // A copy, with each weight multiplied by the factor of its channel on that side.
+  Tensor kernel_scaled(const Floats& factors, Side side) const;
   // What each output channel gains when each input channel is shifted.
-  Floats response_to(const std::function<double(int64_t)>& shift) const;
+  Floats response_to(const Floats& shifts) const;
 
   // The same layer with other inputs. A null kernel stays as it is.
   OpSpec rebuilt(Rewriter& rewriter, Value* x, const Tensor* kernel, Value* bias) const;
@@ -32,12 +34,18 @@ class LinearLayer {
   Value* bias_weight(Rewriter& rewriter, const Floats& values) const;
 
  private:
-  // Calls visit(first index, count, input channel, output channel) for each run of weights that links two channels.
-  template <typename Visit>
-  void for_each_run(Visit visit) const;
+  // The kernel's first axis has the channels of one side, and its second those of one group of the other side.
+  struct Row {
+    std::span<const float> values;
+    size_t first_column;  // The first channel of the row's group.
+  };
+
+  bool rows_are_outputs() const;
+  std::vector<Row> rows() const;
+  Floats for_each_channel(const Floats& numbers, Side side) const;
 
   const Op* op_ = nullptr;
-  std::string_view kernel_slot_;
+  Word kernel_slot_;
   Value* kernel_ = nullptr;
 };
 

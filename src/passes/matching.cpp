@@ -14,12 +14,13 @@ std::optional<ChannelAffine> batch_norm_affine(const Op& op) {
   if (!std::ranges::all_of(op.inputs, is_parameter)) return std::nullopt;
   const auto is_read = [](const Operand& operand) { return operand.slot == "X" || operand.value->data; };
   if (!std::ranges::all_of(op.inputs, is_read)) return affine;
-  const auto of = [&](std::string_view slot) -> const Tensor& { return *op.input(slot)->data; };
+  const auto of = [&](Word slot) -> const Tensor& { return *op.input(slot)->data; };
   const auto& [scale, variance, bias, mean] = std::tie(of("Scale"), of("Variance"), of("Bias"), of("Mean"));
   const double epsilon = op.attrs.number("epsilon");
-  for (int64_t channel = 0; channel < scale.size(); ++channel) {
-    affine.factors.push_back(scale.at(channel) / std::sqrt(variance.at(channel) + epsilon));
-    affine.biases.push_back(bias.at(channel) - mean.at(channel) * affine.factors.back());
+  affine.reserve(scale.size());
+  for (int64_t channel = 0, count = scale.size(); channel < count; ++channel) {
+    const double factor = scale.at(channel) / std::sqrt(variance.at(channel) + epsilon);
+    affine.add({factor, bias.at(channel) - mean.at(channel) * factor});
   }
   return affine;
 }
@@ -38,31 +39,23 @@ std::optional<ChannelAffine> arithmetic_affine(const Op& op) {
     if (affine.axis) return std::nullopt;
     affine.axis = axis;
   }
-  for (int64_t channel = 0; weight->data && channel < weight->data->size(); ++channel) {
-    const double value = weight->data->at(channel);
-    Affine each{1, value};
-    if (op.type == "elementwise_sub") each = weight_first ? Affine{-1, value} : Affine{1, -value};
-    if (op.type == "elementwise_mul") each = {value, 0};
-    if (op.type == "elementwise_div") each = {1 / value, 0};
-    affine.factors.push_back(each.factor);
-    affine.biases.push_back(each.bias);
+  if (!weight->data) return affine;
+  affine.reserve(weight->data->size());
+  for (int64_t channel = 0, count = weight->data->size(); channel < count; ++channel) {
+    affine.add(affine_of(op.type, weight->data->at(channel), weight_first));
   }
   return affine;
 }
 
 }  // namespace
 
-bool has_attribute_operands(const Op& op) {
-  return std::ranges::any_of(op.inputs, [&](const Operand& each) { return is_attribute_operand(*op.def, each.slot); });
-}
-
-Op* producer_of(const Value* value, std::string_view types) {
+Op* producer_of(const Value* value, Word types) {
   Op* op = value->producer;
   const bool matches = op && op->def && is_one_of(op->type, types);
   return matches && op->unknown_attrs.empty() && !has_attribute_operands(*op) ? op : nullptr;
 }
 
-Op* sole_producer_of(const Value* value, std::string_view types) {
+Op* sole_producer_of(const Value* value, Word types) {
   return value->uses.size() == 1 ? producer_of(value, types) : nullptr;
 }
 
@@ -80,6 +73,22 @@ Affine affine_of(const Op& scale) {
   return {factor, scale.attrs.flag("bias_after_scale") ? bias : bias * factor};
 }
 
+Affine affine_of(Word type, double number, bool number_first) {
+  if (type.ends_with("add")) return {1, number};
+  if (type.ends_with("sub")) return number_first ? Affine{-1, number} : Affine{1, -number};
+  return {type.ends_with("mul") ? number : 1 / number, 0};
+}
+
+void ChannelAffine::reserve(size_t channels) {
+  factors.reserve(channels);
+  biases.reserve(channels);
+}
+
+void ChannelAffine::add(Affine channel) {
+  factors.push_back(channel.factor);
+  biases.push_back(channel.bias);
+}
+
 bool ChannelAffine::scales() const {
   return std::ranges::any_of(factors, [](double each) { return each != 1; });
 }
@@ -95,7 +104,7 @@ std::optional<ChannelAffine> as_channel_affine(const Op& op) {
     affine = ChannelAffine{op.input(), std::nullopt, {affine_of(op).factor}, {affine_of(op).bias}};
   } else if (op.type == "batch_norm") {
     affine = batch_norm_affine(op);
-  } else if (is_one_of(op.type, "elementwise_add elementwise_sub elementwise_mul elementwise_div")) {
+  } else if (is_one_of(op.type, kBasicArithmetic)) {
     affine = arithmetic_affine(op);
   }
   // Past this, a product with a weight could overflow where the original did not.

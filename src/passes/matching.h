@@ -1,17 +1,15 @@
 // Questions that rewrites ask about the graph.
 #pragma once
 
-#include "ir/graph.h"
+#include "ops/inference.h"
 
 namespace pdopt {
 
 // The op that makes `value`, if it is one of the space-separated `types`, has no attributes that we do not know, and
 // takes none of its attributes from a tensor.
-Op* producer_of(const Value* value, std::string_view types);
+Op* producer_of(const Value* value, Word types);
 // The same, if nothing else reads `value`: then the op goes away together with its reader.
-Op* sole_producer_of(const Value* value, std::string_view types);
-
-bool has_attribute_operands(const Op& op);
+Op* sole_producer_of(const Value* value, Word types);
 
 // The number that fills the whole tensor, if it is a weight or a fill.
 std::optional<double> uniform_value(const Value* value);
@@ -24,6 +22,10 @@ struct Affine {
 // Of a `scale` op, in either order of its scale and bias.
 Affine affine_of(const Op& scale);
 
+inline constexpr Word kBasicArithmetic = "elementwise_add elementwise_sub elementwise_mul elementwise_div";
+// Of one of those with a number as an operand. The number cannot be the dividend.
+Affine affine_of(Word type, double number, bool number_first);
+
 // An op that computes input * factors + biases, with constants that vary along one axis at most: a scale, a batch norm,
 // or arithmetic with a weight.
 struct ChannelAffine {
@@ -34,6 +36,8 @@ struct ChannelAffine {
   Floats factors;
   Floats biases;
 
+  void reserve(size_t channels);
+  void add(Affine channel);
   double factor(int64_t channel) const { return factors[axis ? channel : 0]; }
   double bias(int64_t channel) const { return biases[axis ? channel : 0]; }
   bool scales() const;

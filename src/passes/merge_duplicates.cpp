@@ -8,7 +8,7 @@ bool merge_duplicate_weights(Rewriter& rewriter, Op& op) {
   std::optional<OpSpec> merged;
   for (size_t i = 0; i < op.inputs.size(); ++i) {
     Value* weight = op.inputs[i].value;
-    Value* twin = weight->data ? rewriter.find_twin(weight) : weight;
+    Value* twin = weight->data ? rewriter.twins().of(weight) : weight;
     if (twin == weight) continue;
     if (!merged) merged = op;
     merged->inputs[i].value = twin;
@@ -17,7 +17,7 @@ bool merge_duplicate_weights(Rewriter& rewriter, Op& op) {
 }
 
 bool merge_duplicate_ops(Rewriter& rewriter, Op& op) {
-  const Op* twin = rewriter.find_twin(op);
+  const Op* twin = rewriter.twins().of(op);
   return twin && rewriter.replace(op, twin->results);
 }
 

@@ -16,27 +16,14 @@ bool feeds_control_flow(const Op& op) {
   });
 }
 
-size_t mixed(size_t hash, size_t with) { return (hash ^ with) * 16777619U + (hash >> 13); }
-
-size_t hash_of(const Attribute& attribute) {
-  size_t hash = 0;
-  if (const auto* number = attribute.get_if<double>()) hash = std::hash<double>()(*number);
-  if (const auto* integer = attribute.get_if<int64_t>()) hash = static_cast<size_t>(*integer);
-  if (const auto* ints = attribute.get_if<Ints>()) {
-    for (const int64_t each : *ints) hash = mixed(hash, static_cast<size_t>(each));
-  }
-  return hash;
-}
-
-bool same_operand(const Operand& a, const Operand& b) { return a.value == b.value && a.slot == b.slot; }
-
 }  // namespace
 
 bool Rewriter::sweep(std::span<const Pass> passes) {
   const int64_t before = context_.rewrites;
   std::vector<Op*> pending = graph().sorted_ops();
   std::ranges::reverse(pending);
-  while (!pending.empty() && context_.rewrites < context_.rewrite_budget) {
+  while (!pending.empty() && context_.rewrites < context_.rewrite_budget &&
+         graph().op_id_limit() <= context_.op_budget) {
     Op* op = pending.back();
     pending.pop_back();
     const size_t first_new = graph().op_id_limit();
@@ -52,8 +39,13 @@ bool Rewriter::sweep(std::span<const Pass> passes) {
 bool Rewriter::offer(Op& op, std::span<const Pass> passes) {
   op_ = &op;
   const bool is_off_limits = !op.unknown_attrs.empty() || feeds_control_flow(op);
+  bool (*condition)(const Op&) = nullptr;
+  bool condition_holds = true;
   for (const Pass& pass : passes) {
-    if (!pass.required && (is_off_limits || context_.disabled.contains(pass.name))) continue;
+    if (std::exchange(condition, pass.condition) != pass.condition) condition_holds = !condition || condition(op);
+    if (!condition_holds) continue;
+    if (!pass.required && (is_off_limits || (!context_.disabled.empty() && context_.disabled.contains(pass.name))))
+      continue;
     pass_ = &pass;
     if (!pass.rewrite(*this, op)) continue;
     ++context_.tallies[pass.name].rewrites;
@@ -91,34 +83,6 @@ bool Rewriter::may_change_weights() {
     tally.skipped = std::max<int64_t>(tally.skipped, ++skips_by_pass_[pass_]);
   }
   return false;
-}
-
-Op* Rewriter::find_twin(Op& op) {
-  size_t hash = std::hash<std::string>()(op.type);
-  for (const Operand& operand : op.inputs) hash = mixed(hash, operand.value->id);
-  for (const auto& [name, value] : op.attrs) hash = mixed(hash, hash_of(value));
-  Op*& seen = ops_by_hash_[hash];
-  if (seen && seen != &op && !seen->erased && seen->type == op.type && seen->attrs == op.attrs &&
-      std::ranges::equal(seen->inputs, op.inputs, same_operand)) {
-    return seen;
-  }
-  seen = &op;
-  return nullptr;
-}
-
-Value* Rewriter::find_twin(Value* weight) {
-  Value*& twin = weight_twins_[weight];
-  if (twin && twin->data) return twin;
-  // The two ends tell almost all weights apart, at no cost however large they are.
-  constexpr size_t kEnd = 64;
-  const std::string_view bytes = weight->data->bytes().text();
-  const std::hash<std::string_view> hash;
-  const size_t key =
-      mixed(hash(bytes.substr(0, kEnd)), hash(bytes.substr(bytes.size() - std::min(bytes.size(), kEnd))));
-  Values& alike = weights_by_hash_[mixed(key, bytes.size())];
-  std::erase_if(alike, [](const Value* each) { return !each->data; });
-  const auto same = std::ranges::find_if(alike, [&](const Value* each) { return each->data == weight->data; });
-  return twin = same != alike.end() ? *same : alike.emplace_back(weight);
 }
 
 }  // namespace pdopt

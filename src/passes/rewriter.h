@@ -1,13 +1,12 @@
 // How a graph is changed: a rewrite matches first, builds the replacement, and then hands over the uses.
 #pragma once
 
-#include <functional>
 #include <map>
 #include <set>
 #include <span>
-#include <unordered_map>
 
 #include "ops/builder.h"
+#include "passes/twins.h"
 
 namespace pdopt {
 
@@ -22,6 +21,8 @@ struct Pass {
   Rewrite rewrite;
   // Otherwise the pass leaves alone an op that has attributes we do not know.
   bool required = false;
+  // What must hold of an op before it is offered. Neighbours in a list that have the same condition ask it once.
+  bool (*condition)(const Op& op) = nullptr;
 };
 
 struct PassTally {
@@ -36,11 +37,12 @@ struct PassContext {
   std::set<std::string, std::less<>> disabled;
   // Rewriting stops after this many. Verification bisects on it to find the rewrite that went wrong.
   int64_t rewrite_budget = INT64_MAX;
+  // It also stops once the graph has had this many ops.
+  size_t op_budget = SIZE_MAX;
 
   std::map<std::string_view, PassTally> tallies;
   std::string_view last_pass;
   int64_t rewrites = 0;
-  Diagnostics diagnostics;
 };
 
 class Rewriter : public Builder {
@@ -61,12 +63,7 @@ class Rewriter : public Builder {
   bool may_change_weights();
   bool has_weights() const { return context_.can_change_weights; }
 
-  // An earlier op that does the same as this one, if there is one.
-  Op* find_twin(Op& op);
-  // The first weight seen with the same type and values as this one.
-  Value* find_twin(Value* weight);
-
-  void report(Diagnostic diagnostic) { context_.diagnostics.push_back(std::move(diagnostic)); }
+  Twins& twins() { return twins_; }
 
  private:
   bool offer(Op& op, std::span<const Pass> passes);
@@ -76,9 +73,7 @@ class Rewriter : public Builder {
   const Op* op_ = nullptr;
   std::set<std::pair<const Pass*, uint32_t>> skipped_;
   std::map<const Pass*, int64_t> skips_by_pass_;
-  std::unordered_map<size_t, Op*> ops_by_hash_;
-  std::unordered_map<size_t, Values> weights_by_hash_;
-  std::unordered_map<const Value*, Value*> weight_twins_;
+  Twins twins_;
 };
 
 }  // namespace pdopt

@@ -15,7 +15,7 @@ namespace {
 
 bool drop_model_tensor(Rewriter& rewriter, Op& op) {
   const Value* result = op.result();
-  if (!is_one_of(op.type, "fill_any_like fill_constant_batch_size_like") || has_attribute_operands(op) ||
+  if ((op.type != "fill_any_like" && op.type != "fill_constant_batch_size_like") || has_attribute_operands(op) ||
       !is_static(result->shape())) {
     return false;
   }

@@ -41,7 +41,7 @@ bool simplify_scale(Rewriter& rewriter, Op& op) {
 }
 
 bool scale_from_arithmetic(Rewriter& rewriter, Op& op) {
-  if (!is_one_of(op.type, "elementwise_add elementwise_sub elementwise_mul elementwise_div")) return false;
+  if (!is_one_of(op.type, kBasicArithmetic)) return false;
   for (const bool scalar_first : {false, true}) {
     Value* x = op.input(scalar_first ? "Y" : "X");
     const Value* scalar = op.input(scalar_first ? "X" : "Y");
@@ -56,10 +56,7 @@ bool scale_from_arithmetic(Rewriter& rewriter, Op& op) {
       if (scalar->unread_weight) rewriter.may_change_weights();  // Reports the rewrite as skipped.
       continue;
     }
-    Affine affine{1, *value};
-    if (op.type == "elementwise_sub") affine = scalar_first ? Affine{-1, *value} : Affine{1, -*value};
-    if (op.type == "elementwise_mul") affine = {*value, 0};
-    if (op.type == "elementwise_div") affine = {1 / *value, 0};
+    const Affine affine = affine_of(op.type, *value, scalar_first);
     if (!fits_float(affine.factor) || !fits_float(affine.bias)) continue;
     return rewriter.replace(op, rewriter.reshape(rewriter.scale(x, affine.factor, affine.bias), shape));
   }

@@ -139,6 +139,8 @@ export const weightMemory = () =>
   });
 
 export async function* wasmSize() {
-  const kilobytes = brotliCompressSync(fs.readFileSync(join(root, 'dist/core.wasm'))).length / 1000;
-  yield { work: 'The wasm, with brotli', ours: kilobytes, figure: kilobytes, unit: 'KB', limit: 350 };
+  for (const name of ['core-simd.wasm', 'core.wasm']) {
+    const kilobytes = brotliCompressSync(fs.readFileSync(join(root, 'dist', name))).length / 1000;
+    yield { work: `\`${name}\` with brotli`, ours: kilobytes, figure: kilobytes, unit: 'KB', limit: 350 };
+  }
 }

@@ -32,7 +32,9 @@ TEST(Docs, OpsPageIsFresh) {
   for (const paddlejs::Shader& shader : paddlejs::shaders())
     part += cat("| ", as_code(shader.types), " | ", shader.right_when, " |\n");
   part += "\n## Ops that the optimizer knows\n\n| Op | Inputs | Attributes | ONNX |\n| --- | --- | --- | --- |\n";
-  for (const OpDef& def : all_ops()) {
+  std::vector<OpDef> ops = all_ops();
+  std::ranges::sort(ops, {}, &OpDef::type);
+  for (const OpDef& def : ops) {
     std::string attrs;
     for (const auto& [name, value] : def.attrs) attrs += cat(attrs.empty() ? "" : " ", name);
     part += cat("| `", def.type, "` | ", as_code(def.inputs), " | ", as_code(attrs), " | ",

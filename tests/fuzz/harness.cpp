@@ -18,6 +18,7 @@ bool is_small(const Node& node) {
 }  // namespace
 
 void exercise(const File& model, const File& weights) {
+  forget_names();
   OutputFiles files{{model.name, {Bytes::copy_of(model.content)}}};
   if (!weights.content.empty()) files.push_back({weights.name, {Bytes::copy_of(weights.content)}});
   Request request{.files = as_input(std::move(files)), .entry = model.name};

@@ -34,6 +34,7 @@ class JsonMutator {
     }
     Json& target = *any_of(values);
     if (!one_in(16)) std::erase_if(values, [&](const Json* each) { return each->GetType() != target.GetType(); });
+    if (target.IsInt64() && one_in(3)) return resize(values, target.GetInt64(), any_of(kEdgeIntegers));
     Json other(*any_of(values), document_.GetAllocator());
     if (one_in(4) || !vary(target, other)) target = other;
   }
@@ -46,6 +47,13 @@ class JsonMutator {
     return list[random_() % list.size()];
   }
 
+  // A size stands in many places, which must agree if the model is to be read.
+  static void resize(const std::vector<Json*>& values, int64_t from, int64_t to) {
+    for (Json* value : values) {
+      if (value->IsInt64() && value->GetInt64() == from) value->SetInt64(to);
+    }
+  }
+
   Json text(std::string_view content) {
     return {content.data(), static_cast<rapidjson::SizeType>(content.size()), document_.GetAllocator()};
   }
@@ -56,7 +64,7 @@ class JsonMutator {
       value.SetBool(!value.GetBool());
     } else if (value.IsNumber()) {
       one_in(8) ? value.SetDouble(any_of(kEdgeReals)) : value.SetInt64(any_of(kEdgeIntegers));
-    } else if (value.IsString() && find_op(*as_string(&value))) {
+    } else if (value.IsString() && find_op(Word::of(*as_string(&value)))) {
       value = text(any_of(all_ops()).type);
     } else if (value.IsArray()) {
       vary_list(value, other);

@@ -12,7 +12,9 @@ const joined = ([model, weights = []]) =>
 
 /** A short graph around each kind of op that the random tests know. */
 async function randomModels() {
-  const graphs = await Promise.all(Object.keys(STEPS).map((step, seed) => randomGraph(seed, { length: 2, only: [step] })));
+  const graphs = await Promise.all(
+    Object.keys(STEPS).map((step, seed) => randomGraph(seed, { length: 2, only: [step] })),
+  );
   return graphs.map(({ input }) => filesOf(input));
 }
 

@@ -71,7 +71,7 @@ Wire map_clip(Mapping& m) {
   return clamped(x, m.number("min", x->dtype), m.number("max", x->dtype));
 }
 
-Wire rounded_by(const Mapping& m, std::string_view type) { return is_float(m.dtype()) ? unary(type, m.in()) : m.in(); }
+Wire rounded_by(const Mapping& m, Word type) { return is_float(m.dtype()) ? unary(type, m.in()) : m.in(); }
 
 // Paddle rounds halves away from zero, and ONNX to even. Adding 0.5 first would itself round.
 Wire map_round(Mapping& m) {
@@ -96,7 +96,7 @@ Wire map_cast(Mapping& m) {
 
 // Paddle converts the scale and the bias to the tensor's type first.
 Wire map_scale(Mapping& m) {
-  const auto in_own_type = [&](std::string_view name) {
+  const auto in_own_type = [&](Word name) {
     return is_float(m.dtype()) ? m.attrs.number(name) : std::trunc(m.attrs.number(name));
   };
   const double bias = in_own_type("bias");

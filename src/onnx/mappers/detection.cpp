@@ -9,9 +9,7 @@
 namespace pdopt::onnx {
 namespace {
 
-Wire real_size(const Mapping& m, std::string_view slot, int64_t axis) {
-  return cast(size_of(m.in(slot), axis), DType::kFloat32);
-}
+Wire real_size(const Mapping& m, Word slot, int64_t axis) { return cast(size_of(m.in(slot), axis), DType::kFloat32); }
 
 Wire box_rows(const Mapping& m, const Floats& values) { return reshape(m.network.floats(values), {-1, 4}); }
 

@@ -6,7 +6,7 @@
 namespace pdopt::onnx {
 namespace {
 
-Wire side(const Mapping& m, std::string_view slot) {
+Wire side(const Mapping& m, Word slot) {
   return m.in(slot, std::max({m.kept_type(m.op.input("X")), m.kept_type(m.op.input("Y")), DType::kInt32}));
 }
 

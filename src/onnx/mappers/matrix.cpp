@@ -6,20 +6,20 @@
 namespace pdopt::onnx {
 namespace {
 
-Wire factor_in(const Mapping& m, std::string_view slot) { return m.in(slot, std::max(m.dtype(), DType::kInt32)); }
+Wire factor_in(const Mapping& m, Word slot) { return m.in(slot, std::max(m.dtype(), DType::kInt32)); }
 
-bool suits_gemm(const Mapping& m, std::string_view other_slot) {
+bool suits_gemm(const Mapping& m, Word other_slot) {
   return m.dtype() == DType::kFloat32 && rank(m.shape()) == 2 && rank(m.shape(other_slot)) == 2;
 }
 
-Wire matrices_in(const Mapping& m, std::string_view slot, bool transposed) {
+Wire matrices_in(const Mapping& m, Word slot, bool transposed) {
   Ints order = iota(rank(m.shape(slot)));
   if (transposed && order.size() > 1) std::swap(order.back(), order[order.size() - 2]);
   return transpose(factor_in(m, slot), order);
 }
 
 // A vector is made a matrix: ONNX Runtime gets its product with a transposed matrix wrong, without an error.
-Wire product_of(const Mapping& m, Wire x, Wire y, std::string_view y_slot) {
+Wire product_of(const Mapping& m, Wire x, Wire y, Word y_slot) {
   const bool x_is_vector = rank(m.shape()) == 1;
   if (x_is_vector == (rank(m.shape(y_slot)) == 1)) return node("MatMul", {x, y});
   const int64_t last = rank(m.result_shape());

@@ -5,13 +5,11 @@
 namespace pdopt::onnx {
 namespace {
 
-Wire parameter(const Mapping& m, std::string_view slot, Wire x, Wire shape) {
+Wire parameter(const Mapping& m, Word slot, Wire x, Wire shape) {
   return m.op.input(slot) ? reshape(m.in(slot, x->dtype), shape) : Wire();
 }
 
-Wire channel_list(const Mapping& m, std::string_view slot, Wire x) {
-  return parameter(m, slot, x, m.network.ints({-1}));
-}
+Wire channel_list(const Mapping& m, Word slot, Wire x) { return parameter(m, slot, x, m.network.ints({-1})); }
 
 Attributes epsilon_of(const Mapping& m) { return {{"epsilon", m.attrs.number("epsilon")}}; }
 
@@ -75,7 +73,7 @@ Wire map_layer_norm(Mapping& m) {
 
 // Before opset 13 the node works on all axes from `axis` on, so the one that is meant goes last.
 Wire map_softmax(Mapping& m) {
-  const std::string_view type = m.op.type == "softmax" ? "Softmax" : "LogSoftmax";
+  const Word type = m.op.type == "softmax" ? "Softmax" : "LogSoftmax";
   const int64_t axis = from_front(m.attrs.integer("axis"), rank(m.shape()));
   if (m.opset() >= 13) return unary(type, as_real(m.in()), {{"axis", axis}});
   Ints order = iota(rank(m.shape()));

@@ -5,7 +5,7 @@
 namespace pdopt::onnx {
 namespace {
 
-Wires float_list(const Mapping& m, std::string_view slot) {
+Wires float_list(const Mapping& m, Word slot) {
   Wires list = m.list(slot);
   for (Wire& each : list) each = cast(each, DType::kFloat32);
   return list;
@@ -63,7 +63,7 @@ Wire map_lstm(Mapping& m) {
 // The unrolled ops' inputs have fixed sizes, and any leading ones.
 Wire as_matrix(Wire x) { return reshape(x, {element_count(*x->shape) / x->shape->back(), x->shape->back()}); }
 
-Wire row_of(const Mapping& m, std::string_view slot, int64_t row) {
+Wire row_of(const Mapping& m, Word slot, int64_t row) {
   return slice(as_matrix(m.in(slot, DType::kFloat32)), 0, row, row + 1);
 }
 

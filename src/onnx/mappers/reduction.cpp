@@ -4,12 +4,12 @@
 namespace pdopt::onnx {
 namespace {
 
-Wire reduced_by(const Mapping& m, std::string_view type) {
+Wire reduced_by(const Mapping& m, Word type) {
   return reduce(type, widened(m.in()), reduced_axes(m.attrs, rank(m.shape())), m.attrs.flag("keep_dim"));
 }
 
 // Of equal values the first wins, in ONNX too.
-Wire position_by(const Mapping& m, std::string_view type) {
+Wire position_by(const Mapping& m, Word type) {
   const Wire x = widened(m.in());
   if (!m.attrs.flag("flatten")) {
     const int64_t axis = from_front(m.attrs.integer("axis"), rank(m.shape()));

@@ -6,7 +6,7 @@
 namespace pdopt::onnx {
 namespace {
 
-Ints axes_from_front(const Mapping& m, std::string_view attribute) {
+Ints axes_from_front(const Mapping& m, Word attribute) {
   Ints axes = m.attrs.ints(attribute);
   for (int64_t& axis : axes) axis = from_front(axis, rank(m.shape()));
   return axes;

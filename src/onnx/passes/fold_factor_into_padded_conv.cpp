@@ -18,7 +18,7 @@ bool fold_factor_into_padded_conv(Rewriter& rewriter, Op& op) {
   const bool is_moderate =
       std::abs(affine.factor) > 1e-6 && std::abs(affine.factor) < 1e6 && std::abs(affine.bias) < 1e6;
   if (affine.factor == 1 || !is_moderate || !rewriter.may_change_weights()) return false;
-  const Tensor kernel = layer->kernel_scaled([&](int64_t) { return affine.factor; }, true);
+  const Tensor kernel = layer->kernel_scaled({affine.factor}, LinearLayer::Side::kInputs);
   Value* shifted = rewriter.scale(scale->input(), 1, affine.bias / affine.factor);
   return rewriter.replace(op, layer->rebuilt(rewriter, shifted, &kernel, op.input("Bias")));
 }

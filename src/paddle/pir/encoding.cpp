@@ -7,7 +7,7 @@ namespace pdopt::paddle {
 namespace {
 
 struct ElementType {
-  std::string_view spellings;  // As a type, and as an attribute.
+  Word spellings;  // As a type, and as an attribute.
   int64_t code;
 };
 
@@ -83,7 +83,7 @@ Attributes decode_attributes(const Json* list) {
     const Json* encoded = member(&entry, "AT");
     if (!name || !encoded) continue;
     const bool is_array = tag_of(encoded).name == "a_array";
-    attrs.add(*name, is_array ? decode_array(elements(member(encoded, "D"))) : decode_single(encoded));
+    attrs.add(Word::of(*name), is_array ? decode_array(elements(member(encoded, "D"))) : decode_single(encoded));
   }
   return attrs;
 }

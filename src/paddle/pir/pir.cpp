@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <set>
-#include <unordered_set>
 
 #include "paddle/pir/encoding.h"
 #include "paddle/pir/translation.h"
@@ -78,7 +77,7 @@ class PirParser {
     const StoredType type = decode_type(member(&result, "TT"));
     values_[id_of(result)] = {*name};
     if (!taken_.insert(*name).second) return kOk;
-    program_.types.emplace(*name, type);
+    program_.declare(*name, type);
     if (gives_weight(op)) {
       program_.weights.emplace(*name, type);
     } else {
@@ -100,14 +99,14 @@ class PirParser {
     preferred_names_.emplace(id_of(operands[0]), name);
   }
 
-  TensorNames name_result(std::string_view op_name, const Json& result) {
+  Names name_result(std::string_view op_name, const Json& result) {
     const int64_t id = id_of(result);
     const Json* type = member(&result, "TT");
     const auto declare = [&](std::string name, const Json* its_type) {
-      program_.types.emplace(name, decode_type(its_type));
+      program_.declare(name, decode_type(its_type));
       return name;
     };
-    TensorNames names;
+    Names names;
     if (tag_of(type).name == "t_vec") {
       for (const Json& part : elements(member(type, "D"))) {
         names.push_back(declare(fresh_name(cat(op_name, ".", id, ".", names.size())), &part));
@@ -120,26 +119,26 @@ class PirParser {
     return values_[id] = names;
   }
 
-  Result<std::vector<TensorNames>> operands_of(const Json& op) const {
-    std::vector<TensorNames> operands;
+  Result<std::vector<Names>> operands_of(const Json& op) const {
+    std::vector<Names> operands;
     for (const Json& operand : elements(member(&op, "I"))) {
       const int64_t id = id_of(operand);
       if (id != kNoValue && !values_.contains(id)) {
         return in_op(tag_of(&op).name, "",
                      error("undefined-tensor", cat("it reads value ", id, ", which no earlier op gives")));
       }
-      operands.push_back(id == kNoValue ? TensorNames() : values_.at(id));
+      operands.push_back(id == kNoValue ? Names() : values_.at(id));
     }
     return operands;
   }
 
   // What the bodies of a loop or a branch read from outside themselves.
-  TensorNames captured_by(const Json& op) const {
+  Names captured_by(const Json& op) const {
     std::set<int64_t> ids;
     for (const Json* inner : nested_ops(&op)) {
       for (const Json& operand : elements(member(inner, "I"))) ids.insert(id_of(operand));
     }
-    TensorNames names;
+    Names names;
     for (const int64_t id : ids) {
       if (values_.contains(id)) std::ranges::copy(values_.at(id), std::back_inserter(names));
     }
@@ -148,15 +147,14 @@ class PirParser {
 
   // `combine` makes a list of tensors, and `split` and `slice` take one apart. None of them computes.
   Status regroup(const PirOp& op, std::span<const Json> results) {
-    TensorNames all;
-    for (const TensorNames& names : op.operands) std::ranges::copy(names, std::back_inserter(all));
+    Names all;
+    for (const Names& names : op.operands) std::ranges::copy(names, std::back_inserter(all));
     const auto first = op.attrs.get_or<int64_t>("index", 0);
     const bool combines = op.name == "combine";
     if (first < 0 || (combines ? op.operands.size() != all.size() : first > std::ssize(all) - std::ssize(results))) {
       return in_op(op.name, "", error("invalid-op", "its operands do not fit its results"));
     }
-    for (size_t i = 0; i < results.size(); ++i)
-      values_[id_of(results[i])] = combines ? all : TensorNames{all[first + i]};
+    for (size_t i = 0; i < results.size(); ++i) values_[id_of(results[i])] = combines ? all : Names{all[first + i]};
     return kOk;
   }
 
@@ -184,7 +182,7 @@ class PirParser {
     if (given_name(json)) return kOk;
     const Tag tag = tag_of(&json);
     if (tag.name.empty()) return error("invalid-model", "an op has no name");
-    PirOp op{std::string(tag.name),
+    PirOp op{Word::of(tag.name),
              !is_one_of(tag.dialect, "1 pd_op"),
              TRY(operands_of(json)),
              {},
@@ -203,10 +201,10 @@ class PirParser {
   Program program_{.format = "pir"};
   Columns feeds_;
   Columns fetches_;
-  std::unordered_map<int64_t, TensorNames> values_;
-  std::unordered_set<std::string> taken_;
-  std::unordered_map<const Json*, std::string> output_names_;  // By fetch op.
-  std::unordered_map<int64_t, std::string> preferred_names_;   // By value.
+  std::map<int64_t, Names> values_;
+  NameSet taken_;
+  std::map<const Json*, std::string> output_names_;  // By fetch op.
+  std::map<int64_t, std::string> preferred_names_;   // By value.
 };
 
 }  // namespace

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <ranges>
 
 #include "importer/spelling.h"
 
@@ -10,8 +9,8 @@ namespace pdopt::paddle {
 namespace {
 
 struct Translation {
-  std::string_view names;
-  std::string_view type;  // Empty: the same as in PIR.
+  Word names;
+  Word type;  // Empty: the same as in PIR.
   // A slot for each operand, in order. "@name" stands for an attribute, and "_" is of no use for inference.
   std::string_view operands = "X";
   std::string_view renamed = {};  // Attributes, as "theirs:ours". "theirs:" drops one.
@@ -121,35 +120,30 @@ constexpr std::array kTranslations = std::to_array<Translation>({
     {"prior_box density_prior_box", "", "X Image", "", "Boxes Variances"},
 });
 
-std::vector<std::string> words_of(std::string_view text) {
-  std::vector<std::string> words;
-  for (const auto word : std::views::split(text, ' ')) words.emplace_back(word.begin(), word.end());
-  return words;
-}
-
-const StoredType* first_type(const std::vector<TensorNames>& values, const Program& program) {
+const StoredType* first_type(const std::vector<Names>& values, const Program& program) {
   return values.empty() || values[0].empty() ? nullptr : program.type_of(values[0][0]);
 }
 
 // An op that works in place is named like the one that does not, with "_" after it.
-std::string plain_name(const PirOp& op, const Program& program) {
-  std::string name = op.name.substr(0, op.name.size() - (op.name.ends_with('_') ? 1 : 0));
+Word plain_name(const PirOp& op, const Program& program) {
+  std::string name = op.name.str();
+  if (name.ends_with('_')) name.pop_back();
   const StoredType* result = first_type(op.results, program);
   // Python's &, | and ~ on masks.
   if (name.starts_with("bitwise_") && result && result->in_graph().dtype == DType::kBool) name.replace(0, 7, "logical");
-  return name;
+  return Word::of(name);
 }
 
 OpDesc keep_unknown(const PirOp& op) {
   // The same name can mean another op in a .pdmodel.
-  OpDesc desc{is_known_type(op.name) ? "pir." + op.name : op.name, {{"X", {}}}, {{"Out", {}}}, op.attrs};
-  for (const TensorNames& names : op.operands) std::ranges::copy(names, std::back_inserter(desc.inputs[0].tensors));
-  for (const TensorNames& names : op.results) std::ranges::copy(names, std::back_inserter(desc.outputs[0].tensors));
+  OpDesc desc{is_known_type(op.name) ? Word::of(cat("pir.", op.name)) : op.name, {{"X", {}}}, {{"Out", {}}}, op.attrs};
+  for (const Names& names : op.operands) std::ranges::copy(names, std::back_inserter(desc.inputs[0].tensors));
+  for (const Names& names : op.results) std::ranges::copy(names, std::back_inserter(desc.outputs[0].tensors));
   return desc;
 }
 
 // What PIR says through an op's name or its types, and a .pdmodel through attributes.
-void add_implied_attributes(std::string_view name, const PirOp& op, const Program& program, OpDesc& desc) {
+void add_implied_attributes(Word name, const PirOp& op, const Program& program, OpDesc& desc) {
   if (name == "shape64") desc.attrs.set("dtype", dtype_code(DType::kInt64));
   if (name == "full_int_array") desc.attrs.set("shape", Ints{std::ssize(desc.attrs.get_or("values", Ints{}))});
   if (const StoredType* x = first_type(op.operands, program); x && name == "linear_v2") {
@@ -160,25 +154,26 @@ void add_implied_attributes(std::string_view name, const PirOp& op, const Progra
 }  // namespace
 
 OpDesc translate(const PirOp& op, const Program& program) {
-  const std::string name = plain_name(op, program);
+  const Word name = plain_name(op, program);
   const auto found =
       std::ranges::find_if(kTranslations, [&](const Translation& each) { return is_one_of(name, each.names); });
   if (op.is_custom || found == kTranslations.end()) return keep_unknown(op);
 
-  OpDesc desc{std::string(found->type.empty() ? name : found->type), {}, {}, op.attrs};
-  const std::vector<std::string> operands = words_of(found->operands);
+  OpDesc desc{found->type.empty() ? name : found->type, {}, {}, op.attrs};
+  const std::vector<std::string_view> operands = words_of(found->operands);
   for (size_t i = 0; i < op.operands.size(); ++i) {
     if (op.operands[i].empty()) continue;
     if (i >= operands.size()) return keep_unknown(op);
-    if (operands[i] != "_") desc.inputs.push_back({operands[i], op.operands[i]});
+    if (operands[i] != "_") desc.inputs.push_back({Word::of(operands[i]), op.operands[i]});
   }
-  const std::vector<std::string> results = words_of(found->results);
+  const std::vector<std::string_view> results = words_of(found->results);
   for (size_t i = 0; i < op.results.size(); ++i) {
-    desc.outputs.push_back({i < results.size() ? results[i] : cat("Out", i), op.results[i]});
+    desc.outputs.push_back({Word::of(i < results.size() ? results[i] : cat("Out", i)), op.results[i]});
   }
-  for (const std::string& pair : words_of(found->renamed)) {
-    const std::string theirs = pair.substr(0, pair.find(':'));
-    pair.ends_with(':') ? desc.attrs.erase(theirs) : desc.attrs.rename(theirs, pair.substr(theirs.size() + 1));
+  for (const std::string_view pair : words_of(found->renamed)) {
+    const std::vector<std::string_view> names = words_of(pair, ':');
+    const Word theirs = Word::of(names[0]);
+    names.size() == 1 ? desc.attrs.erase(theirs) : desc.attrs.rename(theirs, Word::of(names[1]));
   }
   desc.attrs.erase("place");
   add_implied_attributes(name, op, program, desc);
@@ -187,7 +182,7 @@ OpDesc translate(const PirOp& op, const Program& program) {
 
 std::optional<size_t> overwritten_operand(const PirOp& op) {
   // These overwrite only what training keeps between steps.
-  if (!op.name.ends_with('_') || is_one_of(op.name, "batch_norm_ sync_batch_norm_ rnn_")) return std::nullopt;
+  if (!op.name.ends_with("_") || is_one_of(op.name, "batch_norm_ sync_batch_norm_ rnn_")) return std::nullopt;
   return op.name == "assign_out_" ? 1 : 0;
 }
 

@@ -5,14 +5,12 @@
 
 namespace pdopt::paddle {
 
-// The tensors behind one PIR value: none for an operand that is left out, and several for a list.
-using TensorNames = std::vector<std::string>;
-
+// Behind each PIR value are no tensors for an operand that is left out, and several for a list.
 struct PirOp {
-  std::string name;
+  Word name;
   bool is_custom = false;  // From a dialect other than Paddle's own, so its name tells us nothing.
-  std::vector<TensorNames> operands;
-  std::vector<TensorNames> results;
+  std::vector<Names> operands;
+  std::vector<Names> results;
   Attributes attrs;
 };
 

@@ -41,7 +41,8 @@ Result<WeightFiles> locate_weights(const Program& program, const std::string& mo
   std::erase_if(others, [&](const std::string& name) { return belongs_to_another(name, model_file, files); });
   if (others.size() <= 1) return others.empty() ? WeightFiles{} : WeightFiles{kCombined, others[0]};
   others.resize(std::min<size_t>(others.size(), 5));
-  return error("several-params", cat("several files could hold its weights, among them ", others),
+  return error("several-params",
+               cat("several files could hold its weights, among them ", Names(others.begin(), others.end())),
                cat("Name the right one ", stem_of(model_file), ".pdiparams, or give it with --paramPath."));
 }
 

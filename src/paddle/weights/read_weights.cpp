@@ -1,7 +1,6 @@
 #include "paddle/weights/read_weights.h"
 
 #include <algorithm>
-#include <unordered_set>
 
 #include "ir/limits.h"
 #include "paddle/file_kind.h"
@@ -16,8 +15,8 @@ Diagnostic foreign_weights(const std::string& why) {
                "Use the model and the parameters from one export.");
 }
 
-std::unordered_set<std::string> tensors_read(const Program& program) {
-  std::unordered_set<std::string> names(program.outputs.begin(), program.outputs.end());
+NameSet tensors_read(const Program& program) {
+  NameSet names(program.outputs.begin(), program.outputs.end());
   for (const OpDesc& op : program.ops) {
     for (const Slot& slot : op.inputs) names.insert(slot.tensors.begin(), slot.tensors.end());
   }
@@ -83,7 +82,7 @@ class WeightReader {
   }
 
   const InputFiles& files_;
-  std::unordered_set<std::string> read_;
+  NameSet read_;
   int64_t total_bytes_ = 0;
 };
 

@@ -6,7 +6,7 @@
 
 namespace pdopt::paddle {
 
-using WeightValues = std::unordered_map<std::string, Tensor>;
+using WeightValues = NameMap<Tensor>;
 
 // Gives the weights that some op reads. Each must be stored as the model declares it.
 Result<WeightValues> read_weights(const Program& program, const WeightFiles& where, const InputFiles& files);

@@ -7,25 +7,26 @@
 namespace pdopt::paddlejs {
 
 void Document::add_var(Var var) {
-  var_index_.try_emplace(var.name, vars_.size());
+  if (size_t& place = var_places_[var.name]; place == 0) place = vars_.size() + 1;
   vars_.push_back(std::move(var));
 }
 
-const Var* Document::find_var(const std::string& name) const {
-  const auto found = var_index_.find(name);
-  return found == var_index_.end() ? nullptr : &vars_[found->second];
+const Var* Document::find_var(Name name) const {
+  const size_t place = var_places_.get(name);
+  return place == 0 ? nullptr : &vars_[place - 1];
 }
 
-const RuntimeOp* Document::find_op(std::string_view type) const {
+const RuntimeOp* Document::find_op(Word type) const {
   const auto found = std::ranges::find(ops, type, &RuntimeOp::type);
   return found == ops.end() ? nullptr : &*found;
 }
 
-std::vector<std::string> rendered_results(const RuntimeOp& op) {
-  std::vector<std::string> names;
+Names rendered_results(const RuntimeOp& op) {
+  Names names;
   if (is_one_of(op.type, "feed fetch")) return names;
   for (const Slot& slot : op.outputs) {
-    if (is_one_of(slot.name, "Out Output Y Boxes Variances")) std::ranges::copy(slot.tensors, back_inserter(names));
+    if (is_one_of(slot.name, "Out Output Y Boxes Variances"))
+      names.insert(names.end(), slot.tensors.begin(), slot.tensors.end());
   }
   return names;
 }
@@ -33,13 +34,13 @@ std::vector<std::string> rendered_results(const RuntimeOp& op) {
 std::map<std::string, int64_t> count_ops(const Document& document) {
   std::map<std::string, int64_t> counts;
   for (const RuntimeOp& op : document.ops) {
-    if (!is_one_of(op.type, "feed fetch")) ++counts[op.type];
+    if (!is_one_of(op.type, "feed fetch")) ++counts[op.type.str()];
   }
   return counts;
 }
 
 std::vector<Node> list_nodes(const Document& document) {
-  const auto named_type = [&](const std::string& name) {
+  const auto named_type = [&](Name name) {
     const Var* var = document.find_var(name);
     return NamedType{name, {DType::kFloat32, var ? var->shape : document.feed_shape.value_or(Shape{})}};
   };

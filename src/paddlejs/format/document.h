@@ -2,7 +2,6 @@
 #pragma once
 
 #include <optional>
-#include <unordered_map>
 
 #include "importer/op_desc.h"
 #include "ir/json.h"
@@ -11,17 +10,17 @@
 namespace pdopt::paddlejs {
 
 // The name that the runtime feeds.
-inline constexpr std::string_view kInputName = "image";
+inline constexpr const char* kInputName = "image";
 // An input slot that no shader reads. The runtime never starts an op that waits for nothing, so such an op waits for
 // the tensor in this slot.
-inline constexpr std::string_view kAnchorSlot = "After";
+inline constexpr Word kAnchorSlot = "After";
 // The attribute, on a cast to integers, which says that later ops take the result for a float again.
-inline constexpr std::string_view kStaysFloat = "stays_float";
+inline constexpr Word kStaysFloat = "stays_float";
 // The top-level key that marks our own output.
-inline constexpr std::string_view kProducerKey = "optimizer";
+inline constexpr Word kProducerKey = "optimizer";
 
 struct Var {
-  std::string name;
+  Name name;
   Shape shape;
   bool persistable = false;
   std::optional<Tensor> data;  // In the order of the file's dataLayout.
@@ -29,7 +28,7 @@ struct Var {
 };
 
 struct FusedActivation {
-  std::string key;
+  Word key;
   Attributes attrs;
 };
 
@@ -39,15 +38,15 @@ struct RuntimeOp : OpDesc {
 };
 
 struct NamedShape {
-  std::string name;
+  Name name;
   Shape shape;
 };
 
 // An op that runs in JavaScript, on some of the multiOutputs.
 struct PostOp {
-  std::string type;
-  std::vector<std::pair<std::string, NamedShape>> inputs;
-  std::string result;
+  Word type;
+  std::vector<std::pair<Word, NamedShape>> inputs;
+  Name result;
   Attributes attrs;
 };
 
@@ -66,12 +65,12 @@ class Document {
   std::vector<Var>& mutable_vars() { return vars_; }
   // Of two vars with one name, the first is found.
   void add_var(Var var);
-  const Var* find_var(const std::string& name) const;
-  const RuntimeOp* find_op(std::string_view type) const;
+  const Var* find_var(Name name) const;
+  const RuntimeOp* find_op(Word type) const;
 
  private:
   std::vector<Var> vars_;
-  std::unordered_map<std::string, size_t> var_index_;
+  ByName<size_t> var_places_;  // From 1.
 };
 
 bool is_paddlejs_model(const Json& json);
@@ -82,7 +81,7 @@ Bytes document_json(const Document& document);
 RawJson fuse_opt_json(const RuntimeOp& op);
 
 // The tensors that the runtime gives a texture and a shader: those in the slots Out, Output, Y and the like.
-std::vector<std::string> rendered_results(const RuntimeOp& op);
+Names rendered_results(const RuntimeOp& op);
 
 // For a Summary.
 std::map<std::string, int64_t> count_ops(const Document& document);

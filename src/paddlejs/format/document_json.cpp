@@ -5,7 +5,7 @@ namespace {
 
 void write_slots(JsonWriter& json, std::string_view key, const Slots& slots) {
   json.key(key).begin_object();
-  for (const Slot& slot : slots) json.key(slot.name).strings(slot.tensors);
+  for (const Slot& slot : slots) json.key(slot.name).names(slot.tensors);
   json.end_object();
 }
 

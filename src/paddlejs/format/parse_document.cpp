@@ -4,44 +4,38 @@
 
 #include "importer/spelling.h"
 #include "ir/limits.h"
+#include "ir/ordering.h"
 #include "paddlejs/format/document.h"
 
 namespace pdopt::paddlejs {
 namespace {
 
-Diagnostic malformed(std::string what) { return error("invalid-model", std::move(what)); }
+Diagnostic malformed(std::string_view what) { return error("invalid-model", what); }
 
-std::string key_of(const Json::Member& entry) { return {entry.name.GetString(), entry.name.GetStringLength()}; }
+std::string_view key_of(const Json::Member& entry) { return {entry.name.GetString(), entry.name.GetStringLength()}; }
 
 Result<Slots> parse_slots(const Json* object) {
   Slots slots;
   if (!object) return slots;
   if (!object->IsObject()) return malformed("its inputs and outputs must be objects");
+  slots.reserve(object->MemberCount());
   for (const auto& entry : object->GetObject()) {
-    Slot& slot = slots.emplace_back(Slot{key_of(entry), {}});
+    Slot& slot = slots.emplace_back(Slot{Word::of(key_of(entry)), {}});
     if (!entry.value.IsArray() || !std::ranges::all_of(elements(&entry.value), &Json::IsString)) {
       return malformed(cat("its slot ", quoted(slot.name), " must be a list of tensor names"));
     }
-    for (const Json& name : elements(&entry.value)) slot.tensors.emplace_back(*as_string(&name));
+    slot.tensors.reserve(entry.value.Size());
+    for (const Json& name : elements(&entry.value)) slot.tensors.push_back(*as_string(&name));
   }
   return slots;
 }
 
 // Most of a real file's attributes mean nothing to Paddle's inference or to the runtime, and are not worth copying.
 bool is_idle(std::string_view name, const Json& value) {
-  if (name.starts_with("op_") || name.starts_with("use_") || name.starts_with("mkldnn_")) return true;
+  // Noise to Paddle, but the runtime may read them.
   if (name.starts_with("Scale_")) return !value.IsNumber() || value.GetDouble() == 1;
-  return name.starts_with("fuse_") && name != "fuse_relu" && !is_truthy(&value);
-}
-
-Attributes parse_attributes(std::string_view type, const Json* object) {
-  if (!object || !object->IsObject() || !is_known_type(type)) return to_attributes(object);
-  Attributes attrs;
-  for (const auto& entry : object->GetObject()) {
-    const std::string_view name = *as_string(&entry.name);
-    if (!is_idle(name, entry.value)) attrs.set(name, to_attribute(entry.value));
-  }
-  return attrs;
+  if (name.ends_with("_threshold")) return false;
+  return (name.starts_with("fuse_") && name != "fuse_relu" && !is_truthy(&value)) || is_noise_attribute(name);
 }
 
 Status parse_op_body(const Json& json, RuntimeOp& op) {
@@ -49,13 +43,14 @@ Status parse_op_body(const Json& json, RuntimeOp& op) {
   op.outputs = TRY(parse_slots(member(&json, "outputs")));
   const Json* attrs = member(&json, "attrs");
   if (is_truthy(attrs) && !attrs->IsObject()) return malformed("its attrs must be an object");
-  op.attrs = parse_attributes(op.type, attrs);
-  for (const Json& part : elements(member(&json, "sub-attrs"))) op.sub_attrs.push_back(to_attributes(&part));
+  op.attrs = TRY(to_attributes(attrs, is_known_type(op.type) ? is_idle : nullptr));
+  for (const Json& part : elements(member(&json, "sub-attrs"))) op.sub_attrs.push_back(TRY(to_attributes(&part)));
   if (const Json* fused = member(attrs, "fuse_opt")) {
     op.attrs.erase("fuse_opt");
     if (!is_truthy(fused)) return kOk;
     if (!fused->IsObject()) return malformed("its fuse_opt must be an object");
-    for (const auto& entry : fused->GetObject()) op.fused.push_back({key_of(entry), to_attributes(&entry.value)});
+    for (const auto& entry : fused->GetObject())
+      op.fused.push_back({Word::of(key_of(entry)), TRY(to_attributes(&entry.value))});
   }
   return kOk;
 }
@@ -70,7 +65,7 @@ Status parse_ops(const Json* ops, Document& document) {
     const std::optional<std::string_view> type = as_string(member(&json, "type"));
     if (!type) return malformed(cat("op number ", document.ops.size(), " has no type"));
     RuntimeOp& op = document.ops.emplace_back();
-    op.type = *type;
+    op.type = Word::of(*type);
     if (const Status parsed = parse_op_body(json, op); !parsed) return in_op(op.type, "", parsed.problem());
   }
   return kOk;
@@ -113,33 +108,43 @@ uint64_t visiting_rank(std::string_view key) {
   return is_index ? index : UINT32_MAX;
 }
 
-Status parse_vars(const Json* vars, Document& document) {
-  std::vector<std::pair<std::string, const Json*>> entries;
-  if (vars && vars->IsObject()) {
-    std::unordered_map<std::string, size_t> places;  // A repeated key keeps its first place and its last value.
-    for (const auto& entry : vars->GetObject()) {
-      const auto [place, is_new] = places.try_emplace(key_of(entry), entries.size());
-      if (is_new) entries.emplace_back(place->first, nullptr);
-      entries[place->second].second = &entry.value;
+using VarEntries = std::vector<std::pair<Name, const Json*>>;
+
+VarEntries in_visiting_order(const Json& vars) {
+  VarEntries entries;
+  ByName<size_t> places;  // From 1. A repeated key keeps its first place and its last value.
+  for (const auto& entry : vars.GetObject()) {
+    const Name name = key_of(entry);
+    if (places[name] == 0) {
+      entries.emplace_back(name, nullptr);
+      places[name] = entries.size();
     }
-    const auto rank_of = [](const auto& entry) { return visiting_rank(entry.first); };
-    if (!std::ranges::is_sorted(entries, {}, rank_of)) std::ranges::stable_sort(entries, {}, rank_of);
-  } else if (vars && vars->IsArray()) {
-    for (const Json& json : elements(vars)) {
-      const std::optional<std::string_view> name = as_string(member(&json, "name"));
-      if (!name) return malformed(cat("var number ", entries.size(), " has no name"));
-      entries.emplace_back(*name, &json);
-    }
-  } else {
-    return malformed("\"vars\" must be an object or a list");
+    entries[places[name] - 1].second = &entry.value;
   }
-  for (auto& [name, json] : entries) {
-    Var var{.name = std::move(name)};
-    if (const Status parsed = parse_var_body(*json, document.chunk_count.value_or(0) == 0, var); !parsed) {
-      Diagnostic problem = about_tensor(var.name, parsed.problem());
-      problem.message = cat("the tensor ", quoted(var.name), ": ", problem.message);
-      return problem;
-    }
+  const auto rank_of = [](const auto& entry) { return visiting_rank(entry.first); };
+  if (!std::ranges::is_sorted(entries, {}, rank_of)) sort_by(entries, rank_of);
+  return entries;
+}
+
+Result<VarEntries> list_vars(const Json* vars) {
+  if (vars && vars->IsObject()) return in_visiting_order(*vars);
+  if (!vars || !vars->IsArray()) return malformed("\"vars\" must be an object or a list");
+  VarEntries entries;
+  for (const Json& json : elements(vars)) {
+    const std::optional<std::string_view> name = as_string(member(&json, "name"));
+    if (!name) return malformed(cat("var number ", entries.size(), " has no name"));
+    entries.emplace_back(*name, &json);
+  }
+  return entries;
+}
+
+Status parse_vars(const Json* vars, Document& document) {
+  const VarEntries entries = TRY(list_vars(vars));
+  document.mutable_vars().reserve(entries.size());
+  for (const auto& [name, json] : entries) {
+    Var var{.name = name};
+    const Status parsed = parse_var_body(*json, document.chunk_count.value_or(0) == 0, var);
+    if (!parsed) return in_tensor(name, parsed.problem());
     document.add_var(std::move(var));
   }
   return kOk;
@@ -151,18 +156,18 @@ Result<NamedShape> parse_named_shape(const Json& json) {
   if (!name || !shape || !is_static(*shape) || !check_shape_limits(*shape)) {
     return malformed("each tensor of multiOutputs and postOps needs a name and a valid shape");
   }
-  return NamedShape{std::string(*name), *shape};
+  return NamedShape{*name, *shape};
 }
 
 Result<PostOp> parse_post_op(const Json& json) {
   const Json* inputs = member(&json, "inputs");
   if (!inputs || !inputs->IsObject()) return malformed("each of postOps needs inputs");
   const std::span<const Json> results = elements(member(member(&json, "outputs"), "Out"));
-  PostOp op{.type = std::string(as_string(member(&json, "type")).value_or("")),
-            .result = std::string(as_string(results.empty() ? nullptr : results.data()).value_or("detections")),
-            .attrs = to_attributes(member(&json, "attrs"))};
+  PostOp op{.type = Word::of(as_string(member(&json, "type")).value_or("")),
+            .result = Name(as_string(results.empty() ? nullptr : results.data()).value_or("detections"))};
+  op.attrs = TRY(to_attributes(member(&json, "attrs")));
   for (const auto& entry : inputs->GetObject())
-    op.inputs.emplace_back(key_of(entry), TRY(parse_named_shape(entry.value)));
+    op.inputs.emplace_back(Word::of(key_of(entry)), TRY(parse_named_shape(entry.value)));
   return op;
 }
 
@@ -182,10 +187,10 @@ Status parse_header(const Json& json, Document& document) {
     document.multi_outputs.push_back(TRY(parse_named_shape(output)));
   }
   for (const Json& op : elements(member(&json, "postOps"))) document.post_ops.push_back(TRY(parse_post_op(op)));
-  for (const auto& entry : json.GetObject()) {
-    if (is_one_of(key_of(entry), "ops vars chunkNum feedShape dataLayout multiOutputs postOps packedVars")) continue;
-    document.other_keys.set(key_of(entry), to_attribute(entry.value));
-  }
+  const auto is_known = [](std::string_view key, const Json&) {
+    return is_one_of(key, "ops vars chunkNum feedShape dataLayout multiOutputs postOps packedVars");
+  };
+  document.other_keys = TRY(to_attributes(&json, is_known));
   return kOk;
 }
 

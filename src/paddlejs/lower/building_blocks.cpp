@@ -8,7 +8,7 @@
 namespace pdopt::paddlejs {
 
 Value* view(Builder& builder, Value* x, const Shape& shape) {
-  std::string name;
+  Name name;
   while (x->shape() != shape && has_kind(x->producer, OpKind::kReshape) && x->producer->unknown_attrs.empty()) {
     if (name.empty()) name = x->name;
     x = x->producer->input();
@@ -21,11 +21,8 @@ Value* view(Builder& builder, Value* x, const Shape& shape) {
   return reshaped;
 }
 
-Shape four_dimensional(const Shape& shape) {
-  if (rank(shape) <= 4) return with_leading_ones(shape, 4);
-  Shape merged(shape.end() - 4, shape.end());
-  merged[0] = element_count(shape, 0, rank(shape) - 3);
-  return merged;
+Shape with_axis_as_height(const Shape& shape, int64_t axis) {
+  return {1, element_count(shape, 0, axis), shape[axis], element_count(shape, axis + 1, rank(shape))};
 }
 
 Value* expanded(Builder& builder, Value* x, const Shape& shape) {
@@ -33,8 +30,8 @@ Value* expanded(Builder& builder, Value* x, const Shape& shape) {
   return builder.apply("expand_v2", x, {{"shape", shape}});
 }
 
-Value* reduced(Builder& builder, std::string type, Value* x, const Ints& axes) {
-  return builder.apply(std::move(type), x, {{"dim", axes}, {"keep_dim", true}});
+Value* reduced(Builder& builder, Word type, Value* x, const Ints& axes) {
+  return builder.apply(type, x, {{"dim", axes}, {"keep_dim", true}});
 }
 
 Value* pooled(Builder& builder, Value* x, std::string type, Ints window, Ints strides) {

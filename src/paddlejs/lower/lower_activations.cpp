@@ -103,7 +103,7 @@ Value* whole_power(Builder& builder, Value* x, double exponent) {
 // Null for those that the runtime has, as long as their attributes suit it.
 Value* respelled(Builder& builder, const Op& op) {
   Value* x = op.input();
-  const auto attr = [&](std::string_view name) { return op.attrs.number(name); };
+  const auto attr = [&](Word name) { return op.attrs.number(name); };
   // Its leakyRelu is max(x, alpha * x), and it takes a slope or an offset of zero for a missing one.
   if (op.type == "leaky_relu" && attr("alpha") > 1) {
     return negated(builder,
@@ -117,7 +117,7 @@ Value* respelled(Builder& builder, const Op& op) {
 }
 
 struct Recipe {
-  std::string_view type;
+  Word type;
   Value* (*make)(Builder& builder, Value* x, const Attributes& attrs);
 };
 

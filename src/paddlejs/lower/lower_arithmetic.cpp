@@ -52,8 +52,7 @@ Value* signed_power(Builder& builder, Value* x, Value* y) {
   Value* odd =
       magnitude(builder, builder.difference(y, builder.scale(builder.apply("trunc", builder.scale(y, 0.5)), 2)));
   Value* flips = builder.product(is_positive(builder, builder.scale(x, -1)), odd);
-  return builder.product(builder.op("elementwise_pow", {{"X", magnitude(builder, x)}, {"Y", y}}),
-                         builder.scale(flips, -2, 1));
+  return builder.product(builder.combine("elementwise_pow", magnitude(builder, x), y), builder.scale(flips, -2, 1));
 }
 
 // The nudge lifts a whole quotient that the GPU's division left just below.
@@ -80,7 +79,7 @@ Value* with_native_operands(Builder& builder, const Op& op) {
   Value* x = op.input("X");
   Value* y = op.input("Y");
   const Shape& shape = op.result()->shape();
-  const auto make = [&](Value* left, Value* right) { return builder.op(op.type, {{"X", left}, {"Y", right}}); };
+  const auto make = [&](Value* left, Value* right) { return builder.combine(op.type, left, right); };
   if (!is_one_of(op.type, "elementwise_div elementwise_pow") && operand_spelling(op.type, y->shape(), x->shape())) {
     return builder.scale(make(y, x), op.type == "elementwise_sub" ? -1 : 1);
   }

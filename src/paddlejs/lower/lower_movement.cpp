@@ -27,7 +27,7 @@ bool lower_stack(Rewriter& rewriter, Op& op) {
 Value* repeated(Rewriter& rewriter, Value* x, int64_t axis, int64_t times) {
   const Shape& shape = x->shape();
   if (times <= 4) return rewriter.concat(Values(times, x), axis);
-  const Shape rows{1, element_count(shape, 0, axis), 1, element_count(shape, axis + 1, rank(shape))};
+  const Shape rows = with_axis_as_height(shape, axis);
   Value* grown = rewriter.apply("nearest_interp_v2", view(rewriter, x, rows),
                                 {{"size", Ints{times, rows[3]}}, {"align_corners", false}});
   return view(rewriter, grown, with_dim(shape, axis, times));
@@ -93,7 +93,7 @@ Value* strided(Rewriter& rewriter, Value* x, int64_t axis, const SliceRange& ran
   const bool takes_all = range.start == 0 && last + range.step >= shape[axis];
   if (!takes_all) x = rewriter.slice(x, axis, range.start, last + 1);
   const int64_t from_end = rank(shape) - axis;
-  const Shape rows{1, element_count(shape, 0, axis), x->shape()[axis], element_count(shape, axis + 1, rank(shape))};
+  const Shape rows = with_axis_as_height(x->shape(), axis);
   x = pooled(rewriter, view(rewriter, x, from_end <= 2 ? four_dimensional(x->shape()) : rows), "max", {1, 1},
              from_end == 1 ? Ints{1, range.step} : Ints{range.step, 1});
   return view(rewriter, x, with_dim(shape, axis, range.count));

@@ -75,9 +75,7 @@ OpSpec along_axis(Rewriter& rewriter, const Op& op, int64_t& axis) {
     return with_inputs_as(rewriter, op, four_dimensional);
   }
   axis = 2;
-  return with_inputs_as(rewriter, op, [&](const Shape& shape) {
-    return Shape{1, element_count(shape, 0, own_axis), shape[own_axis], element_count(shape, own_axis + 1, dims)};
-  });
+  return with_inputs_as(rewriter, op, [&](const Shape& shape) { return with_axis_as_height(shape, own_axis); });
 }
 
 bool lower_axis_op(Rewriter& rewriter, Op& op) {

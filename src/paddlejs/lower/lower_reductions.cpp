@@ -9,7 +9,7 @@ namespace {
 Value* largest_along(Rewriter& rewriter, Value* x, int64_t axis) {
   const Shape shape = x->shape();
   const int64_t from_end = rank(shape) - axis;
-  const Shape rows{1, element_count(shape, 0, axis), shape[axis], element_count(shape, axis + 1, rank(shape))};
+  const Shape rows = with_axis_as_height(shape, axis);
   x = pooled(rewriter, view(rewriter, x, from_end <= 2 ? four_dimensional(shape) : rows), "max",
              from_end == 1 ? Ints{1, shape[axis]} : Ints{shape[axis], 1});
   return view(rewriter, x, with_dim(shape, axis, 1));
@@ -25,7 +25,7 @@ Value* product_along(Rewriter& rewriter, Value* x, int64_t axis) {
   return size % 2 == 0 ? product : rewriter.product(product, rewriter.slice(x, axis, size - 1, size));
 }
 
-Value* reduce_along(Rewriter& rewriter, const std::string& type, Value* x, Ints axes) {
+Value* reduce_along(Rewriter& rewriter, Word type, Value* x, Ints axes) {
   if (type == "reduce_min")
     return rewriter.scale(reduce_along(rewriter, "reduce_max", rewriter.scale(x, -1), std::move(axes)), -1);
   const Shape shape = x->shape();

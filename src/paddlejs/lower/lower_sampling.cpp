@@ -17,7 +17,7 @@ Value* pool_each_span(Rewriter& rewriter, Value* x, int64_t side, const std::vec
                       const std::string& type) {
   const int64_t axis = 2 + side;
   const auto count = std::ssize(spans);
-  if (type == "avg" && rewriter.has_weights()) {
+  if (type == "avg" && rewriter.has_weights() && x->shape()[axis] * count <= kTextureValues) {
     Tensor matrix({DType::kFloat32, {x->shape()[axis], count}});
     for (int64_t i = 0; i < count; ++i) {
       for (int64_t at = spans[i].begin; at < spans[i].end; ++at)
@@ -80,7 +80,8 @@ Value* resize(Rewriter& rewriter, const Op& op) {
   if (from == to) return op.input();
   if (resizes_alike(op.type, op.attrs, from, to, Rounding::kAnyGpu)) return nullptr;
   const bool nearest = op.type == "nearest_interp_v2";
-  if (!nearest && !rewriter.may_change_weights()) return nullptr;
+  if (!nearest && (std::max(from[2] * to[2], from[3] * to[3]) > kTextureValues || !rewriter.may_change_weights()))
+    return nullptr;
   Value* x = op.input();
   for (const int side : {0, 1}) {
     const int64_t axis = 2 + side;

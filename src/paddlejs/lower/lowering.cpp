@@ -4,43 +4,46 @@
 #include <array>
 
 #include "paddlejs/lower/lowerings.h"
+#include "paddlejs/runtime/abilities.h"
 #include "passes/matching.h"
 #include "passes/passes.h"
 
 namespace pdopt::paddlejs {
 namespace {
 
-// What has an open or empty shape, or takes an attribute from a tensor, is left for the writer to refuse.
-template <Rewrite rewrite>
-bool if_settled(Rewriter& rewriter, Op& op) {
+// What has an open, empty or oversized shape, or takes an attribute from a tensor, is left for the writer to refuse.
+bool is_settled(const Op& op) {
   const auto is_filled = [](const Value* value) { return element_count(value->shape()) > 0; };
   return std::ranges::all_of(op.inputs, is_filled, &Operand::value) &&
          std::ranges::all_of(op.results,
                              [&](const Value* result) { return is_filled(result) || result->uses.empty(); }) &&
-         !has_attribute_operands(op) && rewrite(rewriter, op);
+         !has_attribute_operands(op) && !oversized_tensor(op);
+}
+
+constexpr Pass lowering(std::string_view name, std::string_view description, Rewrite rewrite) {
+  return {name, description, rewrite, true, is_settled};
 }
 
 constexpr std::array kLowerings = std::to_array<Pass>({
     {"lower-constants", "Computes the sizes, ranges and prior boxes that the runtime cannot.", lower_constants, true},
     {"lower-types", "Turns booleans, integers, casts and comparisons into float32 arithmetic.", lower_types, true},
-    {"lower-normalizations", "Spells out layer, group and instance norm.", if_settled<lower_normalizations>, true},
-    {"lower-reductions", "Reduces one axis at a time, or by pooling.", if_settled<lower_reductions>, true},
-    {"lower-movement", "Spells shuffles, stacks, tiles, gathers, pads and strided slices with simpler ops.",
-     if_settled<lower_movement>, true},
-    {"lower-lstm", "Unrolls LSTMs.", if_settled<lower_lstm>, true},
-    {"lower-box-decoding", "Spells out the forms of box decoding that the runtime lacks.",
-     if_settled<lower_box_decoding>, true},
-    {"lower-ranks", "Gives every tensor four dimensions.", if_settled<lower_ranks>, true},
-    {"lower-activations", "Spells activations with those that the runtime has.", if_settled<lower_activations>, true},
-    {"lower-arithmetic", "Spells out min, max, prelu and where, and broadcasts that the runtime gets wrong.",
-     if_settled<lower_arithmetic>, true},
-    {"lower-softmax", "Makes softmax safe for large logits, and linear in time.", if_settled<lower_softmax>, true},
-    {"lower-slices", "Breaks up uneven splits and long concats.", if_settled<lower_slices>, true},
-    {"lower-matrix-products", "Brings matrix products to the batches that the runtime handles.",
-     if_settled<lower_matrix_products>, true},
-    {"lower-transposed-convolutions", "Rewrites the transposed convolutions that the runtime gets wrong.",
-     if_settled<lower_transposed_convolutions>, true},
-    {"lower-sampling", "Rewrites the pools and resizes that the runtime gets wrong.", if_settled<lower_sampling>, true},
+    lowering("lower-normalizations", "Spells out layer, group and instance norm.", lower_normalizations),
+    lowering("lower-reductions", "Reduces one axis at a time, or by pooling.", lower_reductions),
+    lowering("lower-movement", "Spells shuffles, stacks, tiles, gathers, pads and strided slices with simpler ops.",
+             lower_movement),
+    lowering("lower-lstm", "Unrolls LSTMs.", lower_lstm),
+    lowering("lower-box-decoding", "Spells out the forms of box decoding that the runtime lacks.", lower_box_decoding),
+    lowering("lower-ranks", "Gives every tensor four dimensions.", lower_ranks),
+    lowering("lower-activations", "Spells activations with those that the runtime has.", lower_activations),
+    lowering("lower-arithmetic", "Spells out min, max, prelu and where, and broadcasts that the runtime gets wrong.",
+             lower_arithmetic),
+    lowering("lower-softmax", "Makes softmax safe for large logits, and linear in time.", lower_softmax),
+    lowering("lower-slices", "Breaks up uneven splits and long concats.", lower_slices),
+    lowering("lower-matrix-products", "Brings matrix products to the batches that the runtime handles.",
+             lower_matrix_products),
+    lowering("lower-transposed-convolutions", "Rewrites the transposed convolutions that the runtime gets wrong.",
+             lower_transposed_convolutions),
+    lowering("lower-sampling", "Rewrites the pools and resizes that the runtime gets wrong.", lower_sampling),
     {"fuse-activations", "Runs activations inside the op before them.", nullptr},
 });
 
@@ -69,7 +72,7 @@ std::vector<PostOp> detach_post_ops(Graph& graph) {
   graph.clear_outputs();
   for (const auto* slot : {"BBoxes", "Scores"}) {
     Value* input = nms->input(slot);
-    const std::string name = input->name.empty() ? slot : input->name;
+    const Name name = input->name.empty() ? slot : input->name;
     post.inputs.emplace_back(slot, NamedShape{name, input->shape()});
     graph.add_output(name, input);
   }

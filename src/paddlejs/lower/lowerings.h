@@ -2,6 +2,7 @@
 // what another lowering takes further. Every shape is fixed by now.
 #pragma once
 
+#include "paddlejs/runtime/textures.h"
 #include "passes/rewriter.h"
 
 namespace pdopt::paddlejs {
@@ -28,12 +29,12 @@ int64_t fuse_activations(Graph& graph);
 
 // A reshape that looks through the reshapes before it.
 Value* view(Builder& builder, Value* x, const Shape& shape);
-// Four dimensions: with leading ones added, or with the leading dimensions merged.
-Shape four_dimensional(const Shape& shape);
+// [1, all before the axis, the axis, all after it].
+Shape with_axis_as_height(const Shape& shape, int64_t axis);
 
 Value* expanded(Builder& builder, Value* x, const Shape& shape);
 // Keeps the axis, with size 1.
-Value* reduced(Builder& builder, std::string type, Value* x, const Ints& axes);
+Value* reduced(Builder& builder, Word type, Value* x, const Ints& axes);
 Value* pooled(Builder& builder, Value* x, std::string type, Ints window, Ints strides = {1, 1});
 // Picks positions along an axis.
 Value* picked(Rewriter& rewriter, Value* x, int64_t axis, const Ints& positions);

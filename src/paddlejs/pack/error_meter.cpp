@@ -73,13 +73,12 @@ Result<ErrorMeter> ErrorMeter::of(Document model, const InputMaker& make_inputs,
 void ErrorMeter::note_uses(const Value& value, const Tensor& tensor) {
   for (const Use& use : value.uses) {
     const Value* weight = is_layer(*use.op) && use.op->input() == &value ? weight_of(*use.op) : nullptr;
-    if (weight && !uses_.contains(weight->name)) uses_[weight->name] = observed_use(*use.op, tensor);
+    if (weight && !uses_.get(weight->name)) uses_[weight->name] = observed_use(*use.op, tensor);
   }
 }
 
 WeightUse ErrorMeter::use_of(const Var& weight) const {
-  const auto found = uses_.find(weight.name);
-  return found == uses_.end() ? assumed_use(weight.shape) : found->second;
+  return uses_.get(weight.name).value_or(assumed_use(weight.shape));
 }
 
 // The reader may reshape or transpose a weight, so the graph is read anew for each set of them.
@@ -109,7 +108,7 @@ Result<ErrorMeter::Readings> ErrorMeter::take_readings(const Graph& graph, const
   readings.gap = done.problem();
   for (const Op* op : graph.sorted_ops()) {
     for (const Value* result : op->results) {
-      if (!seen[result->id]) readings.unseen.insert(result->name);
+      if (!seen[result->id]) readings.unseen[result->name] = 1;
     }
   }
   return readings;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <functional>
-#include <set>
 
 #include "ir/model.h"
 #include "ops/evaluator.h"
@@ -33,9 +32,9 @@ class ErrorMeter {
   WeightUse use_of(const Var& weight) const;
   // About how many multiplications one measurement takes.
   double work() const { return exact_.work; }
-  // The first op that could not be evaluated, and all the results that are therefore missing.
+  // The first op that could not be evaluated, and whether a result is therefore missing.
   const std::optional<Diagnostic>& gap() const { return exact_.gap; }
-  const std::set<std::string>& unseen_results() const { return exact_.unseen; }
+  bool is_unseen(Name result) const { return exact_.unseen.get(result) != 0; }
 
  private:
   struct Readings {
@@ -43,7 +42,7 @@ class ErrorMeter {
     std::vector<Tensor> outputs;
     double work = 0;
     std::optional<Diagnostic> gap;
-    std::set<std::string> unseen;
+    ByName<uint8_t> unseen;
   };
 
   Result<Model> read_back() const;
@@ -54,7 +53,7 @@ class ErrorMeter {
   Bytes json_;
   std::vector<Tensor> inputs_;
   Readings exact_;
-  std::map<std::string, WeightUse> uses_;
+  ByName<std::optional<WeightUse>> uses_;
   std::function<void()> on_evaluation_;
 };
 

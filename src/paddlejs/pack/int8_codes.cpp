@@ -1,4 +1,5 @@
 #include "paddlejs/pack/int8_codes.h"
+#include "ir/ordering.h"
 
 #include <algorithm>
 #include <cmath>
@@ -26,7 +27,7 @@ std::vector<InputChannel> in_rounding_order(const WeightUse& use, const ChannelS
     const double likely_variance = variance + 0.01 * mean * mean + 1e-3 * sorted[sorted.size() / 2] + 1e-30;
     channels.push_back({i, mean, mean / likely_variance, std::sqrt(powers[i]) * scales.inputs[i]});
   }
-  std::ranges::stable_sort(channels, std::greater(), &InputChannel::coarseness);
+  sort_by(channels, [](const InputChannel& each) { return -each.coarseness; });
   return channels;
 }
 

@@ -1,4 +1,5 @@
 #include "paddlejs/pack/narrowing.h"
+#include "ir/ordering.h"
 
 #include <algorithm>
 
@@ -39,7 +40,7 @@ int64_t affordable_groups(const ErrorMeter& meter) {
 
 // Groups of about equal savings: the large weights stand alone, and the small ones share.
 std::vector<ChangeGroup> grouped(std::vector<Change> changes, int64_t count) {
-  std::ranges::stable_sort(changes, std::greater(), &Change::saving);
+  sort_by(changes, [](const Change& each) { return -each.saving; });
   int64_t remaining = 0;
   for (const Change& change : changes) remaining += change.saving;
   std::vector<ChangeGroup> groups;
@@ -67,7 +68,7 @@ Status sort_by_harm(std::vector<ChangeGroup>& groups, const std::vector<Weight>&
   for (ChangeGroup& group : groups) {
     group.harm_per_byte = TRY(measure_with({&group, 1}, exact, meter)).harm / static_cast<double>(group.saving);
   }
-  std::ranges::stable_sort(groups, {}, &ChangeGroup::harm_per_byte);
+  sort_by(groups, std::mem_fn(&ChangeGroup::harm_per_byte));
   return kOk;
 }
 

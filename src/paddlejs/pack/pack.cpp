@@ -21,7 +21,7 @@ constexpr double kNotableError = 0.05;
 // Only what is summed over can be rounded coarsely. Indices, thresholds and boxes must stay exact, as one input cannot
 // show what rounding does to them, and a short bias is not worth the risk.
 Width narrowest_for(const RuntimeOp& op, const Slot& slot, int64_t count) {
-  const bool is_product = op.type.find("conv2d") != std::string::npos || is_one_of(op.type, "mul matmul matmul_v2 fc");
+  const bool is_product = op.type.contains("conv2d") || is_one_of(op.type, "mul matmul matmul_v2 fc");
   if (is_product && is_one_of(slot.name, "Filter W X Y")) return count < 64 ? Width::kFloat : Width::kInt8;
   const bool is_arithmetic = is_product || is_one_of(op.type, "elementwise_add elementwise_sub elementwise_mul");
   return is_arithmetic && count >= 1024 ? Width::kHalf : Width::kFloat;
@@ -34,12 +34,11 @@ bool holds(const StoredTensor& stored, const Tensor& weight) {
 }
 
 std::vector<Weight> list_weights(const Document& document, const ErrorMeter& meter, const PackOptions& options) {
-  std::unordered_map<const Var*, Width> narrowest;
+  std::map<const Var*, Width> narrowest;
   for (const RuntimeOp& op : document.ops) {
-    const bool is_unseen = std::ranges::any_of(
-        rendered_results(op), [&](const std::string& name) { return meter.unseen_results().contains(name); });
+    const bool is_unseen = std::ranges::any_of(rendered_results(op), [&](Name name) { return meter.is_unseen(name); });
     for (const Slot& slot : op.inputs) {
-      for (const std::string& name : slot.tensors) {
+      for (const Name name : slot.tensors) {
         const Var* var = document.find_var(name);
         if (!var || !var->data) continue;
         Width& width = narrowest.try_emplace(var, Width::kInt8).first->second;
@@ -52,7 +51,7 @@ std::vector<Weight> list_weights(const Document& document, const ErrorMeter& met
     if (!var.data) continue;
     const Width allowed = narrowest.try_emplace(&var, Width::kFloat).first->second;
     Weight& weight = weights.emplace_back(Weight{*var.data, meter.use_of(var), allowed, {{}, var.data->bytes()}});
-    const auto before = options.already_packed.find(var.name);
+    const auto before = options.already_packed.find(var.name.str());
     if (before == options.already_packed.end() || !holds(before->second, weight.exact)) continue;
     weight.stored = before->second;
     weight.narrowest = Width::kFloat;

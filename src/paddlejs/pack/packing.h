@@ -6,7 +6,7 @@
 
 namespace pdopt::paddlejs {
 
-inline constexpr std::string_view kPackingKey = "packing";
+inline constexpr Word kPackingKey = "packing";
 
 struct Packing {
   Width precision = Width::kFloat;  // What was asked for. Some tensors may be wider.

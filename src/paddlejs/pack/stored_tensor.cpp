@@ -80,7 +80,7 @@ StoredTensor stored_as(Width width, const Tensor& weight, const WeightUse& use) 
   const std::vector<double>& of_columns = use.rows_are_outputs ? scales.inputs : scales.outputs;
   const Encoding encoding{width, std::ssize(of_rows), std::ssize(of_columns)};
 
-  StoredTensor stored{encoding, Bytes::allocate(encoding.bytes_for(weight.size()))};
+  StoredTensor stored{encoding, Bytes::zeroed(encoding.bytes_for(weight.size()))};
   uint8_t* next = stored.bytes.mutable_data();
   for (const std::vector<double>* side : {&of_rows, &of_columns}) {
     for (const double scale : *side) next = put_word(next, std::bit_cast<uint32_t>(static_cast<float>(scale)) >> 16);

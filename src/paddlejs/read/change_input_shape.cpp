@@ -9,8 +9,8 @@
 namespace pdopt::paddlejs {
 namespace {
 
-Diagnostic cannot_follow(std::string why) {
-  return error("cannot-change-input-shape", std::move(why),
+Diagnostic cannot_follow(std::string_view why) {
+  return error("cannot-change-input-shape", why,
                "Convert the Paddle model that this one was made from, with the same --input-shape.");
 }
 

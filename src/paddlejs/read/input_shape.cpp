@@ -9,7 +9,7 @@
 namespace pdopt::paddlejs {
 namespace {
 
-std::optional<Shape> shape_of_first(const Document& document, std::span<const std::string> names) {
+std::optional<Shape> shape_of_first(const Document& document, std::span<const Name> names) {
   const Var* var = names.empty() ? nullptr : document.find_var(names.front());
   if (!var || !is_static(var->shape) || !check_shape_limits(var->shape)) return std::nullopt;
   return var->shape;
@@ -41,7 +41,7 @@ std::optional<Shape> shape_before_convolution(const Document& document, const Op
 
 }  // namespace
 
-bool omits_batch(const Document& document, const std::string& input) {
+bool omits_batch(const Document& document, Name input) {
   const auto conv =
       std::ranges::find_if(document.ops, [](const RuntimeOp& op) { return canonical_type(op.type) == "conv2d"; });
   if (conv != document.ops.end() && !document.other_keys.find(kProducerKey)) {
@@ -51,14 +51,14 @@ bool omits_batch(const Document& document, const std::string& input) {
   return !document.feed_shape && var && rank(var->shape) < 4;
 }
 
-std::optional<Shape> declared_input_shape(const Document& document, const std::string& input) {
+std::optional<Shape> declared_input_shape(const Document& document, Name input) {
   const Var* var = document.find_var(input);
   if (!var || var->shape.empty()) return document.feed_shape;
   return omits_batch(document, input) && rank(var->shape) < 4 ? with_leading_ones(var->shape, rank(var->shape) + 1)
                                                               : var->shape;
 }
 
-std::optional<Shape> likely_input_shape(const Document& document, const std::string& input) {
+std::optional<Shape> likely_input_shape(const Document& document, Name input) {
   for (const RuntimeOp& op : document.ops) {
     const auto reads_input = [&](const Slot& slot) { return std::ranges::count(slot.tensors, input) > 0; };
     if (std::ranges::none_of(op.inputs, reads_input)) continue;

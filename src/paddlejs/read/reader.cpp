@@ -16,23 +16,21 @@
 namespace pdopt::paddlejs {
 namespace {
 
-Result<Shape> checked_shape(const std::string& name, const Shape& shape) {
+Result<Shape> checked_shape(Name name, const Shape& shape) {
   Status valid = check_shape_limits(shape);
   if (!is_static(shape)) valid = error("invalid-shape", cat("its shape ", shape, " has a negative size"));
   if (valid) return shape;
-  Diagnostic problem = about_tensor(name, valid.problem());
-  problem.message = cat("the tensor ", quoted(name), ": ", problem.message);
-  return problem;
+  return in_tensor(name, valid.problem());
 }
 
-Result<std::string> find_input(const Document& document) {
-  std::vector<std::string> names;
+Result<Name> find_input(const Document& document) {
+  Names names;
   for (const RuntimeOp& op : document.ops) {
     if (op.type == "feed") std::ranges::copy(tensors_in(op.outputs, "Out"), back_inserter(names));
   }
   if (names.size() > 1)
     return error("several-inputs", cat("the model has several inputs (", names, "), and Paddle.js feeds only one"));
-  return names.empty() ? std::string(kInputName) : names.front();
+  return names.empty() ? Name(kInputName) : names.front();
 }
 
 Tensor channels_first(const Var& var) {
@@ -44,12 +42,12 @@ Tensor channels_first(const Var& var) {
 // Builds the graph for one input shape.
 class DocumentImporter {
  public:
-  DocumentImporter(const Document& document, const ReadOptions& options, std::string input)
-      : document_(document), options_(options), input_(std::move(input)), batchless_(omits_batch(document, input_)) {}
+  DocumentImporter(const Document& document, const ReadOptions& options, Name input)
+      : document_(document), options_(options), input_(input), batchless_(omits_batch(document, input_)) {}
 
   Result<Model> import(const Shape& input_shape, MeantShapes& meant_shapes) {
     TRY(take_apart());
-    Importer importer(model_.graph, descs_, [&](const std::string& name) -> std::optional<TensorType> {
+    Importer importer(model_.graph, descs_, [&](Name name) -> std::optional<TensorType> {
       const Var* var = document_.find_var(name);
       return var ? std::optional(TensorType{DType::kFloat32, var->shape}) : std::nullopt;
     });
@@ -58,7 +56,7 @@ class DocumentImporter {
     meant_shapes[input_] = input_shape;
 
     const std::vector<Output> outputs = TRY(find_outputs());
-    std::vector<std::string> roots;
+    Names roots;
     for (const Output& output : outputs) roots.push_back(output.tensor);
     const std::vector<size_t> order = TRY(importer.schedule(roots));
     for (const size_t index : order) TRY(add_op(importer, index, meant_shapes));
@@ -70,12 +68,14 @@ class DocumentImporter {
 
  private:
   struct Output {
-    std::string name;
-    std::string tensor;
+    Name name;
+    Name tensor;
     std::optional<Shape> shape;
   };
 
   Status take_apart() {
+    descs_.reserve(document_.ops.size());
+    activations_.reserve(document_.ops.size());
     for (const RuntimeOp& op : document_.ops) {
       if (is_one_of(op.type, "feed fetch connect")) continue;
       Result<UnfusedOp> unfused = unfuse(op);
@@ -102,22 +102,22 @@ class DocumentImporter {
   }
 
   // What the fetches read, with each `connect` replaced by what it joins.
-  std::vector<std::string> fetched_tensors() const {
-    std::vector<std::string> pending;
-    std::unordered_map<std::string, const RuntimeOp*> connects;
+  Names fetched_tensors() const {
+    Names pending;
+    ByName<const RuntimeOp*> connects;
     for (const RuntimeOp& op : document_.ops) {
       if (op.type == "fetch") std::ranges::copy(tensors_in(op.inputs, "X"), back_inserter(pending));
       if (op.type == "connect" && !tensors_in(op.outputs, "Out").empty())
         connects[tensors_in(op.outputs, "Out")[0]] = &op;
     }
     std::ranges::reverse(pending);
-    std::vector<std::string> tensors;
+    Names tensors;
     while (!pending.empty()) {
-      tensors.push_back(std::move(pending.back()));
+      tensors.push_back(pending.back());
       pending.pop_back();
-      if (const auto connect = connects.extract(tensors.back())) {
+      if (const RuntimeOp* connect = std::exchange(connects[tensors.back()], nullptr)) {
         tensors.pop_back();
-        std::ranges::reverse_copy(tensors_in(connect.mapped()->inputs, "X"), back_inserter(pending));
+        std::ranges::reverse_copy(tensors_in(connect->inputs, "X"), back_inserter(pending));
       }
     }
     return tensors;
@@ -126,7 +126,7 @@ class DocumentImporter {
   Result<std::vector<Output>> find_outputs() const {
     std::vector<Output> outputs;
     const bool is_cut = !options_.outputs.empty();
-    for (const std::string& tensor : is_cut ? options_.outputs : fetched_tensors()) {
+    for (const Name tensor : is_cut ? options_.outputs : fetched_tensors()) {
       const Var* var = document_.find_var(tensor);
       outputs.push_back({tensor, tensor, var ? std::optional(var->shape) : std::nullopt});
     }
@@ -143,13 +143,13 @@ class DocumentImporter {
   }
 
   Status add_op(Importer& importer, size_t index, MeantShapes& meant_shapes) {
-    const std::vector<std::string> names = result_names(descs_[index]);
+    const Names& names = importer.results_of(index);
     RecordedShapes recorded;
-    for (const std::string& name : names) {
+    for (const Name name : names) {
       const Var* var = document_.find_var(name);
       recorded.push_back(var ? std::optional(TRY(checked_shape(name, var->shape))) : std::nullopt);
     }
-    Values results = TRY(build_as_recorded(importer, index, TRY(importer.resolve(index)), recorded, batchless_));
+    Values results = TRY(build_as_recorded(importer, index, recorded, batchless_));
     for (Value*& result : results) {
       for (OpSpec activation : activations_[index]) {
         activation.set_input("X", result);
@@ -165,7 +165,7 @@ class DocumentImporter {
 
   // An output has the shape that the application has always seen.
   Status add_outputs(Importer& importer, const std::vector<Output>& outputs) {
-    std::unordered_map<std::string, Value*> by_name;
+    ByName<Value*> by_name;
     for (const Output& output : outputs) {
       Value* value = importer.final_value(output.tensor);
       const bool fits = output.shape && element_count(*output.shape) == element_count(value->shape());
@@ -178,7 +178,7 @@ class DocumentImporter {
     const PostOp& last = document_.post_ops.back();
     OpSpec spec{last.type, {}, last.attrs};
     for (const auto& [slot, tensor] : last.inputs) {
-      if (by_name.contains(tensor.name)) spec.set_input(slot, by_name[tensor.name]);
+      spec.set_input(slot, by_name[tensor.name]);
     }
     if (document_.post_ops.size() > 1 || canonical_type(last.type) != "multiclass_nms") {
       return error("invalid-model", "postOps can hold one multiclass_nms and nothing else");
@@ -192,14 +192,14 @@ class DocumentImporter {
 
   const Document& document_;
   const ReadOptions& options_;
-  std::string input_;
+  Name input_;
   bool batchless_;
   std::vector<OpDesc> descs_;
   std::vector<std::vector<OpSpec>> activations_;
   Model model_;
 };
 
-Diagnostic ask_for_input_shape(const std::string& input, const std::optional<Shape>& likely) {
+Diagnostic ask_for_input_shape(Name input, const std::optional<Shape>& likely) {
   std::string sizes = likely ? cat(*likely) : "[1,3,H,W]";
   sizes = sizes.substr(1, sizes.size() - 2);
   return about_tensor(input, error("input-shape-needed", "the file does not say what size its input has",
@@ -209,9 +209,10 @@ Diagnostic ask_for_input_shape(const std::string& input, const std::optional<Sha
 // Imports the file at the size it was made for, and then moves it to the size that is asked for.
 Result<Model> import_at_wanted_size(const ReadOptions& options, Source& source, Diagnostics& diagnostics) {
   const Document& document = source.document;
-  const std::string input = TRY(find_input(document));
+  const Name input = TRY(find_input(document));
   ReadOptions named = options;
-  if (auto alias = named.input_shapes.extract(std::string(kInputName))) named.input_shapes[input] = alias.mapped();
+  if (auto alias = named.input_shapes.extract(std::string(kInputName)))
+    named.input_shapes[input.str()] = alias.mapped();
   TRY(check_input_names({input}, named));
 
   const std::optional<Shape> declared = declared_input_shape(document, input);

@@ -100,14 +100,16 @@ Result<Values> split_as_slices(Builder& builder, const Op& split, const Recorded
 }
 
 // The runtime pads every shape to four dimensions, so a file may give an image fewer.
-void restore_image_rank(Builder& builder, OpSpec& spec) {
+Result<OpSpec> resolve_with_image_rank(Importer& importer, size_t index) {
+  OpSpec spec = TRY(importer.resolve(index));
   Value* x = spec.input();
-  if (!x || !is_static(x->shape())) return;
+  if (!x || !is_static(x->shape())) return spec;
   int64_t needed = 0;
   if (is_one_of(spec.type, "conv2d conv2d_transpose pool2d nearest_interp_v2 bilinear_interp_v2 shuffle_channel"))
     needed = 4;
   if (spec.type == "transpose2") needed = std::ssize(spec.attrs.get_or("axis", Ints{}));
-  if (needed > x->rank()) spec.set_input("X", builder.reshape(x, with_leading_ones(x->shape(), needed)));
+  if (needed > x->rank()) spec.set_input("X", importer.builder().reshape(x, with_leading_ones(x->shape(), needed)));
+  return spec;
 }
 
 // A window that is larger than its input may still fit once the trailing paddings, which a file need not give, are
@@ -124,14 +126,13 @@ const Op* with_room(Importer& importer, size_t index, OpSpec spec) {
 
 }  // namespace
 
-Result<Values> build_as_recorded(Importer& importer, size_t index, OpSpec spec, const RecordedShapes& recorded,
-                                 bool batchless) {
+Result<Values> build_as_recorded(Importer& importer, size_t index, const RecordedShapes& recorded, bool batchless) {
   Builder& builder = importer.builder();
-  restore_image_rank(builder, spec);
-  Result<Values> first = importer.build(index, spec);
+  Result<Values> first = importer.build(index, TRY(resolve_with_image_rank(importer, index)));
   if (first && conform(builder, *first, recorded)) return first;
   if (recorded.empty() || !recorded[0] || (!first && first.problem().id == "invalid-attribute")) return first;
 
+  OpSpec spec = TRY(resolve_with_image_rank(importer, index));
   const Op* built = first ? first->front()->producer : with_room(importer, index, spec);
   if (built && built->type == "split" && is_static(built->result()->shape())) {
     Result<Values> parts = split_as_slices(builder, *built, recorded);

@@ -10,7 +10,6 @@ namespace pdopt::paddlejs {
 using RecordedShapes = std::vector<std::optional<Shape>>;
 
 // Builds an op so that its results have the recorded shapes. In a `batchless` file those omit the batch.
-Result<Values> build_as_recorded(Importer& importer, size_t index, OpSpec spec, const RecordedShapes& recorded,
-                                 bool batchless);
+Result<Values> build_as_recorded(Importer& importer, size_t index, const RecordedShapes& recorded, bool batchless);
 
 }  // namespace pdopt::paddlejs

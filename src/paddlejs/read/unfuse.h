@@ -10,6 +10,6 @@ struct UnfusedOp {
   std::vector<OpSpec> activations;  // To follow it, in order. Their input is not filled in.
 };
 
-Result<UnfusedOp> unfuse(const RuntimeOp& op);
+Result<UnfusedOp> unfuse(RuntimeOp op);
 
 }  // namespace pdopt::paddlejs

@@ -6,22 +6,50 @@
 #include <cstdio>
 #include <limits>
 
-#include "ops/op_def.h"
+#include "ops/inference.h"
 #include "paddlejs/runtime/textures.h"
 
 namespace pdopt::paddlejs {
 namespace {
 
-// Where the shader samples for output `index`.
-float sampled_position(const Attributes& attrs, bool nearest, int64_t index, int64_t from, int64_t to,
-                       bool by_reciprocal) {
-  const bool corners = attrs.flag("align_corners");
-  const auto real = [](int64_t number) { return static_cast<float>(number); };
-  const float scale = corners ? real(to - 1) / real(from - 1) : real(to) / real(from);
-  const auto divided = [&](float number) { return by_reciprocal ? number * (1 / scale) : number / scale; };
-  if (nearest) return std::floor(divided(real(index)) + (corners ? 0.5F : 0));
-  if (corners || attrs.integer("align_mode") != 0) return divided(real(index));
-  return std::max(divided(real(index) + 0.5F) - 0.5F, 0.0F);
+// Where the shader samples, along one side.
+class ShaderSampler {
+ public:
+  ShaderSampler(const Attributes& attrs, bool nearest, int64_t from, int64_t to)
+      : nearest_(nearest),
+        corners_(attrs.flag("align_corners")),
+        half_pixel_(!corners_ && attrs.integer("align_mode") == 0),
+        last_(real(from - 1)),
+        scale_(corners_ ? real(to - 1) / last_ : real(to) / real(from)) {}
+
+  bool hits(const ResizeTap& tap, int64_t index, bool by_reciprocal) const {
+    return std::abs(position(real(index), by_reciprocal) - std::min(real(tap.low) + tap.weight, last_)) < 1e-3;
+  }
+
+ private:
+  static float real(int64_t number) { return static_cast<float>(number); }
+
+  float position(float index, bool by_reciprocal) const {
+    const auto divided = [&](float number) { return by_reciprocal ? number * (1 / scale_) : number / scale_; };
+    if (nearest_) return std::floor(divided(index) + (corners_ ? 0.5F : 0));
+    return std::min(half_pixel_ ? std::max(divided(index + 0.5F) - 0.5F, 0.0F) : divided(index), last_);
+  }
+
+  bool nearest_;
+  bool corners_;
+  bool half_pixel_;
+  float last_;
+  float scale_;
+};
+
+bool may_pick_positions(const Op& op) {
+  if (op.type == "pool2d") return op.attrs.flag("adaptive");
+  if (op.type == "pad") return op.attrs.string("mode") != "constant";
+  if (op.type == "slice") return std::ranges::any_of(op.attrs.ints("strides"), [](int64_t step) { return step < 0; });
+  if (op.type == "gather") return true;
+  return op.type.ends_with("_interp_v2") && is_static(op.input()->shape()) && is_static(op.result()->shape()) &&
+         !has_attribute_operands(op) &&
+         !resizes_alike(op.type, op.attrs, op.input()->shape(), op.result()->shape(), Rounding::kAnyGpu);
 }
 
 }  // namespace
@@ -31,7 +59,17 @@ bool is_free_reshape(const Op& op) {
          without_leading_ones(op.input()->shape()) == without_leading_ones(op.result()->shape());
 }
 
-std::optional<OperandSpelling> operand_spelling(std::string_view type, const Shape& x, const Shape& y) {
+const Value* oversized_tensor(const Op& op) {
+  constexpr int64_t kMostPositions = 1 << 16;
+  const auto is_too_large = [](const Value* value) { return element_count(value->shape()) > kTextureValues; };
+  if (const auto input = std::ranges::find_if(op.inputs, is_too_large, &Operand::value); input != op.inputs.end())
+    return input->value;
+  if (const auto result = std::ranges::find_if(op.results, is_too_large); result != op.results.end()) return *result;
+  const auto is_too_long = [](int64_t size) { return size > kMostPositions; };
+  return std::ranges::any_of(op.result()->shape(), is_too_long) && may_pick_positions(op) ? op.result() : nullptr;
+}
+
+std::optional<OperandSpelling> operand_spelling(Word type, const Shape& x, const Shape& y) {
   const bool clamps = type == "elementwise_mul" || type == "elementwise_div";
   if (rank(x) != 4 || rank(y) != 4 || (clamps && !can_be_factor(y))) return std::nullopt;
   // A single value is found wherever a shader looks for it.
@@ -64,21 +102,16 @@ std::optional<Divisor> average_divisor(const Op& pool) {
   return whole_window ? std::optional(Divisor::kWholeWindow) : std::nullopt;
 }
 
-bool resizes_alike(std::string_view type, const Attributes& attrs, const Shape& from, const Shape& to,
-                   Rounding rounding) {
-  const bool nearest = type == "nearest_interp_v2";
+bool resizes_alike(Word type, const Attributes& attrs, const Shape& from, const Shape& to, Rounding rounding) {
   for (const size_t side : {0, 1}) {
     const int64_t input = from[2 + side];
     const int64_t output = to[2 + side];
     if (attrs.flag("align_corners") && output == 1) return false;  // The shader divides by zero.
     const std::vector<ResizeTap> taps = resize_taps(type, attrs, side, input, output);
+    const ShaderSampler shader(attrs, type == "nearest_interp_v2", input, output);
     for (int64_t i = 0; i < output; ++i) {
-      const float wanted = std::min(static_cast<float>(taps[i].low) + taps[i].weight, static_cast<float>(input - 1));
-      for (const bool by_reciprocal : {false, rounding == Rounding::kAnyGpu}) {
-        const float found = sampled_position(attrs, nearest, i, input, output, by_reciprocal);
-        if (!(std::abs((nearest ? found : std::min(found, static_cast<float>(input - 1))) - wanted) < 1e-3))
-          return false;
-      }
+      if (!shader.hits(taps[i], i, false) || (rounding == Rounding::kAnyGpu && !shader.hits(taps[i], i, true)))
+        return false;
     }
   }
   return true;

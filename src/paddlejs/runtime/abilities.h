@@ -10,13 +10,17 @@ namespace pdopt::paddlejs {
 // A reshape that only adds or drops leading ones, which the runtime does to every shape anyway.
 bool is_free_reshape(const Op& op);
 
+// A tensor of the op that is too large for any texture, or too long to be picked position by position. Such an op is
+// not lowered, which could take gigabytes, and is refused.
+const Value* oversized_tensor(const Op& op);
+
 // How to record the second operand of an elementwise op so that its shader repeats it correctly.
 struct OperandSpelling {
   Shape shape;
   int64_t axis;
 };
 // Both shapes have four dimensions. Nothing if there is no such way.
-std::optional<OperandSpelling> operand_spelling(std::string_view type, const Shape& x, const Shape& y);
+std::optional<OperandSpelling> operand_spelling(Word type, const Shape& x, const Shape& y);
 
 // What an average pool divides by, if it is one of the two things that the runtime can.
 enum class Divisor : uint8_t { kRealValues, kWholeWindow };
@@ -25,8 +29,7 @@ std::optional<Divisor> average_divisor(const Op& pool);
 // GPUs divide either exactly or by multiplying with the reciprocal, which can move a nearest pixel.
 enum class Rounding : uint8_t { kExact, kAnyGpu };
 // Whether the shader, which works from the two sizes alone, samples where Paddle does.
-bool resizes_alike(std::string_view type, const Attributes& attrs, const Shape& from, const Shape& to,
-                   Rounding rounding);
+bool resizes_alike(Word type, const Attributes& attrs, const Shape& from, const Shape& to, Rounding rounding);
 
 bool computes_prior_boxes(const Attributes& attrs);
 

@@ -39,7 +39,7 @@ bool ActivationChain::try_builtin(const FusedActivation& activation) {
   if (activation.key == "relu6" && activation.attrs.get_or("threshold", 0.0) == 6) builtin_.add("act_type", "relu6");
   if (activation.key == "hard_swish" && host_type_ == "conv2d") {
     builtin_.add("act_type", "hard_swish");
-    for (const auto& [name, value] : activation.attrs) builtin_.add(cat("hard_swish_", name), value);
+    for (const auto& [name, value] : activation.attrs) builtin_.add(Word::of(cat("hard_swish_", name)), value);
   }
   return !builtin_.empty();
 }

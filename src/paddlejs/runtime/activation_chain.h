@@ -22,9 +22,9 @@ class ActivationChain {
  private:
   bool try_builtin(const FusedActivation& activation);
 
-  std::string host_key_;  // An activation's shader already has that activation's function, and cannot define it again.
+  Word host_key_;  // An activation's shader already has that activation's function, and cannot define it again.
   bool host_has_bias_ = false;
-  std::string_view host_type_;
+  Word host_type_;
   Attributes builtin_;  // A convolution's own first activation, which also survives webgl_pack_channel.
   std::vector<FusedActivation> fused_;
 };

@@ -9,8 +9,8 @@
 namespace pdopt::paddlejs {
 namespace {
 
-Fault activation_attributes_fault(std::string_view key, const Attributes& attrs) {
-  const auto is_zero = [&](std::string_view name) { return attrs.get_or(name, 1.0) == 0; };
+Fault activation_attributes_fault(Word key, const Attributes& attrs) {
+  const auto is_zero = [&](Word name) { return attrs.get_or(name, 1.0) == 0; };
   if ((key == "hard_sigmoid" && (is_zero("slope") || is_zero("offset"))) || (key == "pow" && is_zero("factor"))) {
     return wrong(cat("the runtime takes a zero in ", key, "'s attributes for a missing value"));
   }
@@ -25,9 +25,9 @@ Fault activation_attributes_fault(std::string_view key, const Attributes& attrs)
 }
 
 // The function that an activation defines in a shader.
-std::string function_of(std::string_view key, const Attributes& attrs) {
+Word function_of(Word key, const Attributes& attrs) {
   if (key == "scale" && !attrs.get_or("bias_after_scale", true)) return "scale with the bias first";
-  return std::string(key == "prelu" ? "relu" : key);
+  return key == "prelu" ? "relu" : key;
 }
 
 // The index that Paddle reads from a tensor of `shape`, which is repeated along its axes of size 1.
@@ -58,7 +58,7 @@ std::optional<std::pair<int64_t, int64_t>> as_matrix(const Shape& padded, int64_
 Fault activation_fault(const Site& site) { return activation_attributes_fault(site.op.type, site.op.attrs); }
 
 Fault fused_fault(const Site& site) {
-  std::vector<std::string> functions{function_of(site.op.type, site.op.attrs)};
+  std::vector<Word> functions{function_of(site.op.type, site.op.attrs)};
   for (const auto& [key, attrs] : site.op.fused) {
     if (Fault fault = activation_attributes_fault(key, attrs)) return fault;
     if (is_one_of(key, "hard_swish dropout")) continue;

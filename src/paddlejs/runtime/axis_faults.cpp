@@ -31,7 +31,7 @@ Fault softmax_fault(const Site& site) {
 
 Fault reduction_fault(const Site& site) {
   const Attribute* axis = site.op.attrs.find("axis");
-  const std::optional<Attributes> attrs = site.canonical_attrs();
+  const std::optional<Attributes>& attrs = site.canonical_attrs();
   const int64_t used = axis && axis->get_if<int64_t>() ? site.runtime_axis(*axis->get_if<int64_t>()) : -1;
   if (!attrs || !is_axis(used))
     return refused("its shader does not compile without one `axis`; the runtime does not read `dim`");
@@ -59,14 +59,14 @@ Fault arg_fault(const Site& site) {
 Fault concat_fault(const Site& site) {
   if (!site.recorded("Y").empty()) return refused("its shader does not compile with inputs in the slots X and Y");
   if (!site.op.attrs.find("axis")) return refused("its shader does not compile without an axis");
-  const std::span<const std::string> parts = tensors_in(site.op.inputs, "X");
+  const std::span<const Name> parts = tensors_in(site.op.inputs, "X");
   if (parts.size() > 4) {
     // The runtime joins them in steps, naming each step after its last input.
-    std::vector<std::string> steps;
-    for (size_t last = 3; last + 1 < parts.size(); last += 3) steps.push_back(parts[last]);
-    std::ranges::sort(steps);
-    if (std::ranges::adjacent_find(steps) != steps.end())
-      return wrong("the runtime joins more than four inputs in steps, whose names collide here");
+    std::set<uint32_t> steps;
+    for (size_t last = 3; last + 1 < parts.size(); last += 3) {
+      if (!steps.insert(parts[last].id()).second)
+        return wrong("the runtime joins more than four inputs in steps, whose names collide here");
+    }
     if (std::ranges::any_of(site.op.fused,
                             [](const FusedActivation& each) { return !is_one_of(each.key, "relu relu6"); })) {
       return wrong("the runtime joins more than four inputs in steps, and applies fuse_opt at each");

@@ -8,10 +8,10 @@
 namespace pdopt::paddlejs {
 namespace {
 
-Fault tensor_fault(const Document& document, const MeantShapes& meant, const std::string& name) {
+Fault tensor_fault(const Document& document, const MeantShapes& meant, Name name) {
   const Var* var = document.find_var(name);
   if (!var) return name == kInputName ? std::nullopt : Fault(refused(cat(quoted(name), " is not in vars")));
-  if (name.ends_with("_packed"))
+  if (name.str().ends_with("_packed"))
     return refused(cat("the runtime takes ", quoted(name), " for a packed copy, because of its name"));
   if (var->shape.empty() || rank(var->shape) > 4)
     return refused(cat(quoted(name), " is ", var->shape, ", and the runtime needs one to four dimensions"));
@@ -19,9 +19,9 @@ Fault tensor_fault(const Document& document, const MeantShapes& meant, const std
     return refused(cat(quoted(name), " is ", var->shape, ", which the runtime cannot lay out in a texture of ",
                        kTextureSide, " a side"));
   }
-  if (const auto found = meant.find(name);
-      found != meant.end() && element_count(found->second) != element_count(var->shape)) {
-    return wrong(cat(quoted(name), " is ", found->second, ", of which the runtime keeps only ", var->shape));
+  if (const std::optional<Shape>& whole = meant.get(name);
+      whole && element_count(*whole) != element_count(var->shape)) {
+    return wrong(cat(quoted(name), " is ", *whole, ", of which the runtime keeps only ", var->shape));
   }
   return std::nullopt;
 }
@@ -30,19 +30,20 @@ Fault op_fault(const Site& site, const MeantShapes& meant, bool is_allowed) {
   const RuntimeOp& op = site.op;
   const Shader* shader = find_shader(op.type);
   if (!shader && !is_allowed) return refused("the runtime has no such op");
-  std::vector<std::string> tensors = rendered_results(op);
+  Names tensors = rendered_results(op);
+  tensors.reserve(tensors.size() + op.inputs.size());
   if (tensors.empty()) return refused("the runtime needs its results in the slot Out, Output or Y");
   size_t textures = 0;
   for (const Slot& slot : op.inputs) {
     if (slot.tensors.empty()) return refused(cat("the runtime cannot load the empty slot ", quoted(slot.name)));
-    std::ranges::copy(slot.tensors, std::back_inserter(tensors));
+    tensors.insert(tensors.end(), slot.tensors.begin(), slot.tensors.end());
     textures += is_one_of(op.type, "connect stack") ? slot.tensors.size() : 1;
     if (shader && is_one_of(slot.name, "ScaleTensor FactorTensor AxisTensor ValueTensor Paddings"))
       return wrong(cat("the runtime ignores its ", slot.name));
   }
   if (textures > kTextureUnits)
     return refused(cat("it reads ", textures, " textures, and a shader can read ", kTextureUnits));
-  for (const std::string& name : tensors) {
+  for (Name name : tensors) {
     if (Fault fault = tensor_fault(site.document, meant, name)) return fault;
   }
   if (!shader) return std::nullopt;
@@ -59,7 +60,7 @@ Diagnostics loading_faults(const Document& document) {
       return {wrong("the runtime loads no weights, as chunkNum is missing")};
     }
   }
-  const Var* image = document.find_var(std::string(kInputName));
+  const Var* image = document.find_var(kInputName);
   if (image && document.feed_shape && with_leading_ones(image->shape, 4) != *document.feed_shape) {
     return {wrong(cat("feedShape is ", *document.feed_shape, ", but the input is recorded as ", image->shape))};
   }
@@ -71,15 +72,16 @@ Diagnostics loading_faults(const Document& document) {
 Diagnostics find_faults(const Document& document, const MeantShapes& meant,
                         const std::set<std::string, std::less<>>& allowed_ops) {
   Diagnostics faults = loading_faults(document);
+  CanonicalAttributes canonical;
   std::vector<bool> is_live;
   for (const RuntimeOp& op : document.ops) {
-    const std::vector<std::string> results = rendered_results(op);
-    is_live.push_back(meant.empty() || op.type == "connect" || (!results.empty() && meant.contains(results.front())));
+    const Names results = rendered_results(op);
+    is_live.push_back(meant.empty() || op.type == "connect" || (!results.empty() && meant.get(results.front())));
     if (is_one_of(op.type, "feed fetch")) continue;
     // The runtime compiles a dead op too, but what that computes does not matter.
-    const Fault fault = op_fault(Site(op, document, meant), meant, allowed_ops.contains(op.type));
+    const Fault fault = op_fault(Site(op, document, meant, canonical), meant, allowed_ops.contains(op.type.text()));
     if (fault && (is_live.back() || fault->id == "runtime-refuses"))
-      faults.push_back(in_op(op.type, results.empty() ? "" : results.front(), *fault));
+      faults.push_back(in_op(op.type, results.empty() ? Name() : results.front(), *fault));
   }
   std::ranges::copy(find_scheduling_faults(document, is_live), std::back_inserter(faults));
   return faults;

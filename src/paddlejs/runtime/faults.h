@@ -9,10 +9,10 @@
 namespace pdopt::paddlejs {
 
 // Each tensor's shape in Paddle's meaning, which may have more dimensions than the file records.
-using MeantShapes = std::unordered_map<std::string, Shape>;
+using MeantShapes = ByName<std::optional<Shape>>;
 
 // Errors: "runtime-refuses" where it fails with a message, "runtime-wrong" where it answers wrongly without one.
-// A tensor that `meant` lacks is taken to mean its recorded shape.
+// A tensor that `meant` lacks is taken to mean its recorded shape.  Its op is dead, unless `meant` is empty.
 Diagnostics find_faults(const Document& document, const MeantShapes& meant,
                         const std::set<std::string, std::less<>>& allowed_ops);
 

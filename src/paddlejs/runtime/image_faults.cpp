@@ -50,11 +50,12 @@ Fault transposed_fault(const Site& site, const Attributes& attrs) {
 
 Fault convolution_fault(const Site& site) {
   const RuntimeOp& op = site.op;
-  const bool is_merged = op.type.find("elementwise_add") != std::string::npos;
-  if (std::ranges::count(op.type, '-') > 1) return wrong("the runtime drops the activation that is part of its type");
+  const bool is_merged = op.type.contains("elementwise_add");
+  if (std::ranges::count(op.type.text(), '-') > 1)
+    return wrong("the runtime drops the activation that is part of its type");
   if (!is_merged && !op.attrs.find("fuse_relu"))
     return refused("its shader does not compile without a fuse_relu attribute");
-  const std::optional<Attributes> attrs = site.canonical_attrs();
+  const std::optional<Attributes>& attrs = site.canonical_attrs();
   if (!attrs || !check_window_attributes(*attrs)) return invalid_attributes();
   if (Fault fault = channels_last_fault(site)) return fault;
   const bool transposed = op.type == "conv2d_transpose";
@@ -78,7 +79,7 @@ Fault convolution_fault(const Site& site) {
 
 Fault pool_fault(const Site& site) {
   const Attributes& own = site.op.attrs;
-  const std::optional<Attributes> attrs = site.canonical_attrs();
+  const std::optional<Attributes>& attrs = site.canonical_attrs();
   Ints window = own.get_or("ksize", Ints{});
   if (!attrs || !check_window_attributes(*attrs) || window.size() != 2) return invalid_attributes();
   if (Fault fault = channels_last_fault(site)) return fault;
@@ -115,7 +116,7 @@ Fault pool_fault(const Site& site) {
 Fault resize_fault(const Site& site) {
   std::optional<Attributes> attrs = site.canonical_attrs();
   if (!attrs) return invalid_attributes();
-  const std::string_view type = canonical_type(site.op.type);
+  const Word type = canonical_type(site.op.type);
   if (type == "nearest_interp_v2" && !site.op.attrs.find("align_corners"))
     return refused("its shader does not compile without align_corners");
   if (Fault fault = channels_last_fault(site)) return fault;

@@ -1,14 +1,11 @@
 #include "paddlejs/runtime/scheduler.h"
 
 #include <algorithm>
-#include <unordered_set>
 
 #include "paddlejs/runtime/shaders.h"
 
 namespace pdopt::paddlejs {
 namespace {
-
-using Names = std::vector<std::string_view>;
 
 // The first tensor of each slot, and every tensor of the lists that the runtime unpacks.
 Names awaited_tensors(const RuntimeOp& op) {
@@ -16,16 +13,15 @@ Names awaited_tensors(const RuntimeOp& op) {
   Names names;
   for (const Slot& slot : op.inputs) {
     if (slot.tensors.empty()) names.emplace_back();
-    for (const std::string& name :
-         std::span(slot.tensors).first(unpacks || slot.tensors.empty() ? slot.tensors.size() : 1))
+    for (const Name name : std::span(slot.tensors).first(unpacks || slot.tensors.empty() ? slot.tensors.size() : 1))
       names.push_back(name);
   }
   return names;
 }
 
-std::span<const std::string> announced_tensors(const RuntimeOp& op) {
-  for (const auto* slot : {"Output", "Out", "Y"}) {
-    if (!tensors_in(op.outputs, slot).empty()) return tensors_in(op.outputs, slot);
+std::span<const Name> announced_tensors(const RuntimeOp& op) {
+  for (const Word slot : {"Output", "Out", "Y"}) {
+    if (const std::span<const Name> names = tensors_in(op.outputs, slot); !names.empty()) return names;
   }
   return {};
 }
@@ -33,24 +29,26 @@ std::span<const std::string> announced_tensors(const RuntimeOp& op) {
 // An op waits for its one input or, if it has several, for those that ops listed before it compute. Of the ops that are
 // ready, the one that became so last goes first. The run stops at the fetch, and never reaches the final op.
 std::vector<size_t> running_order(const std::vector<RuntimeOp>& ops) {
-  std::unordered_set<std::string_view> computed;
-  std::unordered_map<std::string_view, std::vector<size_t>> readers;
+  struct Link {
+    bool is_computed = false;
+    std::vector<size_t> readers;
+  };
+  ByName<Link> links;
   Ints waiting;
   for (size_t index = 0; index < ops.size(); ++index) {
-    for (const std::string& name : announced_tensors(ops[index])) computed.insert(name);
+    for (const Name name : announced_tensors(ops[index])) links[name].is_computed = true;
     const Names awaited = awaited_tensors(ops[index]);
-    for (const std::string_view name : awaited) readers[name].push_back(index);
-    waiting.push_back(awaited.size() == 1 ? 1 : std::ranges::count_if(awaited, [&](std::string_view name) {
-      return computed.contains(name);
-    }));
+    for (const Name name : awaited) links[name].readers.push_back(index);
+    waiting.push_back(
+        awaited.size() == 1 ? 1 : std::ranges::count_if(awaited, [&](Name name) { return links[name].is_computed; }));
   }
   std::vector<size_t> order;
   for (std::vector<size_t> ready{0}; !ready.empty();) {
     const size_t index = order.emplace_back(ready.back());
     ready.pop_back();
     if (ops[index].type == "fetch") break;
-    for (const std::string& name : announced_tensors(ops[index])) {
-      for (const size_t reader : readers[name]) {
+    for (const Name name : announced_tensors(ops[index])) {
+      for (const size_t reader : links[name].readers) {
         if (reader != 0 && --waiting[reader] == 0) ready.push_back(reader);
       }
     }
@@ -60,20 +58,20 @@ std::vector<size_t> running_order(const std::vector<RuntimeOp>& ops) {
 }
 
 Diagnostic at(const RuntimeOp& op, Diagnostic fault) {
-  const std::span<const std::string> results = announced_tensors(op);
-  return in_op(op.type, results.empty() ? "" : results.front(), std::move(fault));
+  const std::span<const Name> results = announced_tensors(op);
+  return in_op(op.type, results.empty() ? Name() : results.front(), std::move(fault));
 }
 
 // The image goes to the first tensor whose name ends in "image", and reaches its texture when that tensor's op runs.
 Fault feeding_fault(const std::vector<RuntimeOp>& ops, const std::vector<size_t>& order,
                     const std::vector<bool>& is_live) {
-  const auto takes_feed = [](std::string_view name) { return name == kInputName || name.ends_with("_image"); };
+  const auto takes_feed = [](Name name) { return name.str() == kInputName || name.str().ends_with("_image"); };
   const auto fed = std::ranges::find_if(
       ops, [&](const RuntimeOp& op) { return std::ranges::any_of(awaited_tensors(op), takes_feed); });
   if (fed == ops.end())
     return refused("no op reads a tensor named \"image\", which is the only one that the runtime feeds");
   const Names awaited = awaited_tensors(*fed);
-  if (const std::string_view name = *std::ranges::find_if(awaited, takes_feed); name != kInputName) {
+  if (const Name name = *std::ranges::find_if(awaited, takes_feed); name != kInputName) {
     return at(*fed, wrong(cat("the runtime feeds the image to ", quoted(name), ", because of its name")));
   }
   for (const size_t index : order) {
@@ -110,7 +108,7 @@ Diagnostics find_scheduling_faults(const Document& document, const std::vector<b
         at(ops[index], wrong("the runtime never runs it: it does not depend on the input, or the run ends first")));
     return faults;
   }
-  const std::string& answer = tensors_in(fetch->inputs, "X").front();
+  const Name answer = tensors_in(fetch->inputs, "X").front();
   if (order.size() < 2 || announced_tensors(ops[order.back()]).back() != answer) {
     faults.push_back(about_tensor(
         answer, wrong(cat("the runtime answers with what it computed last, which is not ", quoted(answer)))));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ir/hash_tables.h"
 #include "paddlejs/runtime/abilities.h"
 
 namespace pdopt::paddlejs {
@@ -27,7 +28,7 @@ Fault box_coder_fault(const Site& site) {
 }
 
 Fault prior_box_fault(const Site& site) {
-  const std::optional<Attributes> attrs = site.canonical_attrs();
+  const std::optional<Attributes>& attrs = site.canonical_attrs();
   if (!attrs || lacks_decimal_point(site.op.attrs.find("offset")))
     return refused("its shader does not compile with these attributes");
   return computes_prior_boxes(*attrs) ? std::nullopt
@@ -83,11 +84,16 @@ constexpr std::array kShaders = std::to_array<Shader>({
 
 std::span<const Shader> shaders() { return kShaders; }
 
-const Shader* find_shader(std::string_view type) {
-  if (type.starts_with("conv2d-elementwise_add")) type = "conv2d-elementwise_add";
-  const auto found =
-      std::ranges::find_if(kShaders, [&](const Shader& shader) { return is_one_of(type, shader.types); });
-  return found == kShaders.end() ? nullptr : &*found;
+const Shader* find_shader(Word type) {
+  static const NameMap<size_t> indices = [] {
+    NameMap<size_t> table;
+    for (size_t i = 0; i < kShaders.size(); ++i) {
+      for (const std::string_view each : words_of(kShaders[i].types)) table[each] = i;
+    }
+    return table;
+  }();
+  const auto found = indices.find(type.starts_with("conv2d-elementwise_add") ? "conv2d-elementwise_add" : type.text());
+  return found == indices.end() ? nullptr : &kShaders[found->second];
 }
 
 }  // namespace pdopt::paddlejs

@@ -4,6 +4,7 @@
 
 #include <functional>
 
+#include "paddlejs/runtime/canonical_attributes.h"
 #include "paddlejs/runtime/faults.h"
 #include "paddlejs/runtime/textures.h"
 
@@ -12,13 +13,13 @@ namespace pdopt::paddlejs {
 // One op of a document, with the shapes around it. All its tensors have vars that fit a texture.
 class Site {
  public:
-  Site(const RuntimeOp& op, const Document& document, const MeantShapes& meant)
-      : op(op), document(document), meant_(meant) {}
+  Site(const RuntimeOp& op, const Document& document, const MeantShapes& meant, CanonicalAttributes& canonical)
+      : op(op), document(document), meant_(meant), canonical_(canonical) {}
 
   // Of the first tensor in a slot; "X" also finds "Input". Empty if there is none.
-  Shape recorded(std::string_view slot = "X") const;
-  Shape padded(std::string_view slot = "X") const { return with_leading_ones(recorded(slot), 4); }
-  Shape meant(std::string_view slot = "X") const;
+  Shape recorded(Word slot = "X") const;
+  Shape padded(Word slot = "X") const { return with_leading_ones(recorded(slot), 4); }
+  Shape meant(Word slot = "X") const;
   // Padded.
   Shape result(size_t index = 0) const;
 
@@ -26,31 +27,31 @@ class Site {
   int64_t meant_axis(int64_t axis) const;
   // Where the runtime takes it to be: it counts in the recorded shape.
   int64_t runtime_axis(int64_t axis) const;
-  // The attributes in the graph's spelling, with defaults; nothing if they are not valid.
-  std::optional<Attributes> canonical_attrs() const;
+  const std::optional<Attributes>& canonical_attrs() const { return canonical_.of(op); }
 
   const RuntimeOp& op;
   const Document& document;
 
  private:
-  const std::string* tensor_in(std::string_view slot) const;
+  const Name* tensor_in(Word slot) const;
 
   const MeantShapes& meant_;
+  CanonicalAttributes& canonical_;
 };
 
 using Fault = std::optional<Diagnostic>;
 
-Diagnostic refused(std::string why);
-Diagnostic wrong(std::string why);
+[[gnu::cold]] Diagnostic refused(std::string_view why);
+[[gnu::cold]] Diagnostic wrong(std::string_view why);
 
 struct Shader {
-  std::string_view types;       // Separated by spaces.
+  Word types;                   // Separated by spaces.
   std::string_view right_when;  // For docs/ops.md.
   Fault (*find_fault)(const Site& site);
 };
 
 std::span<const Shader> shaders();
-const Shader* find_shader(std::string_view type);
+const Shader* find_shader(Word type);
 
 // The rules, by family.
 Fault activation_fault(const Site& site);

@@ -5,6 +5,13 @@
 
 namespace pdopt::paddlejs {
 
+Shape four_dimensional(const Shape& shape) {
+  if (rank(shape) <= 4) return with_leading_ones(shape, 4);
+  Shape merged(shape.end() - 4, shape.end());
+  merged[0] = element_count(shape, 0, rank(shape) - 3);
+  return merged;
+}
+
 std::optional<Texture> Texture::of(const Shape& shape, int64_t side) {
   const Shape padded = with_leading_ones(shape, 4);
   const int64_t count = element_count(padded);
@@ -50,7 +57,7 @@ std::optional<Shape> flat_shape(int64_t count) {
 int64_t texture_bytes(const Document& document) {
   int64_t bytes = 0;
   for (const RuntimeOp& op : document.ops) {
-    for (const std::string& name : rendered_results(op)) {
+    for (const Name name : rendered_results(op)) {
       const Var* var = document.find_var(name);
       if (var && check_shape_limits(var->shape))
         bytes += std::max<int64_t>(element_count(var->shape), 0) * kBytesPerValue;

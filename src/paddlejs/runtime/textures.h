@@ -9,11 +9,15 @@ namespace pdopt::paddlejs {
 
 // The longest side of a texture on many phones. Other devices allow more, and then lay large tensors out differently.
 inline constexpr int64_t kTextureSide = 4096;
+inline constexpr int64_t kTextureValues = kTextureSide * kTextureSide;
 inline constexpr std::array<int64_t, 3> kTextureSides{kTextureSide, 8192, 16384};
 // How many textures one shader can read.
 inline constexpr size_t kTextureUnits = 16;
 // A result keeps one value in each RGBA float32 texel.
 inline constexpr int64_t kBytesPerValue = 16;
+
+// Four dimensions: with leading ones added, or with the leading dimensions merged.
+Shape four_dimensional(const Shape& shape);
 
 // A position in a shape padded to four dimensions.
 using Position = std::array<int64_t, 4>;

@@ -6,6 +6,7 @@
 #include "ops/evaluator.h"
 #include "ops/family.h"
 #include "ops/geometry.h"
+#include "ops/vectorized/runs.h"
 #include "passes/matching.h"
 
 namespace pdopt::paddlejs {
@@ -106,11 +107,11 @@ bool is_safe_for_all_values(const Op& op) {
 
 Diagnostics find_value_faults(const Graph& graph, const std::vector<Tensor>* inputs) {
   Diagnostics faults;
-  std::unordered_map<const Op*, size_t> fault_of;
+  std::map<const Op*, size_t> fault_of;
   for (const Op* op : graph.sorted_ops()) {
     if (is_safe_for_all_values(*op)) continue;
     fault_of[op] = faults.size();
-    faults.push_back(in_op(op->type, op->result()->name, warning("runtime-fragile", std::string(weakness_of(*op)))));
+    faults.push_back(in_op(op->type, op->result()->name, warning("runtime-fragile", weakness_of(*op))));
   }
   if (faults.empty() || !inputs) return faults;
   const auto watch = [&](const Value& value, const Tensor& tensor) {
@@ -130,12 +131,9 @@ Diagnostics find_value_faults(const Graph& graph, const std::vector<Tensor>* inp
 
 Diagnostics find_half_float_overflow(const Document& document) {
   constexpr float kLargestHalf = 65504;
-  std::vector<std::string> names;
+  Names names;
   for (const Var& var : document.vars()) {
-    int32_t too_large = 0;  // Not a search that stops early, which could not be vectorized.
-    for (const float value : var.data ? var.data->floats() : std::span<const float>())
-      too_large |= std::abs(value) > kLargestHalf ? 1 : 0;
-    if (too_large != 0) names.push_back(var.name);
+    if (var.data && has_magnitude_above(var.data->floats(), kLargestHalf)) names.push_back(var.name);
   }
   if (names.empty()) return {};
   return {about_tensor(

@@ -3,14 +3,18 @@
 #include <algorithm>
 
 #include "importer/spelling.h"
+#include "paddlejs/runtime/abilities.h"
 #include "paddlejs/runtime/textures.h"
 #include "paddlejs/write/spell_op.h"
 
 namespace pdopt::paddlejs {
 namespace {
 
+// A longer list of outputs would be of no use as advice.
+constexpr size_t kLongestCut = 64;
+
 Diagnostics check_inputs(const Graph& graph) {
-  std::vector<std::string> names;
+  Names names;
   for (const Value* input : graph.inputs()) names.push_back(input->name);
   if (names.size() != 1) {
     return {error(
@@ -27,10 +31,16 @@ Diagnostics check_inputs(const Graph& graph) {
 
 std::optional<Diagnostic> obstacle_in(const Op& op, const Model& model, const WriteOptions& options) {
   if (!op.def) {
-    if (options.allowed_ops.contains(op.type)) return std::nullopt;
+    if (options.allowed_ops.contains(op.type.text())) return std::nullopt;
     if (is_control_flow(op.type)) return error("control-flow", "the runtime has no loops and no branches");
     return error("unsupported-op", "the runtime has no such op",
                  cat("If you register it yourself, pass --allow-op ", op.type, ". "));
+  }
+  if (const Value* large = oversized_tensor(op)) {
+    return error("unsupported-op",
+                 cat(quoted(large->name), " is ", shape_text(large->shape()), ", which is too large for a texture of ",
+                     kTextureSide, " a side"),
+                 "Use a smaller --input-shape. ");
   }
   const std::optional<std::string> reason = why_unsupported(op);
   if (!reason) return std::nullopt;
@@ -42,14 +52,14 @@ std::optional<Diagnostic> obstacle_in(const Op& op, const Model& model, const Wr
 }
 
 // The last named tensors that can be computed before the obstacles.
-std::vector<std::string> workable_cut(const Graph& graph, const std::vector<Op*>& ops, std::vector<bool> blocked) {
+Names workable_cut(const Graph& graph, const std::vector<Op*>& ops, std::vector<bool> blocked) {
   for (const Op* op : ops) {
     const auto is_blocked = [&](const Operand& operand) {
       return operand.value->producer && blocked[operand.value->producer->id];
     };
     if (std::ranges::any_of(op->inputs, is_blocked)) blocked[op->id] = true;
   }
-  std::vector<std::string> names;
+  Names names;
   std::vector<bool> seen(graph.value_id_limit());
   std::vector<const Op*> pending(graph.outputs().rbegin(), graph.outputs().rend());
   while (!pending.empty()) {
@@ -61,7 +71,7 @@ std::vector<std::string> workable_cut(const Graph& graph, const std::vector<Op*>
       seen[value->id] = true;
       if (blocked[value->producer->id] || value->name.empty()) {
         pending.push_back(value->producer);
-      } else if (std::ranges::count(names, value->name) == 0) {
+      } else if (names.size() <= kLongestCut && std::ranges::count(names, value->name) == 0) {
         names.push_back(value->name);
       }
     }
@@ -69,13 +79,12 @@ std::vector<std::string> workable_cut(const Graph& graph, const std::vector<Op*>
   return names;
 }
 
-std::string way_round(const std::vector<std::string>& cut, bool onnx_would_work) {
-  constexpr size_t kLongestCut = 64;
+std::string way_round(const Names& cut, bool onnx_would_work) {
   if (cut.empty() || cut.size() > kLongestCut) {
     return onnx_would_work ? "Write ONNX instead (-o model.onnx)." : "The model can also be exported without it.";
   }
   std::string flag;
-  for (const std::string& name : cut) flag += cat(flag.empty() ? "" : ",", name);
+  for (const Name name : cut) flag += cat(flag.empty() ? "" : ",", name);
   return cat("Cut the model before it with --outputs ", flag, " and do the rest in JavaScript.",
              onnx_would_work ? " Or write ONNX (-o model.onnx)." : "");
 }

@@ -15,7 +15,7 @@ struct Reads {
 Reads reads_of(const Document& document, const RuntimeOp& op) {
   Reads reads;
   for (const Slot& slot : op.inputs) {
-    for (const std::string& name : slot.tensors) {
+    for (const Name name : slot.tensors) {
       reads.computed += document.find_var(name)->persistable ? 0 : 1;
       reads.image += name == kInputName ? 1 : 0;
     }
@@ -24,8 +24,8 @@ Reads reads_of(const Document& document, const RuntimeOp& op) {
 }
 
 void read_copy_of_image(Document& document, TensorTable& tensors) {
-  const std::string image(kInputName);
-  const std::string copy = tensors.copy_of_input();
+  const Name image(kInputName);
+  const Name copy = tensors.copy_of_input();
   for (RuntimeOp& op : document.ops) {
     for (Slot& slot : op.inputs) std::ranges::replace(slot.tensors, image, copy);
   }
@@ -34,7 +34,7 @@ void read_copy_of_image(Document& document, TensorTable& tensors) {
 
 }  // namespace
 
-RuntimeOp copying_op(const std::string& from, const std::string& to) {
+RuntimeOp copying_op(Name from, Name to) {
   return {{"scale", {{"X", {from}}}, {{"Out", {to}}}, {{"scale", 1.0}, {"bias", 0.0}, {"bias_after_scale", true}}}};
 }
 
@@ -52,17 +52,19 @@ void meet_scheduling_rules(Document& document, TensorTable& tensors) {
   } else {
     read_copy_of_image(document, tensors);
   }
-  const std::string anchor = rendered_results(ops.front()).back();
-  for (RuntimeOp& op : std::exchange(ops, {})) {
+  const Name anchor(rendered_results(ops.front()).back());
+  std::vector<RuntimeOp> unanchored = std::exchange(ops, {});
+  ops.reserve(unanchored.size() + 2);  // With room for the feed and the fetch.
+  for (RuntimeOp& op : unanchored) {
     const bool waits_for_nothing = reads_of(document, op).computed == 0;
     if (waits_for_nothing && is_one_of(op.type, "concat connect")) {
       // These shaders join every input that they have, so a copy of the first does the waiting.
-      std::string& first = op.inputs.front().tensors.front();
-      const std::string weight = first;
+      Name& first = op.inputs.front().tensors.front();
+      const Name weight = first;
       first = tensors.named(cat(rendered_results(op).front(), ".first"), Shape(document.find_var(weight)->shape));
-      ops.emplace_back(copying_op(weight, first)).inputs.push_back({std::string(kAnchorSlot), {anchor}});
+      ops.emplace_back(copying_op(weight, first)).inputs.push_back({kAnchorSlot, {anchor}});
     } else if (waits_for_nothing) {
-      op.inputs.push_back({std::string(kAnchorSlot), {anchor}});
+      op.inputs.push_back({kAnchorSlot, {anchor}});
     }
     ops.push_back(std::move(op));
   }

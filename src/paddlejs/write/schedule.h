@@ -9,6 +9,6 @@ namespace pdopt::paddlejs {
 void meet_scheduling_rules(Document& document, TensorTable& tensors);
 
 // An op that copies `from` to `to`.
-RuntimeOp copying_op(const std::string& from, const std::string& to);
+RuntimeOp copying_op(Name from, Name to);
 
 }  // namespace pdopt::paddlejs

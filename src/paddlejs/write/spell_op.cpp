@@ -18,12 +18,10 @@ struct Speller {
   TensorTable& tensors;
   Document& document;
 
-  Slot image(std::string name = "X", std::string_view slot = "X") const {
-    return {std::move(name), {tensors.four_dimensional(op.input(slot))}};
-  }
-  Slot flat(std::string name) const {
+  Slot image(Word name = "X", Word slot = "X") const { return {name, {tensors.four_dimensional(op.input(slot))}}; }
+  Slot flat(Word name) const {
     const Value* value = op.input(name);
-    return {std::move(name), {tensors.shaped(value, {element_count(value->shape())})}};
+    return {name, {tensors.shaped(value, {element_count(value->shape())})}};
   }
   int64_t axis() const { return from_front(op.attrs.integer("axis"), 4); }
 };
@@ -31,8 +29,7 @@ struct Speller {
 OpDesc spell_activation(const Speller& s) {
   Slots inputs{{"X", {s.tensors.any_rank(s.op.input())}}};
   if (needs_carrier(s.op)) return {"scale", inputs, {}, {{"scale", 1.0}, {"bias", 0.0}, {"bias_after_scale", true}}};
-  if (s.op.type == "trunc")
-    return {"cast", inputs, {}, {{"in_dtype", 5}, {"out_dtype", 2}, {std::string(kStaysFloat), true}}};
+  if (s.op.type == "trunc") return {"cast", inputs, {}, {{"in_dtype", 5}, {"out_dtype", 2}, {kStaysFloat, true}}};
   return {s.op.type, inputs, {}, as_fused(s.op).value_or(FusedActivation{}).attrs};
 }
 
@@ -122,17 +119,21 @@ OpDesc spell_matrix_product(const Speller& s) {
   const Value* x = s.op.input();
   const Value* w = s.op.input(is_fc ? "W" : "Y");
   const bool flattens = x->producer && is_absorbed_flatten(*x->producer);
-  const std::string left = s.tensors.four_dimensional(flattens ? x->producer->input() : x);
+  const Name left = s.tensors.four_dimensional(flattens ? x->producer->input() : x);
   const bool is_matrix = w->rank() == 2 && w->is_weight();
-  const std::string right = is_matrix ? s.tensors.shaped(w, w->shape()) : s.tensors.four_dimensional(w);
+  // The fc shader looks for the bias on every row, and finds it only if the bias's texture is a single row.
+  const Shape& shape = s.op.result()->shape();
+  const bool adds_bias = is_fc && (shape[2] == 1 || shape[3] <= kTextureSide);
+  // The fc and mul shaders take the weight's row apart into coordinates at every step. As the first axis, it is one.
+  const bool rows_first = is_matrix && (adds_bias || flattens);
+  const Shape right_shape = rows_first ? Shape{w->shape()[0], 1, 1, w->shape()[1]} : w->shape();
+  const Name right = is_matrix ? s.tensors.shaped(w, right_shape) : s.tensors.four_dimensional(w);
   const Attributes columns{{"x_num_col_dims", flattens ? 1 : 3}, {"y_num_col_dims", is_matrix ? 1 : 3}};
   OpDesc product{flattens ? "mul" : "matmul_v2", {{"X", {left}}, {"Y", {right}}}, {}, flattens ? columns : s.op.attrs};
   if (!is_fc) return product;
 
-  // The fc shader looks for the bias on every row, and finds it only if the bias's texture is a single row.
-  const Shape& shape = s.op.result()->shape();
   Slot bias = s.flat("Bias");
-  if (shape[2] == 1 || shape[3] <= kTextureSide) return {"fc", {{"Input", {left}}, {"W", {right}}, bias}, {}, columns};
+  if (adds_bias) return {"fc", {{"Input", {left}}, {"W", {right}}, bias}, {}, columns};
   product.outputs = {{"Out", {s.tensors.scratch("product", shape)}}};
   s.document.ops.push_back({product});
   return {"elementwise_add", {{"X", product.outputs[0].tensors}, {"Y", bias.tensors}}, {}, {{"axis", -1}}};
@@ -198,7 +199,7 @@ OpDesc spell_plainly(const Speller& s) {
   OpDesc spelled{s.op.type, {}, {}, s.op.attrs};
   const bool main_is_input = is_one_of(s.op.type, "rnn_origin rnn_matmul prior_box density_prior_box");
   for (const Operand& operand : s.op.inputs) {
-    const std::string slot = operand.slot == "X" && main_is_input ? "Input" : operand.slot;
+    const Word slot = operand.slot == "X" && main_is_input ? "Input" : operand.slot;
     if (spelled.inputs.empty() || spelled.inputs.back().name != slot) spelled.inputs.push_back({slot, {}});
     const Shape& shape = operand.value->shape();
     spelled.inputs.back().tensors.push_back(
@@ -210,7 +211,7 @@ OpDesc spell_plainly(const Speller& s) {
 }
 
 struct Spelling {
-  std::string_view types;
+  Word types;
   OpDesc (*spell)(const Speller&);
 };
 

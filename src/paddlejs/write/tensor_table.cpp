@@ -1,4 +1,5 @@
 #include "paddlejs/write/tensor_table.h"
+#include "paddlejs/runtime/textures.h"
 
 #include <algorithm>
 
@@ -8,7 +9,7 @@ namespace {
 // The runtime gives these endings a meaning, JavaScript visits numeric keys out of order, and the rest are taken.
 bool is_hazardous(std::string_view name) {
   return name.ends_with("_packed") || name.ends_with("_image") ||
-         name.find_first_not_of("0123456789") == std::string_view::npos ||
+         std::ranges::all_of(name, [](char letter) { return letter >= '0' && letter <= '9'; }) ||
          is_one_of(name, "image feed fetch fetch_pack img_origin img_pre_processed __proto__");
 }
 
@@ -27,25 +28,25 @@ TensorTable::TensorTable(const Model& model, Document& document)
     document_.add_var({unique_name(weight.name), with_leading_ones(weight.shape, 1), true});
   }
   const Value* input = model.graph.inputs().front();
-  entries_[input->id].var = add_var(std::string(kInputName), with_leading_ones(input->shape(), 4));
+  entries_[input->id].var = add_var(kInputName, with_leading_ones(input->shape(), 4));
 }
 
-std::string TensorTable::unique_name(std::string wanted) {
-  if (is_hazardous(wanted)) wanted += ".0";
-  std::string name = wanted;
-  while (name_uses_.contains(name)) name = cat(wanted, ".", ++name_uses_[wanted]);
-  name_uses_[name] = 0;
+Name TensorTable::unique_name(Name wanted) {
+  if (is_hazardous(wanted)) wanted = cat(wanted, ".0");
+  Name name = wanted;
+  while (name_uses_[name] > 0) name = cat(wanted, ".", name_uses_[wanted]++);
+  name_uses_[name] = 1;
   return name;
 }
 
-void TensorTable::reserve(const std::string& name, const Value* value) {
+void TensorTable::reserve(Name name, const Value* value) {
   // As the last tensor, it cannot be mistaken for the input.
-  const bool harmless = name.ends_with("_image") && name_uses_.try_emplace(name).second;
+  const bool harmless = name.str().ends_with("_image") && name_uses_[name]++ == 0;
   reserved_[value] = harmless ? name : unique_name(name);
 }
 
-size_t TensorTable::add_var(std::string name, Shape shape) {
-  document_.add_var({std::move(name), std::move(shape)});
+size_t TensorTable::add_var(Name name, Shape shape) {
+  document_.add_var({name, std::move(shape)});
   return document_.vars().size() - 1;
 }
 
@@ -55,29 +56,27 @@ void TensorTable::begin_op(const Value* result) {
   op_name_ = reserved_[result];
 }
 
-std::string TensorTable::define(const Value* value, bool pinned) {
+Name TensorTable::define(const Value* value, bool pinned) {
   begin_op(value);
-  std::string name = reserved_.extract(value).mapped();
+  Name name = reserved_.extract(value).mapped();
   entries_[value->id] = {add_var(name, with_leading_ones(value->shape(), pinned ? 1 : 4)),
                          !pinned && value->uses.size() == 1};
   return name;
 }
 
-std::string TensorTable::scratch(std::string_view purpose, const Shape& shape) {
+Name TensorTable::scratch(std::string_view purpose, const Shape& shape) {
   return named(cat(op_name_, ".", purpose), shape);
 }
 
-std::string TensorTable::named(std::string name, const Shape& shape) {
-  return document_.vars()[add_var(unique_name(std::move(name)), shape)].name;
+Name TensorTable::named(Name name, const Shape& shape) {
+  return document_.vars()[add_var(unique_name(name), shape)].name;
 }
 
-std::string TensorTable::define_reserved(const Shape& shape) {
+Name TensorTable::define_reserved(const Shape& shape) {
   return document_.vars()[add_var(reserved_[nullptr], shape)].name;
 }
 
-std::string TensorTable::copy_of_input() {
-  return named("image.copy", Shape(document_.find_var(std::string(kInputName))->shape));
-}
+Name TensorTable::copy_of_input() { return named("image.copy", Shape(document_.find_var(kInputName)->shape)); }
 
 void TensorTable::alias(const Value* value, const Value* source) {
   if (source->is_weight()) any_rank(source);
@@ -90,9 +89,7 @@ size_t TensorTable::weight_var(const Value* weight, const Shape& shape) {
   if (!is_new) return found->second;
   // An output's own name is taken by the op that copies it.
   const bool is_output = weight->uses.size() == 1 && weight->uses.front().op->type == "fetch";
-  const std::string name = is_output              ? "constant_output"
-                           : weight->name.empty() ? cat(op_name_, ".weight")
-                                                  : weight->name;
+  const Name name = is_output ? "constant_output" : weight->name.empty() ? cat(op_name_, ".weight") : weight->name;
   document_.add_var({unique_name(name), shape, true, weight->data->reshaped(shape)});
   return found->second;
 }
@@ -108,25 +105,22 @@ size_t TensorTable::unread_weight_var(const Value* weight, const Shape& shape) {
   return index;
 }
 
-std::string TensorTable::reshaped_copy(size_t var, const Shape& shape) {
-  std::string& name = copies_[{var, shape}];
+Name TensorTable::reshaped_copy(size_t var, const Shape& shape) {
+  Name& name = copies_[{var, shape}];
   if (!name.empty()) return name;
   name = scratch("operand", shape);
   document_.ops.push_back({{"reshape2", {{"X", {document_.vars()[var].name}}}, {{"Out", {name}}}, {{"shape", shape}}}});
   return name;
 }
 
-std::string TensorTable::any_rank(const Value* value) {
+Name TensorTable::any_rank(const Value* value) {
   if (!value->is_weight()) return document_.vars()[entries_[value->id].var].name;
-  Shape shape = with_leading_ones(without_leading_ones(value->shape()), 1);
-  if (rank(shape) > 4)
-    shape = {element_count(shape, 0, rank(shape) - 3), shape.rbegin()[2], shape.rbegin()[1], shape.back()};
-  std::string name = shaped(value, shape);
+  Name name = shaped(value, with_leading_ones(without_leading_ones(paddlejs::four_dimensional(value->shape())), 1));
   entries_[value->id].var = document_.find_var(name) - document_.vars().data();
   return name;
 }
 
-std::string TensorTable::shaped(const Value* value, const Shape& shape) {
+Name TensorTable::shaped(const Value* value, const Shape& shape) {
   const Entry& entry = entries_[value->id];
   const size_t index = value->data            ? weight_var(value, shape)
                        : value->unread_weight ? unread_weight_var(value, shape)

@@ -34,10 +34,9 @@ class DocumentWriter {
         write_op(*op);
       }
     }
-    const std::string answer = joins_outputs_ ? join_outputs() : single_output();
+    const Name answer = joins_outputs_ ? join_outputs() : single_output();
     meet_scheduling_rules(document_, tensors_);
-    document_.ops.insert(document_.ops.begin(),
-                         RuntimeOp{{"feed", {{"X", {"feed"}}}, {{"Out", {std::string(kInputName)}}}}});
+    document_.ops.insert(document_.ops.begin(), RuntimeOp{{"feed", {{"X", {"feed"}}}, {{"Out", {kInputName}}}}});
     document_.ops.push_back({{"fetch", {{"X", {answer}}}, {{"Out", {"fetch"}}}}});
   }
 
@@ -74,35 +73,35 @@ class DocumentWriter {
     chain.write_to(spelled);
     if (op.def && op.type == "conv2d") guard_against_packing(op, spelled);
     for (size_t i = 0; i < results.size(); ++i) {
-      const std::string slot = op.def ? "Out" : op.result_slots[i];
+      const Word slot = op.def ? "Out" : op.result_slots[i];
       if (spelled.outputs.empty() || spelled.outputs.back().name != slot) spelled.outputs.push_back({slot, {}});
       spelled.outputs.back().tensors.push_back(tensors_.define(results[i], !op.def));
     }
     document_.ops.push_back(std::move(spelled));
   }
 
-  std::string single_output() {
+  Name single_output() {
     const Value* value = graph_.outputs().front()->input();
-    std::string name = tensors_.any_rank(value);
+    Name name = tensors_.any_rank(value);
     const Shape shape = value->rank() > 4 ? document_.find_var(name)->shape : with_leading_ones(value->shape(), 1);
     if (ends_in_op_) return tensors_.shaped(value, shape);
-    std::string copy = tensors_.define_reserved(shape);
+    Name copy = tensors_.define_reserved(shape);
     document_.ops.push_back(copying_op(name, copy));
     return copy;
   }
 
   // One shader reads only so many textures, so a long list is joined in parts.
-  std::string join_outputs() {
-    std::vector<std::string> parts;
+  Name join_outputs() {
+    Names parts;
     for (const Op* fetch : graph_.outputs()) {
       document_.multi_outputs.push_back({output_name(fetch), with_leading_ones(fetch->input()->shape(), 1)});
       parts.push_back(tensors_.any_rank(fetch->input()));
     }
     do {
       const auto end = parts.begin() + static_cast<ptrdiff_t>(std::min(parts.size(), kTextureUnits - 1));
-      const std::vector<std::string> joined(parts.begin(), end);
+      const Names joined(parts.begin(), end);
       int64_t count = 0;
-      for (const std::string& part : joined) count += element_count(document_.find_var(part)->shape);
+      for (Name part : joined) count += element_count(document_.find_var(part)->shape);
       // The runtime ignores what follows the last output, so the final texture can have values to spare.
       const Shape roomy{1, 1, count / kTextureSide + 1, kTextureSide};
       const Shape shape = flat_shape(count).value_or(end == parts.end() ? roomy : Shape{1, 1, 1, count});
@@ -129,7 +128,7 @@ Summary summarize(const Model& model, const Document& document, const Bytes& jso
     if (var.persistable && document.chunk_count != 0) summary.weight_bytes += byte_size({DType::kFloat32, var.shape});
   }
   describe_interface(model.graph, summary);
-  summary.inputs.front() = {std::string(kInputName), {DType::kFloat32, document.feed_shape.value_or(Shape{})}};
+  summary.inputs.front() = {kInputName, {DType::kFloat32, document.feed_shape.value_or(Shape{})}};
   if (with_nodes) summary.nodes = list_nodes(document);
   return summary;
 }

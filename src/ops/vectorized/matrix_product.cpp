@@ -1,5 +1,5 @@
 // The only file that includes Eigen, which is slow to compile.
-#include "ops/matrix_product.h"
+#include "ops/vectorized/matrix_product.h"
 
 #include <Eigen/Core>
 
