@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { brotliCompressSync, constants } from 'node:zlib';
 import { build } from 'esbuild';
+import { licensesText } from './licenses.js';
 import { root, run } from './shell.js';
 import { emscriptenEnvironment, libraries } from './toolchain.js';
 
@@ -106,3 +107,4 @@ rmSync(dist, { recursive: true, force: true });
 await bundle();
 completeMiniProgramFolder();
 writeTypes();
+writeFileSync(join(dist, 'licenses.txt'), licensesText());

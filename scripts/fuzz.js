@@ -1,7 +1,7 @@
 // Fuzzes the readers, and the passes and writers behind them, natively under ASan and UBSan. Needs a built dist/.
 //   node scripts/fuzz.js [paddlejs|pdmodel|pir|parameters ...] [--seconds 60 | --runs N]
 // The limit is for each target. The corpus and any input that fails stay in build/fuzz.
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { seedsByTarget } from '../tests/fuzz/seeds.cjs';
@@ -20,14 +20,22 @@ if (!targets.every((target) => known.includes(target))) stop(`The targets are: $
 
 const folder = buildNatively('tests/fuzz', 'fuzz');
 
-// A fixed seed makes a run of fixed length repeatable.
+// A run of fixed length has a fixed seed, and starts from the seeds alone. A timed one goes on from the last.
 const length = flags.runs ? [`-runs=${flags.runs}`, '-seed=1'] : [`-max_total_time=${flags.seconds}`];
-// Within the stated limits, a model may still take gigabytes.
-const bounds = ['-rss_limit_mb=4096', '-timeout=120', '-verbosity=0', '-print_funcs=0', '-print_final_stats=1'];
+// Within the stated limits, a model may still take gigabytes, and many times longer under the sanitizers.
+const bounds = ['-max_len=8192', '-rss_limit_mb=4096', '-timeout=120'];
+const quiet = ['-verbosity=0', '-print_funcs=0', '-print_final_stats=1'];
 for (const target of targets) {
-  const corpus = join(folder, 'corpus', target);
+  const corpus = join(folder, flags.runs ? 'short-corpus' : 'corpus', target);
+  if (flags.runs) rmSync(corpus, { recursive: true, force: true });
   mkdirSync(corpus, { recursive: true });
   seeds[target].forEach((seed, i) => writeFileSync(join(corpus, `seed-${i}`), seed));
   console.error(`Fuzzing ${target}`);
-  run(join(folder, `fuzz_${target}`), [...length, ...bounds, `-artifact_prefix=${folder}/${target}-`, corpus]);
+  run(join(folder, `fuzz_${target}`), [
+    ...length,
+    ...bounds,
+    ...quiet,
+    `-artifact_prefix=${folder}/${target}-`,
+    corpus,
+  ]);
 }

@@ -73,6 +73,13 @@ function protobufSource() {
   });
 }
 
+// A conda package's licences are not installed, but stay where it was unpacked.
+function licensesOf(name, prefix) {
+  const record = fs.readdirSync(join(prefix, 'conda-meta')).find((file) => file.startsWith(`${name}-`));
+  const { extracted_package_dir: unpacked } = JSON.parse(fs.readFileSync(join(prefix, 'conda-meta', record), 'utf8'));
+  return join(unpacked, 'info/licenses');
+}
+
 // One folder with just what the build may see: a whole prefix's `include` would shadow the compiler's own headers.
 function installLibraries() {
   const headers = ['rapidjson=1.1.0.post20250205', 'eigen=5.0', 'unordered_dense=4.8.1'];
@@ -80,7 +87,7 @@ function installLibraries() {
   const prefix = condaPrefix('packages', ...packages);
   const onnx = condaPrefix('onnx', '--no-deps', 'onnx=1.22.0');
   const protobuf = protobufSource();
-  return cached('libraries', packages.join(' '), (folder) => {
+  return cached('libraries', [...packages, 'licenses'].join(' '), (folder) => {
     const schema = fs.readdirSync(onnx, { recursive: true }).find((path) => path.endsWith('/onnx/onnx.proto'));
     const links = {
       'include/rapidjson': join(prefix, 'include/rapidjson'),
@@ -94,6 +101,9 @@ function installLibraries() {
       fs.mkdirSync(dirname(join(folder, path)), { recursive: true });
       fs.symlinkSync(target, join(folder, path));
     }
+    for (const [name] of headers.map((each) => each.split('='))) {
+      fs.cpSync(licensesOf(name, prefix), join(folder, 'licenses', name), { recursive: true });
+    }
   });
 }
 
@@ -105,11 +115,16 @@ const withPath = (...folders) => ({ ...process.env, PATH: [...folders, process.e
 /** The environment in which `cmake`, `ninja` and `protoc` are found. */
 export const buildEnvironment = () => withPath(join(libraries(), 'bin'));
 
-/** The same, with `emcmake`. The conda prefix is not activated, because its `bin` shadows node, python and ld. */
+export function emscriptenHome() {
+  const emcc = findOnPath('emcc');
+  return emcc ? dirname(fs.realpathSync(emcc)) : join(clangPrefix(), `lib/emscripten-${EMSCRIPTEN}`);
+}
+
+/** The build environment with `emcmake` too. The conda prefix is not activated, because its `bin` shadows node, python and ld. */
 export function emscriptenEnvironment() {
   if (findOnPath('emcc')) return buildEnvironment();
   const prefix = clangPrefix();
-  const home = join(prefix, `lib/emscripten-${EMSCRIPTEN}`);
+  const home = emscriptenHome();
   return {
     ...withPath(home, join(home, 'node_modules/.bin'), join(libraries(), 'bin')),
     EMSDK_PYTHON: join(prefix, 'bin/python3'),

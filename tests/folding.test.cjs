@@ -10,6 +10,38 @@ function batchNorm(b, x, channels, variance = (random) => 1 + random / 2) {
 const binary = (b, type, X, Y, axis = -1) => b.op(`elementwise_${type}`, { X, Y }, { axis });
 const typesOf = async (build, options) => opTypes((await optimized(build, options)).model);
 
+describe('transposes around a batch norm', () => {
+  const around = (shape, there, back) => (b, x) => {
+    const turned = b.op('transpose2', b.op('reshape2', b.op('relu', x), { shape }), { axis: there });
+    const normalized = batchNorm(b, b.op('unsqueeze2', turned, { axes: [2] }), shape[there[1]]);
+    return b.op('transpose2', b.op('squeeze2', normalized, { axes: [2] }), { axis: back });
+  };
+
+  test.each([
+    [
+      [1, 24, 8],
+      [0, 2, 1],
+      [0, 2, 1],
+    ],
+    [
+      [2, 12, 8],
+      [1, 0, 2],
+      [1, 0, 2],
+    ],
+    [
+      [2, 12, 8],
+      [1, 2, 0],
+      [2, 0, 1],
+    ],
+  ])('cancel: %j by %j and %j', async (...layout) => {
+    expect(await typesOf(around(...layout))).toEqual(['conv2d', 'reshape2', 'elementwise_mul', 'elementwise_add']);
+  });
+
+  test('stay if they give back the shape but not the order', async () => {
+    expect(await typesOf(around([4, 4, 12], [0, 2, 1], [2, 0, 1]))).toContain('batchnorm');
+  });
+});
+
 describe('into the layer before', () => {
   test.each([
     ['conv2d', [6, 4, 3, 3], 1, 6],
@@ -29,6 +61,12 @@ describe('into the layer before', () => {
   test('a product and its bias become fc', async () => {
     const dense = (b, x) => b.op('matmul_v2', { X: b.op('flatten2', x), Y: b.weight([5, 192]) }, { trans_y: true });
     expect(await typesOf((b, x) => binary(b, 'add', dense(b, x), b.weight([5])))).toEqual(['conv2d', 'fc']);
+  });
+
+  test('the weight of an fc is recorded with its rows first, which its shader reads fastest', async () => {
+    const { model } = await optimized((b, x) => b.op('fc', { Input: x, W: b.weight([192, 5]), Bias: b.weight([5]) }));
+    const { inputs, attrs } = model.ops.at(-2);
+    expect([model.vars[inputs.W[0]].shape, attrs.y_num_col_dims]).toEqual([[192, 1, 1, 5], 1]);
   });
 
   test('not when the layer has another reader, or the constant varies along another axis', async () => {

@@ -40,6 +40,29 @@ test('init takes bytes, and a failed one can be retried', async () => {
   expect((await optimize(example())).report.after.ops).toBe(4);
 });
 
+test('takes the SIMD core where it can, and the plain one answers alike', async () => {
+  const compile = jest.spyOn(WebAssembly, 'compile');
+  const results = [];
+  for (const name of ['core-simd.wasm', 'core.wasm']) {
+    jest.resetModules();
+    results.push(await require('../dist/node.cjs').optimize(example(), { verify: true }));
+    expect(compile.mock.lastCall[0].equals(fs.readFileSync(join(root, 'dist', name)))).toBe(true);
+    jest.spyOn(WebAssembly, 'validate').mockReturnValue(false);
+  }
+  jest.restoreAllMocks();
+  expect(results[1].files).toEqual(results[0].files);
+});
+
+test('`model` behaves as a plain field, and outlives the files', async () => {
+  const result = await optimize(example());
+  const expected = JSON.parse(Buffer.from(result.files['model.json']));
+  result.files['model.json'].fill(0);
+  expect({ ...result }.model).toEqual(expected);
+  expect(result.model).toBe(result.model);
+  result.model = { ops: [] };
+  expect(structuredClone(result).model).toEqual({ ops: [] });
+});
+
 test('a thousand calls, failures among them, do not grow its memory', async () => {
   const instantiate = jest.spyOn(WebAssembly, 'instantiate');
   await init({ wasm: wasm() });

@@ -2,7 +2,7 @@
 const { join } = require('node:path');
 const { cli, readFolder, scratchFolder } = require('./support/index.cjs');
 const { AFFINE, LAYOUTS, expectAnswer } = require('./support/paddle-affine.cjs');
-const { pdmodelFiles } = require('./support/paddle-pdmodel.cjs');
+const { pdmodel, pdmodelFiles } = require('./support/paddle-pdmodel.cjs');
 const { combinedFile, randomTensor } = require('./support/paddle-weights.cjs');
 
 function convert(...flags) {
@@ -39,6 +39,29 @@ test('a --paramPath that does not exist is an error', () => {
 test.each(Object.keys(LAYOUTS))('--inputDir takes a %s model', (layout) =>
   expectAnswer({ files: convert(inputDir(LAYOUTS[layout]), '--useGPUOpt').files }),
 );
+
+const withWeightNamed = (name) => ({
+  ...AFFINE,
+  weights: { factor: AFFINE.weights.factor, [name]: AFFINE.weights.bias },
+  ops: [AFFINE.ops[0], ['elementwise_add', { X: 'scaled', Y: name }, 'y']],
+});
+
+test('a tensor with a slash in its name is found in its folder', () => {
+  const { factor, bias } = LAYOUTS.separate;
+  const files = { __model__: pdmodel(withWeightNamed('layer/bias')), factor, 'layer/bias': bias };
+  return expectAnswer({ files: convert(inputDir({ ...files, 'older/__model__': files.__model__ })).files });
+});
+
+test("a tensor's name cannot lead out of the model's folder", () => {
+  const { factor, bias } = LAYOUTS.separate;
+  const folder = scratchFolder({
+    'model/__model__': pdmodel(withWeightNamed('../bias')),
+    'model/factor': factor,
+    bias,
+  });
+  const result = cli(join(folder, 'model'), '-o', scratchFolder());
+  expect(result).toMatchObject({ status: 1, stderr: expect.stringContaining('missing-file') });
+});
 
 test('--sliceDataSize sets the size of the chunks', () => {
   const files = pdmodelFiles({

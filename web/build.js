@@ -21,8 +21,10 @@ function creditFor(folder) {
 
 function credits(bundledFiles) {
   const folders = new Set(bundledFiles.flatMap((file) => /node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []));
-  const notice = join(root, 'NOTICE');
-  const own = [creditFor('.'), ...(existsSync(notice) ? [readFileSync(notice, 'utf8')] : [])];
+  const own = [
+    creditFor('.'),
+    ...['NOTICE', 'dist/licenses.txt'].map((file) => readFileSync(join(root, file), 'utf8')),
+  ];
   return [...own, ...[...folders].sort().map(creditFor)].join(`\n\n${'-'.repeat(80)}\n\n`);
 }
 

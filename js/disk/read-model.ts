@@ -25,6 +25,17 @@ function readStart(path: string, target: Uint8Array): void {
   }
 }
 
+// Where each tensor has a file, a tensor named "conv1/weights" lies in a folder. One with a model of its own is not that.
+function namesIn(folder: string): string[] {
+  const nested = (path: string): string[] => {
+    const entries = readdirSync(join(folder, path), { withFileTypes: true });
+    if (path && entries.some(({ name }) => /^(__model__|model\.json)$|\.pdmodel$/.test(name))) return [];
+    return entries.flatMap((entry) => (entry.isDirectory() ? nested(`${path}${entry.name}/`) : path + entry.name));
+  };
+  const names = readdirSync(folder);
+  return names.includes('__model__') && !names.includes('__params__') && !names.includes('params') ? nested('') : names;
+}
+
 /** `path` is a model's folder or its own file. The core can ask only for files in that folder, and for `paramsPath`. */
 export function openModel(path: string, paramsPath?: string): ModelOnDisk {
   try {
@@ -40,7 +51,7 @@ export function openModel(path: string, paramsPath?: string): ModelOnDisk {
       };
       if (stats?.isFile()) files.set(name, { size: stats.size, copyStart });
     };
-    for (const name of readdirSync(folder)) offer(name, join(folder, name));
+    for (const name of namesIn(folder)) offer(name, join(folder, name));
     if (paramsPath) offer(paramsPath, paramsPath);
     // The library takes a Source as it is; the public type leaves it out.
     return { input: new Source(files, { entry, params: paramsPath }) as unknown as ModelInput, folder, pathsRead };

@@ -55,7 +55,7 @@ function swapIn(folder: string, staging: string, names: string[], stale: string[
 function writeTogether(folder: string, files: Record<string, Uint8Array>, stale: () => string[]): void {
   // With a listener, a signal waits for this synchronous work to end.
   const holdBack = (signal: NodeJS.Signals) => process.kill(process.pid, signal);
-  for (const signal of ['SIGINT', 'SIGTERM'] as const) process.once(signal, holdBack);
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.once(signal, holdBack);
   let created: string | undefined;
   let staging: string | undefined;
   try {

@@ -13,6 +13,8 @@ function(add_module name)
     $<IF:$<CONFIG:Quick>,-O1,-Oz> --no-entry -Wno-version-check
     -sMODULARIZE -sENVIRONMENT=web,worker -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0 -sEMBIND_AOT -lexports.js
     -sINCOMING_MODULE_JS_API=instantiateWasm,printErr
+    # Huge functions keep the engine compiling after a short run has ended.
+    -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=60
     -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=1MB -sWASM_BIGINT=0 ${module_LINK})
 endfunction()
 

@@ -13,6 +13,7 @@ bool fold_constants_at_any_size(Rewriter& rewriter, Op& op);
 bool remove_identities(Rewriter& rewriter, Op& op);
 bool simplify_reshapes(Rewriter& rewriter, Op& op);
 bool simplify_transposes(Rewriter& rewriter, Op& op);
+bool cancel_transposes_around_affine(Rewriter& rewriter, Op& op);
 bool simplify_scales(Rewriter& rewriter, Op& op);
 bool recognize_hard_swish(Rewriter& rewriter, Op& op);
 bool recognize_channel_shuffle(Rewriter& rewriter, Op& op);

@@ -6,6 +6,7 @@ const { TWINS, pirFiles, twinFiles } = require('../support/paddle-twins.cjs');
 const { DTYPES, combinedFile } = require('../support/paddle-weights.cjs');
 const { randomGraph } = require('../support/random-graph.cjs');
 const { STEPS } = require('../support/random-ops.cjs');
+const regressions = require('./regressions.cjs');
 
 const joined = ([model, weights = []]) =>
   Buffer.concat([model, '\n--weights--\n', weights].map((part) => Buffer.from(part)));
@@ -15,7 +16,13 @@ async function randomModels() {
   const graphs = await Promise.all(
     Object.keys(STEPS).map((step, seed) => randomGraph(seed, { length: 2, only: [step] })),
   );
-  return graphs.map(({ input }) => filesOf(input));
+  const models = graphs.map(({ input }) => input);
+  // Recorded shapes contradict most mutations, so each also comes without them.
+  const bare = models.map(({ model, weights }) => {
+    const vars = Object.entries(model.vars).filter(([name, { persistable }]) => persistable || name === 'image');
+    return { model: { ...model, vars: Object.fromEntries(vars) }, weights };
+  });
+  return [...models, ...bare].map(filesOf);
 }
 
 async function seedsByTarget() {
@@ -24,7 +31,9 @@ async function seedsByTarget() {
   const originals = await randomModels();
   const converted = await Promise.allSettled([...pdmodels, ...originals].map((files) => optimize({ files })));
   return {
-    paddlejs: [...originals, ...converted.flatMap(({ value }) => value?.files ?? [])].map(Object.values).map(joined),
+    paddlejs: [...regressions.paddlejs, ...originals, ...converted.flatMap(({ value }) => value?.files ?? [])]
+      .map(Object.values)
+      .map(joined),
     pdmodel: pdmodels.map(Object.values).map(joined),
     pir: pirs.map(Object.values).map(joined),
     parameters: Object.keys(DTYPES).map((dtype) =>

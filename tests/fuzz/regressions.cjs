@@ -1,0 +1,31 @@
+// Inputs that once crashed or hung the core, cut down to their cause. Every run of the fuzzers starts with them.
+const { ModelBuilder, filesOf, modelOf } = require('../support/model.cjs');
+
+const INT64_MAX = 2 ** 63;
+
+/** A model with an op that no output needs, and whose attributes only `check` looks at. */
+const withDeadOp = (type, inputsOf, attrs) =>
+  modelOf((b, x) => {
+    b.vars[x] = { name: x, shape: [1, 4, 6, 8] };
+    b.op(type, inputsOf(x), attrs, [1, 4, 6, 8]);
+    return x;
+  });
+
+function weightAsOutput() {
+  const b = new ModelBuilder();
+  return { ...b.finish(b.weight([2, 3])), weights: [] };
+}
+
+function vastInput() {
+  const b = new ModelBuilder([1, 3, 8000, 8000]);
+  return b.finish(b.op('tanh', b.input, {}, b.inputShape));
+}
+
+const paddlejs = [
+  withDeadOp('split', (x) => x, { axis: INT64_MAX }),
+  withDeadOp('elementwise_add', (x) => ({ X: x, Y: 'image' }), { axis: INT64_MAX }),
+  weightAsOutput(),
+  vastInput(),
+].map(filesOf);
+
+module.exports = { paddlejs };
