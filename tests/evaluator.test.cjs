@@ -108,6 +108,12 @@ test.each([
   ['index_select', ROW, (b, x) => b.op('index_select', { X: x, Index: b.weight([2], [3, 0]) }, { dim: 3 }), [8, 1]],
   ['arg_min', PAIRS, op('arg_min', { axis: 1 }), [0, 0]],
   ['slice backwards', ROW, op('strided_slice', { axes: [3], starts: [-1], ends: [-9], strides: [-2] }), [8, 2]],
+  [
+    'slice from far before the start',
+    ROW,
+    op('slice', { axes: [3], starts: [Number.MIN_SAFE_INTEGER], ends: [2] }),
+    [1, 2],
+  ],
   ['pad, reflect', ROW, op('pad2d', { paddings: [0, 0, 2, 1], mode: 'reflect' }), [4, 2, 1, 2, 4, 8, 4]],
   ['pad, circular', ROW, op('pad3d', { paddings: [2, 1, 0, 0, 0, 0], mode: 'circular' }), [4, 8, 1, 2, 4, 8, 1]],
   [

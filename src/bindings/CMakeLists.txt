@@ -1,8 +1,8 @@
 add_library(bindings OBJECT bindings.cpp)
 target_link_libraries(bindings PUBLIC driver embind)
 
-# Makes `name`.wasm, and its glue code as `name`.cjs. The glue uses no eval, which mini-programs forbid. exports.js keeps
-# the names of imports and exports, so that one glue serves both modules.
+# Makes `name`.wasm, and its glue code as `name`.cjs. The glue needs no eval and no TextDecoder, which mini-programs
+# lack. exports.js keeps the names of imports and exports, so that one glue serves both modules.
 function(add_module name)
   cmake_parse_arguments(PARSE_ARGV 1 module "" "" "COMPILE;LINK")
   add_executable(${name} ${vectorized_sources})
@@ -11,7 +11,7 @@ function(add_module name)
   target_link_libraries(${name} PRIVATE bindings)
   target_link_options(${name} PRIVATE
     $<IF:$<CONFIG:Quick>,-O1,-Oz> --no-entry -Wno-version-check
-    -sMODULARIZE -sENVIRONMENT=web,worker -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0 -sEMBIND_AOT -lexports.js
+    -sMODULARIZE -sENVIRONMENT=web,worker -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0 -sTEXTDECODER=1 -sEMBIND_AOT -lexports.js
     -sINCOMING_MODULE_JS_API=instantiateWasm,printErr
     # Huge functions keep the engine compiling after a short run has ended.
     -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=60

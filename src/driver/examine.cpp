@@ -7,6 +7,7 @@
 #include "ir/limits.h"
 #include "ops/effort.h"
 #include "ops/evaluator.h"
+#include "paddlejs/runtime/abilities.h"
 #include "paddlejs/runtime/value_faults.h"
 
 namespace pdopt {
@@ -66,10 +67,15 @@ Diagnostics try_converting(const Request& request, Loaded& loaded, std::optional
   return obstacles;
 }
 
-// Evaluation tells whether a fragile op does fail. Unless the user gave a sample for it, it must not take long.
+// Evaluation tells whether a fragile op does fail. Unless the user gave a sample for it, it must not take long, and
+// is left out where the runtime could not hold the tensors anyway.
 Result<Diagnostics> value_faults_of(const Model& model, const std::optional<Tensor>& sample) {
   Diagnostics faults = paddlejs::find_value_faults(model.graph, nullptr);
-  if (!sample && (faults.empty() || evaluation_steps(model.graph) > limits::kUnaskedSteps)) return faults;
+  const bool is_worth_evaluating = !faults.empty() && evaluation_steps(model.graph) <= limits::kUnaskedSteps &&
+                                   std::ranges::none_of(model.graph.sorted_ops(), [](const Op* op) {
+                                     return op->def && paddlejs::oversized_tensor(*op);
+                                   });
+  if (!sample && !is_worth_evaluating) return faults;
   const std::vector<Tensor> inputs = TRY(sample_inputs(model.graph, sample));
   return model.has_weights ? paddlejs::find_value_faults(model.graph, &inputs) : faults;
 }

@@ -9,13 +9,15 @@
 namespace pdopt {
 namespace {
 
-// Reads an attribute and removes it. One of another type stays, and so counts as unknown.
+// Reads an attribute and removes it. A null is as good as none.
 template <typename T>
-T take(OpSpec& spec, Word name, T fallback) {
+Result<T> take(OpSpec& spec, Word name, T fallback) {
   const Attribute* found = spec.attrs.find(name);
-  const bool fits = found && found->converted_like(Attribute(fallback));
+  if (!found) return fallback;
+  const bool fits = found->converted_like(fallback) || *found == RawJson{"null"};
+  if (!fits) return mistyped_attribute(name, *found, fallback);
   T value = spec.attrs.get_or(name, std::move(fallback));
-  if (fits) spec.attrs.erase(name);
+  spec.attrs.erase(name);
   return value;
 }
 
@@ -51,7 +53,7 @@ Result<Value*> reshape_tail(Builder& builder, Value* x, int64_t kept, const Ints
 
 // Paddle lines the operand of lower rank up with `axis` of the other; NumPy lines it up with the end.
 Result<Values> broadcast_along_axis(Builder& builder, OpSpec spec) {
-  const auto axis = take<int64_t>(spec, "axis", -1);
+  const auto axis = TRY(take<int64_t>(spec, "axis", -1));
   Value* x = TRY(required(spec, "X"));
   Value* y = TRY(required(spec, "Y"));
   Value* lower = y->rank() <= x->rank() ? y : x;
@@ -67,7 +69,7 @@ Result<Values> broadcast_along_axis(Builder& builder, OpSpec spec) {
 }
 
 Result<Values> prelu(Builder& builder, OpSpec spec, bool channels_last) {
-  const auto mode = take<std::string>(spec, "mode", "all");
+  const auto mode = TRY(take<std::string>(spec, "mode", "all"));
   Value* x = TRY(required(spec, "X"));
   Value* alpha = TRY(required(spec, "Alpha"));
   if (mode != "element") {
@@ -80,10 +82,10 @@ Result<Values> prelu(Builder& builder, OpSpec spec, bool channels_last) {
 
 // Both `mul` and `fc` first flatten X after its leading `kept` dimensions.
 Result<Values> flattened_product(Builder& builder, OpSpec spec) {
-  const auto runtime_kept = take<int64_t>(spec, "x_num_col_dims", 1);
-  const auto kept = take<int64_t>(spec, "in_num_col_dims", runtime_kept);
-  const auto y_kept = take<int64_t>(spec, "y_num_col_dims", 1);
-  const auto activation = take<std::string>(spec, "activation_type", "");
+  const auto runtime_kept = TRY(take<int64_t>(spec, "x_num_col_dims", 1));
+  const auto kept = TRY(take<int64_t>(spec, "in_num_col_dims", runtime_kept));
+  const auto y_kept = TRY(take<int64_t>(spec, "y_num_col_dims", 1));
+  const auto activation = TRY(take<std::string>(spec, "activation_type", ""));
   Value* x = TRY(required(spec, "X"));
   Value* w = TRY(required(spec, spec.type == "fc" ? "W" : "Y"));
   if (kept < 0 || kept > x->rank() || y_kept < 1 || y_kept >= w->rank() || element_count(w->shape()) <= 0 ||
@@ -101,15 +103,16 @@ Result<Values> flattened_product(Builder& builder, OpSpec spec) {
 }
 
 Result<Values> matmul(Builder& builder, OpSpec spec) {
-  const double alpha = take(spec, "alpha", 1.0);
+  const double alpha = TRY(take(spec, "alpha", 1.0));
   spec.attrs.rename("transpose_X", "trans_x");
   spec.attrs.rename("transpose_Y", "trans_y");
   return Values{builder.scale(TRY(add_one(builder, std::move(spec))), alpha)};
 }
 
 Result<Values> dropout(Builder& builder, OpSpec spec) {
-  const double dropped = take(spec, "dropout_prob", 0.5);
-  const bool scales = take<std::string>(spec, "dropout_implementation", "downgrade_in_infer") == "downgrade_in_infer";
+  const double dropped = TRY(take(spec, "dropout_prob", 0.5));
+  const bool scales =
+      TRY(take<std::string>(spec, "dropout_implementation", "downgrade_in_infer")) == "downgrade_in_infer";
   spec.type = "scale";
   spec.attrs.set("scale", scales ? 1 - dropped : 1.0);
   return add_plain(builder, std::move(spec));
@@ -118,14 +121,14 @@ Result<Values> dropout(Builder& builder, OpSpec spec) {
 // pad2d lists [top, bottom, left, right], and pad3d [left, right, top, bottom, front, back].
 Result<Values> pad_sides(Builder& builder, OpSpec spec) {
   const int64_t dims = TRY(required(spec, "X"))->rank();
-  Ints sides = take(spec, "paddings", Ints{});
+  Ints sides = TRY(take(spec, "paddings", Ints{}));
   if (const Value* given = spec.input("Paddings"); given && given->data) {
     sides = given->data->to_ints();
     spec.set_input("Paddings", nullptr);
   }
   if (sides.size() != (spec.type == "pad3d" ? 6 : 4)) return invalid(cat("paddings cannot be ", sides));
   if (spec.type == "pad3d") sides = {sides[4], sides[5], sides[2], sides[3], sides[0], sides[1]};
-  if (take<std::string>(spec, "data_format", "").ends_with('C')) sides.insert(sides.end(), {0, 0});
+  if (TRY(take<std::string>(spec, "data_format", "")).ends_with('C')) sides.insert(sides.end(), {0, 0});
   while (std::ssize(sides) > 2 * dims && sides.front() == 0) sides.erase(sides.begin());
   if (std::ssize(sides) < 2 * dims) sides.insert(sides.begin(), 2 * dims - std::ssize(sides), 0);
   if (spec.attrs.get_or("mode", std::string()) == "edge") spec.attrs.set("mode", "replicate");
@@ -136,7 +139,7 @@ Result<Values> pad_sides(Builder& builder, OpSpec spec) {
 }
 
 Result<Values> assign_value(Builder& builder, OpSpec spec) {
-  const TensorType type{TRY(checked_dtype(take<int64_t>(spec, "dtype", 5))), take(spec, "shape", Ints{})};
+  const TensorType type{TRY(checked_dtype(TRY(take<int64_t>(spec, "dtype", 5)))), TRY(take(spec, "shape", Ints{}))};
   for (const auto& [name, listed] : spec.attrs) {
     const Floats values = name.ends_with("values") ? spec.attrs.get_or(name, Floats{}) : Floats{};
     if (values.empty() || std::ssize(values) != element_count(type.shape)) continue;
@@ -160,8 +163,8 @@ Result<Values> sum_all(Builder& builder, OpSpec spec) {
 Result<Values> unstack(Builder& builder, OpSpec spec) {
   constexpr int64_t kMostParts = 4096;
   Value* x = TRY(required(spec, "X"));
-  const int64_t axis = TRY(checked_axis(take<int64_t>(spec, "axis", 0), x->rank()));
-  const int64_t count = is_known(x->shape()[axis]) ? x->shape()[axis] : take<int64_t>(spec, "num", 0);
+  const int64_t axis = TRY(checked_axis(TRY(take<int64_t>(spec, "axis", 0)), x->rank()));
+  const int64_t count = is_known(x->shape()[axis]) ? x->shape()[axis] : TRY(take<int64_t>(spec, "num", 0));
   if (count < 1 || count > kMostParts) return invalid(cat("it cannot give ", count, " results"));
   Values parts;
   for (int64_t i = 0; i < count; ++i) {
@@ -172,7 +175,7 @@ Result<Values> unstack(Builder& builder, OpSpec spec) {
 }
 
 Result<Values> flip(Builder& builder, OpSpec spec) {
-  const Ints axes = take(spec, "axis", Ints{});
+  const Ints axes = TRY(take(spec, "axis", Ints{}));
   const auto each = [&](int64_t value) { return Ints(axes.size(), value); };
   return add_plain(
       builder,
@@ -180,13 +183,13 @@ Result<Values> flip(Builder& builder, OpSpec spec) {
 }
 
 Result<Values> expand_as(Builder& builder, OpSpec spec) {
-  OpSpec expand{"expand_v2", {{"X", TRY(required(spec, "X"))}}, {{"shape", take(spec, "target_shape", Ints{})}}};
+  OpSpec expand{"expand_v2", {{"X", TRY(required(spec, "X"))}}, {{"shape", TRY(take(spec, "target_shape", Ints{}))}}};
   if (Value* like = spec.input("Y")) expand.set_input("Shape", builder.apply("shape", like));
   return add_plain(builder, std::move(expand));
 }
 
 Result<Values> affine_channel(Builder& builder, OpSpec spec) {
-  const Attributes along{{"axis", take<std::string>(spec, "data_format", "") == "NHWC" ? -1 : 1}};
+  const Attributes along{{"axis", TRY(take<std::string>(spec, "data_format", "")) == "NHWC" ? -1 : 1}};
   Value* x = TRY(required(spec, "X"));
   x = TRY(
       broadcast_along_axis(builder, {"elementwise_mul", {{"X", x}, {"Y", TRY(required(spec, "Scale"))}}, along}))[0];
@@ -235,10 +238,10 @@ bool has_expansion(Word type) { return find_expansion(type) != nullptr; }
 
 Result<Values> add_expanded(Builder& builder, OpSpec spec) {
   if (const Expansion* expansion = find_expansion(spec.type)) return expansion->add(builder, std::move(spec));
-  if (take(spec, "fuse_relu", false))
+  if (TRY(take(spec, "fuse_relu", false)))
     return Values{builder.apply("relu", TRY(add_expanded(builder, std::move(spec)))[0])};
 
-  const bool channels_last = is_one_of(take<std::string>(spec, "data_format", ""), "NHWC NLC NDHWC");
+  const bool channels_last = is_one_of(TRY(take<std::string>(spec, "data_format", "")), "NHWC NLC NDHWC");
   if (spec.type == "prelu") return prelu(builder, std::move(spec), channels_last);
   if (find_op(spec.type)->kind == OpKind::kBroadcast) return broadcast_along_axis(builder, std::move(spec));
   if (Value* bias = spec.input("Bias"); bias && spec.type.starts_with("conv2d")) {

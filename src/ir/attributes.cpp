@@ -41,6 +41,12 @@ std::optional<Attribute> Attribute::converted_like(const Attribute& example) con
   return std::nullopt;
 }
 
+void Attribute::avoid_symbols() {
+  const auto avoid = [](int64_t& number) { number = is_symbol(number) ? kFirstSymbol + 1 : number; };
+  if (auto* integer = std::get_if<int64_t>(&value_)) avoid(*integer);
+  if (auto* ints = std::get_if<Ints>(&value_)) std::ranges::for_each(*ints, avoid);
+}
+
 std::string Attribute::text() const {
   if (const auto* flag = get_if<bool>()) return *flag ? "true" : "false";
   if (const auto* integer = get_if<int64_t>()) return cat(*integer);
@@ -96,10 +102,10 @@ Status Attributes::conform_to(const Attributes& declared) {
     } else if (std::optional<Attribute> converted = given->value.converted_like(example.value)) {
       conformed.push_back({example.name, std::move(*converted)});
     } else {
-      return error("invalid-attribute", cat("its attribute ", example.name, " is ", quoted(given->value.text()),
-                                            ", where a value such as ", example.value.text(), " is expected"));
+      return mistyped_attribute(example.name, given->value, example.value);
     }
   }
+  for (Entry& entry : conformed) entry.value.avoid_symbols();
   entries_ = std::move(conformed);
   return kOk;
 }
@@ -118,6 +124,11 @@ double Attributes::number(Word name) const { return typed<double>(name); }
 const std::string& Attributes::string(Word name) const { return typed<std::string>(name); }
 const Ints& Attributes::ints(Word name) const { return typed<Ints>(name); }
 const Floats& Attributes::floats(Word name) const { return typed<Floats>(name); }
+
+Diagnostic mistyped_attribute(Word name, const Attribute& given, const Attribute& example) {
+  return error("invalid-attribute", cat("its attribute ", name, " is ", quoted(given.text()),
+                                        ", where a value such as ", example.text(), " is expected"));
+}
 
 Status check_attribute_count(size_t count) {
   if (count <= limits::kAttributes) return kOk;

@@ -44,6 +44,8 @@ class Attribute {
 
   // The same value in the type of `example`, if that loses nothing: 1 is true, 2.0 is 2, and 3 is [3].
   std::optional<Attribute> converted_like(const Attribute& example) const;
+  // A whole number so far below zero that it would pass for a symbol is raised, and still lies before any start.
+  void avoid_symbols();
   std::string text() const;
 
   bool operator==(const Attribute&) const = default;
@@ -109,6 +111,8 @@ class Attributes {
 
   std::vector<Entry> entries_;
 };
+
+[[gnu::cold]] Diagnostic mistyped_attribute(Word name, const Attribute& given, const Attribute& example);
 
 // Attributes are found by searching through them, so readers refuse more than any real op has.
 Status check_attribute_count(size_t count);

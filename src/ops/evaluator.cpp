@@ -102,12 +102,12 @@ Tensor seeded_input(const TensorType& type, uint32_t seed) {
   const double across = 0.1 + 0.3 * random();
   const double down = 0.1 + 0.3 * random();
   Tensor tensor(type);
-  for (int64_t i = 0; i < tensor.size(); ++i) {
-    const int64_t row = i / width;
-    const double wave =
-        std::sin(static_cast<double>(row) * down + 1) * std::cos(static_cast<double>(i % width) * across);
-    const double value = 0.7 * wave + 0.6 * (random() - 0.5);
-    tensor.set(i, is_float(type.dtype) ? value : std::floor(2 * random()));
+  for (int64_t next = 0, row = 0, size = tensor.size(); next < size; ++row) {
+    const double height = std::sin(static_cast<double>(row) * down + 1);
+    for (int64_t column = 0; column < width; ++column) {
+      const double value = 0.7 * (height * std::cos(static_cast<double>(column) * across)) + 0.6 * (random() - 0.5);
+      tensor.set(next++, is_float(type.dtype) ? value : std::floor(2 * random()));
+    }
   }
   return tensor;
 }

@@ -1,4 +1,5 @@
 // The pages that are generated from the tables in the code. UPDATE_DOCS=1 rewrites them.
+#include <algorithm>
 #include <cstdlib>
 
 #include "driver/pipeline.h"

@@ -14,8 +14,26 @@ extern "C" size_t LLVMFuzzerMutate(uint8_t* data, size_t size, size_t room);
 namespace pdopt::fuzz {
 namespace {
 
-constexpr std::array kEdgeIntegers = std::to_array<int64_t>(
-    {0, 1, 2, 3, 4, 5, 7, 64, -1, -2, -5, 4097, 65536, INT32_MAX, INT32_MIN, int64_t{1} << 32, INT64_MAX, INT64_MIN});
+constexpr std::array kEdgeIntegers = std::to_array<int64_t>({0,
+                                                             1,
+                                                             2,
+                                                             3,
+                                                             4,
+                                                             5,
+                                                             7,
+                                                             64,
+                                                             -1,
+                                                             -2,
+                                                             -5,
+                                                             4097,
+                                                             65536,
+                                                             1 << 24,
+                                                             INT32_MAX,
+                                                             INT32_MIN,
+                                                             int64_t{1} << 32,
+                                                             INT64_MAX,
+                                                             INT64_MIN,
+                                                             kFirstSymbol});
 constexpr std::array kEdgeReals = std::to_array<double>({0.5, -0.5, 1e-40, 1e9, -1e9, 1e39, -1e308});
 
 class JsonMutator {

@@ -24,6 +24,16 @@ function vastInput() {
 const paddlejs = [
   withDeadOp('split', (x) => x, { axis: INT64_MAX }),
   withDeadOp('elementwise_add', (x) => ({ X: x, Y: 'image' }), { axis: INT64_MAX }),
+  modelOf((b, x) =>
+    b.op('slice', { Input: x }, { axes: [3], starts: [Number.MIN_SAFE_INTEGER], ends: [-1], decrease_axis: [3] }),
+  ),
+  modelOf((b, x) =>
+    b.op(
+      'conv2d_transpose',
+      { Input: b.op('reshape2', x, { shape: [1, 1, 1, -1] }), Filter: b.weight([1, 1, 1, 3]) },
+      { dilations: [1, 2 ** 24], output_size: [1, 8] },
+    ),
+  ),
   weightAsOutput(),
   vastInput(),
 ].map(filesOf);

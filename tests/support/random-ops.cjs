@@ -140,6 +140,16 @@ function normalization({ builder, dice, x, shape, rank }) {
   return builder.op(type, inputs, { epsilon: 0.01, ...attrs });
 }
 
+// As in a sequence model. Now and then the second transpose does not undo the first.
+function normalizationBetweenTransposes(context) {
+  const { builder, dice, x, shape, rank } = context;
+  const there = dice.shuffled(axesOf(rank));
+  const back = dice.chance(0.7) ? axesOf(rank).map((axis) => there.indexOf(axis)) : dice.shuffled(axesOf(rank));
+  const turned = { x: builder.op('transpose2', x, { axis: there }), shape: there.map((axis) => shape[axis]) };
+  const normalized = normalization({ ...context, ...turned });
+  return normalized && builder.op('transpose2', normalized, { axis: back });
+}
+
 function slice({ builder, dice, x, shape, rank }) {
   const axes = axesOf(rank).filter(() => dice.chance(0.4));
   if (axes.length === 0) return undefined;
@@ -271,6 +281,7 @@ const STEPS = {
   lstm,
   matmul,
   normalization,
+  normalizationBetweenTransposes,
   pad,
   pool,
   reshape,

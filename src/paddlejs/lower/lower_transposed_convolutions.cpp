@@ -37,6 +37,16 @@ Value* as_ordinary_filter(Rewriter& rewriter, Value* filter, int64_t groups) {
   return view(rewriter, filter, {groups * shape[1], shape[0] / groups, shape[2], shape[3]});
 }
 
+// Whether the input, with zeros between and around its values, fits a texture.
+bool spread_input_fits(const Op& op) {
+  Shape spread = op.input()->shape();
+  for (const size_t side : {0, 1}) {
+    const Window window = window_along(op, side);
+    spread[2 + side] = std::max(spread[2 + side] * window.stride, op.result()->shape()[2 + side] + window.extent());
+  }
+  return element_count(spread) <= kTextureValues;
+}
+
 // The definition: put stride - 1 zeros after each value, and convolve.
 Value* as_convolution(Rewriter& rewriter, const Op& op) {
   const Shape& input = op.input()->shape();
@@ -79,7 +89,7 @@ bool lower_transposed_convolutions(Rewriter& rewriter, Op& op) {
       element_count(op.input("Filter")->shape(), 0, 2) == 1) {
     const bool sees_input =
         rows.before < rows.extent() + rows.stride - 1 && columns.before < columns.extent() + columns.stride - 1;
-    return sees_input && rewriter.replace(op, as_convolution(rewriter, op));
+    return sees_input && spread_input_fits(op) && rewriter.replace(op, as_convolution(rewriter, op));
   }
   return rows.before != columns.before && rewriter.replace(op, with_equal_paddings(rewriter, op));
 }

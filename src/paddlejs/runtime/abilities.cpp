@@ -131,6 +131,16 @@ bool computes_prior_boxes(const Attributes& attrs) {
   return std::ranges::adjacent_find(ratios, [](double a, double b) { return b - a < 1e-6; }) == ratios.end();
 }
 
+bool reaches_shaders(Word attribute) {
+  return is_one_of(
+      attribute,
+      "act_type active_function adaptive align_corners align_mode axis bias bias_after_scale bias_value dilations dim "
+      "factor flatten global_pooling groups ispacked ksize mode multi_value num offset out_dtype padding_algorithm "
+      "paddings "
+      "pooling_type runtime scale sections slope strides threshold trans_x trans_y transpose_X transpose_Y value "
+      "x_num_col_dims y_num_col_dims");
+}
+
 Attribute shader_number(double value, bool needs_point) {
   constexpr double kLargest = std::numeric_limits<float>::max();
   constexpr double kWrittenWithExponent = 1e21;

@@ -33,6 +33,9 @@ bool resizes_alike(Word type, const Attributes& attrs, const Shape& from, const 
 
 bool computes_prior_boxes(const Attributes& attrs);
 
+// Whether some shader acts on an attribute of this name, or pastes it into its source.
+bool reaches_shaders(Word attribute);
+
 // A number as the runtime must be given it. The runtime pastes JavaScript's spelling into the shader, where a large
 // whole number overflows as an integer, and where some places need a decimal point; those numbers become text.
 Attribute shader_number(double value, bool needs_point = false);

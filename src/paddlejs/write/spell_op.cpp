@@ -264,7 +264,10 @@ std::optional<std::string> why_unsupported(const Op& op) {
 
 RuntimeOp spell_op(const Op& op, TensorTable& tensors, Document& document) {
   RuntimeOp spelled{(op.def ? spelling_of(op)->spell : spell_plainly)({op, tensors, document})};
-  for (const auto& [name, value] : op.unknown_attrs) spelled.attrs.set(name, value);
+  // These mean nothing to the op and were not checked, so they must not get into the shader that it has become.
+  for (const auto& [name, value] : op.unknown_attrs) {
+    if (!spelled.attrs.find(name) && !reaches_shaders(name)) spelled.attrs.add(name, value);
+  }
   return spelled;
 }
 
