@@ -1,6 +1,8 @@
 const fs = require('node:fs');
 const { optimize } = require('../dist/node.cjs');
 const { filesOf, modelOf } = require('./support/index.cjs');
+const { pdmodelFiles } = require('./support/paddle-pdmodel.cjs');
+const { randomTensor } = require('./support/paddle-weights.cjs');
 const { filesUnder, useProjects } = require('./support/project.cjs');
 
 const newProject = useProjects();
@@ -35,6 +37,19 @@ async function expectedFiles(files, options) {
   const result = await optimize({ files }, options);
   return Object.fromEntries(Object.entries(result.files).map(([name, bytes]) => [name, Buffer.from(bytes)]));
 }
+
+test('a Paddle model is converted as it is imported', async () => {
+  const files = pdmodelFiles({
+    inputs: { x: { shape: [-1, 3, -1, -1] } },
+    weights: { w: randomTensor([4, 3, 3, 3], 1) },
+    ops: [['conv2d', { Input: 'x', Filter: 'w' }, { Output: 'y' }]],
+    outputs: ['y'],
+  });
+  const project = projectWith('../paddle/det/inference.pdmodel?paddlejs&inputShape=1,3,6,8');
+  project.write(files, 'paddle/det');
+  expect(await build(project, 'vite', {})).toEqual({ errors: [], warnings: [] });
+  expect((await importedFiles(project)).files).toEqual(await expectedFiles(files, { inputShape: [1, 3, 6, 8] }));
+});
 
 describe.each(['vite', 'webpack', 'rollup', 'esbuild'])('%s', (bundler) => {
   test('emits the optimized model and its warnings, and does so again from the cache', async () => {

@@ -1,4 +1,4 @@
-// Times exports against Paddle2ONNX's in ONNX Runtime Web: node tests/support/onnx-speed.cjs FOLDER_OF_PADDLE_MODELS
+// Times exports against Paddle2ONNX's in ONNX Runtime Web: node tests/bench/onnx-speed.cjs FOLDER_OF_PADDLE_MODELS
 const { readFileSync, readdirSync } = require('node:fs');
 const { join } = require('node:path');
 const ort = require('onnxruntime-web');
