@@ -42,6 +42,12 @@ describe('transposes around a batch norm', () => {
   });
 });
 
+test('a resize of integers keeps its fractional scale', async () => {
+  const whole = (b, x) => b.op('cast', b.op('scale', x, { scale: 20 }), { out_dtype: 2 });
+  const { report } = await optimized((b, x) => b.op('nearest_interp_v2', whole(b, x), { scale: 2.5 }));
+  expect(report.after.outputs[0].shape).toEqual([1, 4, 15, 20]);
+});
+
 describe('into the layer before', () => {
   test.each([
     ['conv2d', [6, 4, 3, 3], 1, 6],

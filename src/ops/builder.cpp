@@ -47,6 +47,8 @@ Value* Builder::full(Shape shape, double value, DType dtype) {
 Value* Builder::reshape(Value* x, const Shape& shape) {
   if (x->shape() == shape) return x;
   if (x->data) return weight(x->data->reshaped(shape), x->name);
+  // A `shape` attribute cannot ask for a size of 0, and there are no values to keep.
+  if (element_count(shape) == 0) return weight(Tensor({x->dtype(), shape}));
   if (x->unread_weight) return graph_.add_unread_weight(*x->unread_weight, {x->dtype(), shape}, x->name);
   const std::optional<Ints> attribute = reshape_attribute(x->shape(), shape);
   if (!attribute) internal_error(cat("cannot reshape ", shape_text(x->shape()), " to ", shape_text(shape)));

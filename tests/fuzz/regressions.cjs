@@ -16,6 +16,12 @@ function weightAsOutput() {
   return { ...b.finish(b.weight([2, 3])), weights: [] };
 }
 
+function emptyInput() {
+  const b = new ModelBuilder();
+  b.vars.image.shape = [0, 0];
+  return b.finish(b.op('pool2d', b.input, { pooling_type: 'avg' }));
+}
+
 function vastInput() {
   const b = new ModelBuilder([1, 3, 8000, 8000]);
   return b.finish(b.op('tanh', b.input, {}, b.inputShape));
@@ -34,7 +40,9 @@ const paddlejs = [
       { dilations: [1, 2 ** 24], output_size: [1, 8] },
     ),
   ),
+  modelOf((b, x) => b.op('bilinear_interp_v2', b.op('cast', x, { out_dtype: 2 }), { scale: 2.5 })),
   weightAsOutput(),
+  emptyInput(),
   vastInput(),
 ].map(filesOf);
 

@@ -57,11 +57,13 @@ bool lower_types(Rewriter& rewriter, Op& op) {
   if (spec.attrs.find("dtype")) spec.attrs.set("dtype", dtype_code(DType::kFloat32));
   if (is_float(dtype)) return rewriter.replace(op, std::move(spec));
   for (const auto* name : {"value", "pad_value", "scale", "bias"}) {
-    if (spec.attrs.find(name)) spec.attrs.set(name, Tensor::filled({dtype, {}}, spec.attrs.get_or(name, 0.0)).at(0));
+    const bool is_operand = op.type == "scale" || Word(name).ends_with("value");  // A resize has a scale too.
+    if (is_operand && spec.attrs.find(name))
+      spec.attrs.set(name, Tensor::filled({dtype, {}}, spec.attrs.get_or(name, 0.0)).at(0));
   }
   Values results = rewriter.add(std::move(spec))->results;
   // A quotient that should be whole may come out just below; the nudge is less than any real fraction.
-  if (is_one_of(op.type, "elementwise_div reduce_mean elementwise_pow pow sqrt")) {
+  if (is_one_of(op.type, "elementwise_div reduce_mean elementwise_pow pow sqrt bilinear_interp_v2 pool2d")) {
     results[0] = rewriter.apply("trunc", rewriter.scale(results[0], 1 + 0x1p-21));
   }
   return rewriter.replace(op, results);
