@@ -34,7 +34,7 @@ TEST(Docs, OpsPageIsFresh) {
     part += cat("| ", as_code(shader.types), " | ", shader.right_when, " |\n");
   part += "\n## Ops that the optimizer knows\n\n| Op | Inputs | Attributes | ONNX |\n| --- | --- | --- | --- |\n";
   std::vector<OpDef> ops = all_ops();
-  std::ranges::sort(ops, {}, &OpDef::type);
+  std::ranges::sort(ops, {}, [](const OpDef& def) { return def.type.text(); });
   for (const OpDef& def : ops) {
     std::string attrs;
     for (const auto& [name, value] : def.attrs) attrs += cat(attrs.empty() ? "" : " ", name);
