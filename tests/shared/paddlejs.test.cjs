@@ -42,7 +42,7 @@ describeShared('with the shared material', () => {
   }
 
   describe('the case', () => {
-    const groups = fs.existsSync(shared) ? ['prune', 'fuse', 'lower'] : [];
+    const groups = ['prune', 'fuse', 'lower'];
     const cases = groups.flatMap((group) =>
       fs.readdirSync(join(shared, 'cases', group)).map((name) => `${group}/${name}`),
     );

@@ -6,7 +6,7 @@ const { dirname, join } = require('node:path');
 const root = join(__dirname, '../..');
 /** Real models and cases, beside the clone. They are no part of the project, and tests of them are skipped without it. */
 const shared = join(root, '../shared');
-const describeShared = (...args) => (fs.existsSync(shared) ? describe : describe.skip)(...args);
+const describeShared = (title, body) => (fs.existsSync(shared) ? describe(title, body) : test.skip(title, () => {}));
 
 /** Two answers agree when no value differs by more than this share of the reference's largest value. */
 const TOLERANCE = 1e-3;
