@@ -17,8 +17,8 @@ const NO_MICROMAMBA = `Building paddlejs-opt needs micromamba, which installs Em
 ${cache}. Install it (https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html) and try again.
 To build without it, see docs/development.md. The packed tarball needs no build.`;
 
-// Makes `name` in the cache once. The stamp is written last, so an interrupted install starts over.
-function cached(name, recipe, make) {
+/** Makes `name` in the cache once. The stamp is written last, so an interrupted install starts over. */
+export function cached(name, recipe, make) {
   const folder = join(cache, name);
   const stamp = join(cache, `${name}.done`);
   if (!fs.existsSync(stamp) || fs.readFileSync(stamp, 'utf8') !== recipe) {

@@ -1,0 +1,21 @@
+// Has Paddle itself export programs and answer for them. See docs/oracle.md.
+//   node scripts/oracle.js COMMAND [ARGUMENTS]
+import { lint } from './oracle/lint.js';
+import { pythonOf } from './oracle/python.js';
+import { stop } from './shell.js';
+
+// A command's `run` is given the arguments that follow its name.
+const commands = {
+  install: {
+    summary: 'Installs Paddle 2.6 and Paddle 3, and prints the path of each interpreter.',
+    run: () => ['paddle2', 'paddle3'].forEach((environment) => console.log(pythonOf(environment))),
+  },
+  lint: { summary: 'Runs ruff and mypy. With --fix, formats first.', run: lint },
+};
+
+const [name, ...args] = process.argv.slice(2);
+if (!Object.hasOwn(commands, name)) {
+  const lines = Object.entries(commands).map(([command, { summary }]) => `  ${command.padEnd(15)}${summary}`);
+  stop(['Usage: npm run oracle -- COMMAND', ...lines].join('\n'));
+}
+await commands[name].run(args);

@@ -1,0 +1,1 @@
+"""Makes small seeded programs with Paddle, and records its answer to each."""
