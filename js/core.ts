@@ -10,7 +10,7 @@ export interface Job {
   /** As src/driver/serve.cpp reads them. */
   options: Record<string, unknown>;
   source?: Source;
-  sample?: Sample;
+  samples?: Sample[];
   onProgress?: (progress: Progress) => void;
 }
 
@@ -28,7 +28,7 @@ class Host {
   private filled = 0;
 
   constructor(private readonly job: Job) {
-    this.sampleLength = job.sample?.values.length ?? 0;
+    this.sampleLength = (job.samples ?? []).reduce((total, { values }) => total + values.length, 0);
   }
 
   read(name: string, target: Uint8Array): string | undefined {
@@ -40,7 +40,12 @@ class Host {
   }
 
   readSample(target: Uint8Array): void {
-    new Float32Array(target.buffer, target.byteOffset, this.sampleLength).set(this.job.sample?.values ?? []);
+    const all = new Float32Array(target.buffer, target.byteOffset, this.sampleLength);
+    let filled = 0;
+    for (const { values } of this.job.samples ?? []) {
+      all.set(values, filled);
+      filled += values.length;
+    }
   }
 
   progress(stage: string, done: number, total: number): void {
@@ -82,7 +87,9 @@ export class Core {
     const core = await instance;
     if (instance !== this.instance) return this.call(job); // An earlier call broke it while this one waited.
     const files = Array.from(job.source?.files ?? [], ([name, { size }]) => ({ name, size }));
-    const options = { ...job.options, ...job.source?.options, files, sampleShape: job.sample?.shape };
+    const samples = (job.samples ?? []).map(({ values, shape }) => ({ length: values.length, shape }));
+    const sampleShape = samples.length === 1 ? samples[0]?.shape : undefined;
+    const options = { ...job.options, ...job.source?.options, files, samples, sampleShape };
     const host = new Host(job);
     let json: string;
     try {

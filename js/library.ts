@@ -2,9 +2,9 @@
 import { Core, type Reply } from './core.js';
 import { ModelError, UsageError } from './errors.js';
 import { forMiniProgram } from './miniprogram/layout.js';
-import { type Command, coreOptions } from './options.js';
+import { type Command, type Options, coreOptions } from './options.js';
 import type { Platform } from './platform.js';
-import { sampleOf } from './sample.js';
+import { samplesOf } from './sample.js';
 import { sourceOf } from './source.js';
 import type * as T from './types.js';
 
@@ -21,6 +21,9 @@ export interface Library {
   evaluate: (input: T.ModelInput, options?: T.EvaluateOptions) => Promise<T.EvaluateResult>;
   listPasses: () => Promise<T.PassInfo[]>;
 }
+
+/** What the core says of a model. Each command fills only its own fields. */
+type Answer = T.Report & Pick<T.InspectResult, 'graph'>;
 
 const isError = ({ severity }: T.Diagnostic) => severity === 'error';
 
@@ -41,11 +44,11 @@ function withModel(output: Omit<T.OptimizeResult, 'model'>, json: string): T.Opt
 export function createLibrary(platform: Platform): Library {
   const core = new Core(platform);
 
-  async function call(command: Command, input: T.ModelInput, options: T.OptimizeOptions): Promise<Reply<T.Report>> {
-    const reply = await core.call<T.Report>({
+  async function call(command: Command, input: T.ModelInput, options: Options): Promise<Reply<Answer>> {
+    const reply = await core.call<Answer>({
       options: coreOptions(command, options),
       source: sourceOf(input, platform),
-      sample: sampleOf(options.sample),
+      samples: samplesOf(options.sample),
       onProgress: options.onProgress,
     });
     const { diagnostics } = reply.body;
@@ -73,8 +76,8 @@ export function createLibrary(platform: Platform): Library {
     },
 
     async inspect(input, options = {}) {
-      const { before, diagnostics } = (await call('inspect', input, options)).body;
-      return { ...before, nodes: before.nodes ?? [], diagnostics };
+      const { before, graph, diagnostics } = (await call('inspect', input, options)).body;
+      return { ...before, nodes: before.nodes ?? [], ...(graph !== undefined && { graph }), diagnostics };
     },
 
     async check(input, options = {}) {

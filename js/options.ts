@@ -1,17 +1,23 @@
 // Checks the caller's options, and spells them for the core.
 import { UsageError } from './errors.js';
 import { LARGEST_PART_KB } from './miniprogram/layout.js';
+import { listOfSamples } from './sample.js';
 import { isBytes } from './source.js';
-import type { OptimizeOptions } from './types.js';
+import type { InspectOptions, OptimizeOptions } from './types.js';
 
-type Name = keyof OptimizeOptions;
+/** The options of every command together. */
+export type Options = OptimizeOptions & InspectOptions;
+
+type Name = keyof Options;
 type Rule = [expected: string, accepts: (value: unknown) => boolean];
 
 const isListOf = (value: unknown, accepts: (item: unknown) => boolean) => Array.isArray(value) && value.every(accepts);
 const isSize = (size: unknown) => Number.isSafeInteger(size) && ((size as number) > 0 || size === -1);
 const isShape = (value: unknown) => isListOf(value, isSize) && (value as unknown[]).length > 0;
-const isShapes = (value: unknown) =>
-  typeof value === 'object' && value !== null && !Array.isArray(value) && Object.values(value).every(isShape);
+const isRecordOf = (value: unknown, accepts: (item: unknown) => boolean) =>
+  typeof value === 'object' && value !== null && !Array.isArray(value) && Object.values(value).every(accepts);
+const isValues = (value: unknown) => isListOf(value, Number.isFinite) && (value as unknown[]).length > 0;
+const isSample = (value: unknown) => isBytes(value) || isListOf(value, (item) => typeof item === 'number');
 
 const flag: Rule = ['true or false', (value) => typeof value === 'boolean'];
 const names: Rule = ['an array of names', (value) => isListOf(value, (name) => typeof name === 'string')];
@@ -22,10 +28,10 @@ const between = (low: number, high: number): Rule => [
 ];
 
 const RULES: Record<Name, Rule> = {
-  inputShape: ['positive sizes, such as [1, 3, 48, 320]', (value) => isShape(value) || isShapes(value)],
+  inputShape: ['positive sizes, such as [1, 3, 48, 320]', (value) => isShape(value) || isRecordOf(value, isShape)],
   outputs: names,
   onProgress: ['a function', (value) => typeof value === 'function'],
-  sample: ['bytes or numbers', (value) => isBytes(value) || isListOf(value, (item) => typeof item === 'number')],
+  sample: ['bytes or numbers, or an array of such samples', (value) => isSample(value) || isListOf(value, isSample)],
   allowOp: names,
   graphOnly: flag,
   format: oneOf('paddlejs', 'onnx'),
@@ -37,17 +43,19 @@ const RULES: Record<Name, Rule> = {
   precision: oneOf('f32', 'f16', 'int8'),
   maxError: ['a number, zero or more', (value) => Number.isFinite(value) && (value as number) >= 0],
   nodes: flag,
+  inputValues: ['finite numbers for each input that it names', (value) => isRecordOf(value, isValues)],
+  graph: flag,
 };
 
-const INSPECT: Name[] = ['inputShape', 'outputs', 'onProgress'];
-const EVALUATE: Name[] = [...INSPECT, 'sample'];
+const READ: Name[] = ['inputShape', 'outputs', 'onProgress', 'inputValues'];
+const EVALUATE: Name[] = [...READ, 'sample'];
 
 /** The options that each command takes. */
 export const COMMAND_OPTIONS = {
-  inspect: INSPECT,
+  inspect: [...READ, 'graph'] as Name[],
   evaluate: EVALUATE,
   check: [...EVALUATE, 'allowOp', 'graphOnly'] as Name[],
-  optimize: Object.keys(RULES) as Name[],
+  optimize: Object.keys(RULES).filter((name) => name !== 'graph') as Name[],
 };
 
 export type Command = keyof typeof COMMAND_OPTIONS;
@@ -68,7 +76,7 @@ function refuseConflicts({ format, opset, graphOnly, target, precision, maxError
   if (conflict) throw new UsageError(conflict[1]);
 }
 
-export function coreOptions(command: Command, options: OptimizeOptions): Record<string, unknown> {
+export function coreOptions(command: Command, options: Options): Record<string, unknown> {
   if (typeof options !== 'object' || options === null) throw new UsageError('The options must be an object.');
   const known = COMMAND_OPTIONS[command];
   for (const [name, value] of Object.entries(options) as [Name, unknown][]) {
@@ -77,6 +85,9 @@ export function coreOptions(command: Command, options: OptimizeOptions): Record<
     if (value !== undefined && !accepts(value)) throw new UsageError(`${name} must be ${expected}.`);
   }
   refuseConflicts(options);
+  if (command === 'evaluate' && listOfSamples(options.sample).length > 1) {
+    throw new UsageError('sample must be given only once to run a model.');
+  }
   const { inputShape, chunkSize } = options;
   return {
     ...options,

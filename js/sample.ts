@@ -1,7 +1,7 @@
 // A real input tensor: numbers, raw float32 bytes, or NumPy's .npy file.
 import { UsageError } from './errors.js';
 import { viewOf } from './source.js';
-import type { EvaluateOptions } from './types.js';
+import type { EvaluateOptions, SampleInput } from './types.js';
 
 export interface Sample {
   values: ArrayLike<number>;
@@ -33,7 +33,7 @@ function parseNpy(bytes: Uint8Array): Sample {
   return { values: new Values(data.buffer), shape };
 }
 
-function parse(sample: NonNullable<EvaluateOptions['sample']>): Sample {
+function parse(sample: SampleInput): Sample {
   if (Array.isArray(sample) || /Float\d+Array/.test(Object.prototype.toString.call(sample))) {
     return { values: sample as ArrayLike<number> };
   }
@@ -43,8 +43,15 @@ function parse(sample: NonNullable<EvaluateOptions['sample']>): Sample {
   return { values: new Float32Array(bytes.slice().buffer) };
 }
 
-export function sampleOf(sample: EvaluateOptions['sample']): Sample | undefined {
-  const parsed = sample && parse(sample);
-  if (parsed?.values.length === 0) throw new UsageError('The sample is empty.');
-  return parsed;
+/** An array of numbers is one sample, and an array of anything else is a list of samples. */
+export function listOfSamples(option: EvaluateOptions['sample']): readonly SampleInput[] {
+  if (option === undefined) return [];
+  const isList = Array.isArray(option) && typeof option[0] === 'object';
+  return isList ? (option as SampleInput[]) : [option as SampleInput];
+}
+
+export function samplesOf(option: EvaluateOptions['sample']): Sample[] {
+  const samples = listOfSamples(option).map(parse);
+  if (samples.some(({ values }) => values.length === 0)) throw new UsageError('The sample is empty.');
+  return samples;
 }

@@ -30,17 +30,28 @@ export interface Progress {
   total: number;
 }
 
-export interface InspectOptions {
+/** How a model is read, whatever is then done with it. */
+export interface ReadOptions {
   /** One shape, or a shape for each input by name. */
   inputShape?: readonly number[] | Readonly<Record<string, readonly number[]>>;
+  /** Inputs that become constants, each with its values. */
+  inputValues?: Readonly<Record<string, readonly number[]>>;
   /** Tensors to cut the model at. */
   outputs?: readonly string[];
   onProgress?: (progress: Progress) => void;
 }
 
-export interface EvaluateOptions extends InspectOptions {
-  /** A real input: its values, or the bytes of a `.npy` or raw float32 file. */
-  sample?: Bytes | readonly number[];
+export interface InspectOptions extends ReadOptions {
+  /** Give the graph as text, in the result's `graph`. */
+  graph?: boolean;
+}
+
+/** A real input: its values, or the bytes of a `.npy` or raw float32 file. */
+export type SampleInput = Bytes | readonly number[];
+
+export interface EvaluateOptions extends ReadOptions {
+  /** One real input, or a list of them. `evaluate` takes only one. */
+  sample?: SampleInput | readonly SampleInput[];
 }
 
 export interface CheckOptions extends EvaluateOptions {
@@ -184,6 +195,8 @@ export interface OptimizeResult {
 
 export interface InspectResult extends Summary {
   nodes: GraphNode[];
+  /** With the option `graph`: the text form of the graph. */
+  graph?: string;
   diagnostics: Diagnostic[];
 }
 

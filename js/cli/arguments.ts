@@ -1,10 +1,9 @@
 // From the command line's words to a command and the library's options.
 import { parseArgs } from 'node:util';
 import { UsageError } from '../errors.js';
-import { COMMAND_OPTIONS, type Command } from '../options.js';
+import { COMMAND_OPTIONS, type Command, type Options } from '../options.js';
 import { LEGACY_FLAGS, isOn, withSwitchValues } from './legacy-flags.js';
-import { OPTION_FLAGS, flagOf, optionsOf, orUsageError, readSample } from './option-flags.js';
-import type { OptimizeOptions } from '../types.js';
+import { OPTION_FLAGS, flagOf, optionsOf, orUsageError, readSamples } from './option-flags.js';
 
 export type Invocation =
   | { command: 'help' }
@@ -19,12 +18,13 @@ export type Invocation =
       unoptimized: boolean;
       /** Describe the input before converting it. */
       describe: boolean;
-      options: OptimizeOptions;
+      options: Options;
     };
 
 const FLAGS = {
   output: { type: 'string', short: 'o' },
   ...OPTION_FLAGS,
+  graph: { type: 'boolean' },
   json: { type: 'boolean' },
   help: { type: 'boolean', short: 'h' },
   version: { type: 'boolean', short: 'v' },
@@ -53,14 +53,16 @@ export function parseInvocation(args: string[]): Invocation {
   if (command === 'optimize' && !output) throw new UsageError('Say where to write the result: -o OUTPUT.');
   if (command !== 'optimize' && output) throw new UsageError(`${positionals[0]} writes no files and takes no -o.`);
 
-  const all: OptimizeOptions = {
+  const all: Options = {
     ...optionsOf({ 'chunk-size': flags.sliceDataSize, ...flags }),
-    sample: readSample(flags.sample),
+    sample: readSamples(flags.sample),
+    graph: flags.graph,
     format: /\.onnx$/i.test(output) ? 'onnx' : undefined,
   };
   const given = Object.entries(all).filter(([, value]) => value !== undefined);
   const misplaced = given.find(([name]) => !(COMMAND_OPTIONS[command] as string[]).includes(name));
-  if (misplaced) throw new UsageError(`${positionals[0]} does not take ${flagOf(misplaced[0])}.`);
+  const subject = command === 'optimize' ? 'A conversion' : positionals[0];
+  if (misplaced) throw new UsageError(`${subject} does not take ${flagOf(misplaced[0])}.`);
   return {
     command,
     input,

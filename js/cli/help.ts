@@ -11,17 +11,20 @@ Usage:
 
 Options:
   --input-shape [NAME:]1,3,H,W   the input's size, where the model leaves it open or to change it
+  --input-value NAME=V,...       make this input a constant with these values
   --outputs NAME,...             cut the model at these tensors
   --graph-only                   write only model.json, valid with the existing chunks
   --disable PASS,...             leave these passes out
   --verify                       compare the output's answers with the input's
-  --sample FILE                  a real input (.npy or raw float32) for run, check, --verify and --precision
+  --sample FILE                  a real input (.npy or raw float32) for run, check, --verify and --precision;
+                                 repeat it to give several, except to run
   --allow-op TYPE,...            let through ops that you register with the runtime yourself
   --chunk-size KB                the largest file of weights (default 4096)
   --target web|miniprogram       miniprogram: modules that fit a WeChat mini-program's packages
   --precision f32|f16|int8       smaller weights, which need paddlejs-opt/loader (default f32)
   --max-error E                  keep tensors wider until no output moves by more than E of its largest value
   --opset N                      for ONNX: 11 to 19 (default 17)
+  --graph                        for inspect: print the graph, op by op, in place of the summary
   --json                         print the report, alone, on standard output
   -h, --help                     show this
   -v, --version                  show the version

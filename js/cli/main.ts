@@ -9,7 +9,7 @@ import { helpText } from './help.js';
 import { flagOf } from './option-flags.js';
 import { packagesText } from './packages.js';
 import { progressReporter } from './progress.js';
-import { checkText, diagnosticsText, inspectionText, printable, reportText } from './text.js';
+import { checkText, diagnosticsText, graphText, inspectionText, printable, reportText } from './text.js';
 
 interface Outcome {
   result: { diagnostics: Diagnostic[] };
@@ -21,7 +21,8 @@ interface Outcome {
 type Work = Extract<Invocation, { input: string }>;
 
 async function convert(model: ModelOnDisk, { output, options, unoptimized, describe }: Work): Promise<Outcome> {
-  if (describe) console.error(`${inspectionText(await inspect(model.input, { inputShape: options.inputShape }))}\n`);
+  const { inputShape, inputValues } = options;
+  if (describe) console.error(`${inspectionText(await inspect(model.input, { inputShape, inputValues }))}\n`);
   const optional = unoptimized ? (await listPasses()).filter(({ required }) => !required) : undefined;
   const disable = optional?.map(({ name }) => name) ?? options.disable;
   const { files, report } = await optimize(model.input, { ...options, disable });
@@ -40,7 +41,7 @@ async function perform(work: Work): Promise<Outcome> {
       return convert(model, work);
     case 'inspect': {
       const result = await inspect(model.input, options);
-      return { result, answer: inspectionText(result) };
+      return { result, answer: result.graph === undefined ? inspectionText(result) : graphText(result.graph) };
     }
     case 'check': {
       const result = await check(model.input, options);

@@ -6,11 +6,12 @@ import type { OptimizeOptions } from '../types.js';
 
 export const OPTION_FLAGS = {
   'input-shape': { type: 'string', multiple: true },
+  'input-value': { type: 'string', multiple: true },
   outputs: { type: 'string', multiple: true },
   'graph-only': { type: 'boolean' },
   disable: { type: 'string', multiple: true },
   verify: { type: 'boolean' },
-  sample: { type: 'string' },
+  sample: { type: 'string', multiple: true },
   'allow-op': { type: 'string', multiple: true },
   'chunk-size': { type: 'string' },
   opset: { type: 'string' },
@@ -21,11 +22,13 @@ export const OPTION_FLAGS = {
 
 type Flags = ReturnType<typeof parseArgs<{ options: typeof OPTION_FLAGS }>>['values'];
 
+/** The flag gives one input's values, and the option holds those of all. */
 export const flagOf = (option: string): string =>
-  `--${option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+  option === 'inputValues' ? '--input-value' : `--${option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 
 const listOf = (words?: string[]) => words?.flatMap((word) => word.split(',')).filter(Boolean);
-const numberOf = (word?: string) => (word === undefined ? undefined : Number(word.trim() || NaN));
+const toNumber = (word: string) => Number(word.trim() || NaN);
+const numberOf = (word?: string) => (word === undefined ? undefined : toNumber(word));
 
 export function orUsageError<T>(action: () => T): T {
   try {
@@ -44,13 +47,24 @@ function shapesOf(words?: string[]): OptimizeOptions['inputShape'] {
   return entries && Object.fromEntries(entries);
 }
 
-export const readSample = (path?: string): Uint8Array | undefined =>
-  path === undefined ? undefined : orUsageError(() => readFileSync(path));
+function valuesOf(words?: string[]): OptimizeOptions['inputValues'] {
+  const entries = words?.map((word): [string, number[]] => {
+    const equals = word.lastIndexOf('='); // A name may hold one too.
+    if (equals < 1) throw new UsageError(`--input-value must be NAME=V,..., not "${word}".`);
+    const values = word.slice(equals + 1).replace(/^\[|\]$/g, '');
+    return [word.slice(0, equals), values.split(',').map(toNumber)];
+  });
+  return entries && Object.fromEntries(entries);
+}
 
-/** All but the sample, whose path means something else to each caller. The library checks the values. */
+export const readSamples = (paths?: readonly string[]): Uint8Array[] | undefined =>
+  paths?.map((path) => orUsageError(() => readFileSync(path)));
+
+/** All but the samples, whose paths mean something else to each caller. The library checks the values. */
 export function optionsOf(flags: Flags): OptimizeOptions {
   const all = {
     inputShape: shapesOf(flags['input-shape']),
+    inputValues: valuesOf(flags['input-value']),
     outputs: listOf(flags.outputs),
     graphOnly: flags['graph-only'],
     disable: listOf(flags.disable),

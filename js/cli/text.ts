@@ -74,6 +74,8 @@ export function inspectionText(result: InspectResult): string {
   return `${columns(facts)}\n\n${columns(counts.map(([type, count]) => [type, String(count)]))}`;
 }
 
+export const graphText = (graph: string): string => graph.trimEnd().split('\n').map(printable).join('\n');
+
 export function checkText({ ok, shaders, gpuBytes }: CheckResult): string {
   const verdict = ok ? 'No fault found' : 'Paddle.js will not run this model correctly';
   return `${verdict}: ${shaders} shaders, ${size(gpuBytes)} of GPU memory.`;

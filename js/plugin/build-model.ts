@@ -1,7 +1,7 @@
 // Optimizes the model behind one import, whatever the bundler.
 import { readFileSync, readdirSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
-import { readSample } from '../cli/option-flags.js';
+import { readSamples } from '../cli/option-flags.js';
 import { openModel } from '../disk/read-model.js';
 import { ModelError, UsageError, optimize } from '../node.js';
 import type { Diagnostic, PaddleJsModel } from '../types.js';
@@ -47,16 +47,22 @@ export async function buildModel(id: string, defaults: ModelOptions, cacheFolder
   let pathsRead = new Set<string>();
   const sources = () => [...new Set([...named, ...pathsRead])];
   try {
-    const { path, options } = parseImport(id, defaults);
-    named.push(path, ...(options.sample ? [options.sample] : []));
+    const { path, options, samplePaths } = parseImport(id, defaults);
+    named.push(path, ...samplePaths);
     const startedMs = Date.now();
     const onDisk = openModel(path);
     pathsRead = onDisk.pathsRead;
-    const key = hashOf([hashOfOptimizer(), path, JSON.stringify(options), ...weightFilesIn(onDisk.folder)]);
+    const key = hashOf([
+      hashOfOptimizer(),
+      path,
+      JSON.stringify([options, samplePaths]),
+      ...weightFilesIn(onDisk.folder),
+    ]);
     const cached = cache.get(key);
     if (cached) return cached;
 
-    const { model, files, report } = await optimize(onDisk.input, { ...options, sample: readSample(options.sample) });
+    const sample = samplePaths.length > 0 ? readSamples(samplePaths) : undefined;
+    const { model, files, report } = await optimize(onDisk.input, { ...options, sample });
     const built = { assets: assetsOf(path, files, model!), diagnostics: report.diagnostics, sources: sources() };
     cache.set(key, built, startedMs);
     return built;

@@ -7,6 +7,7 @@ import type { OptimizeOptions } from '../types.js';
 
 const MODEL_OPTIONS = [
   'inputShape',
+  'inputValues',
   'outputs',
   'allowOp',
   'disable',
@@ -17,8 +18,14 @@ const MODEL_OPTIONS = [
 ] as const;
 
 export interface ModelOptions extends Pick<OptimizeOptions, (typeof MODEL_OPTIONS)[number]> {
-  /** The path of a real input: a `.npy` or raw float32 file. */
-  sample?: string;
+  /** The path of a real input, a `.npy` or raw float32 file, or the paths of several. */
+  sample?: string | readonly string[];
+}
+
+export interface ModelImport {
+  path: string;
+  options: Omit<ModelOptions, 'sample'>;
+  samplePaths: string[];
 }
 
 /** The model options hold for every import, unless its query overrides them. */
@@ -45,14 +52,15 @@ export function splitQuery(id: string): [path: string, query: string] {
   return [id.slice(0, start), id.slice(start + 1)];
 }
 
-/** `id` is the model's absolute path and the query. The query's sample is found from the model's folder. */
-export function parseImport(id: string, defaults: ModelOptions): { path: string; options: ModelOptions } {
+/** `id` is the model's absolute path and the query. The query's samples are found from the model's folder. */
+export function parseImport(id: string, { sample, ...defaults }: ModelOptions): ModelImport {
   const [path, query] = splitQuery(id);
   const entries = [...new URLSearchParams(query)].filter(([name]) => name !== 'paddlejs');
   const names = entries.map(([name]) => name);
   refuseUnknown(names, [...MODEL_OPTIONS, 'sample'], 'A ?paddlejs import');
   const args = entries.map(([name, value]) => flagOf(name) + (/^(true)?$/.test(value) ? '' : `=${value}`));
   const { values: flags } = orUsageError(() => parseArgs({ args, options: OPTION_FLAGS }));
-  const sample = flags.sample ? resolve(dirname(path), flags.sample) : defaults.sample && resolve(defaults.sample);
-  return { path, options: { ...defaults, ...optionsOf(flags), sample } };
+  const samplePaths =
+    flags.sample?.map((name) => resolve(dirname(path), name)) ?? [sample ?? []].flat().map((name) => resolve(name));
+  return { path, options: { ...defaults, ...optionsOf(flags) }, samplePaths };
 }
