@@ -67,9 +67,23 @@ class Host {
   }
 }
 
+/** The request that src/driver/serve.cpp reads. As text, it is safe from later changes to the caller's options. */
+function requestOf({ options, source, samples = [] }: Job): string {
+  return JSON.stringify({
+    ...options,
+    ...source?.options,
+    files: Array.from(source?.files ?? [], ([name, { size }]) => ({ name, size })),
+    samples: samples.map(({ values, shape }) => ({ length: values.length, shape })),
+    sampleShape: samples.length === 1 ? samples[0]?.shape : undefined,
+  });
+}
+
 export class Core {
   private instantiate?: Promise<Instantiate>;
-  private instance?: Promise<CoreModule>;
+  private loading?: Promise<void>;
+  private instance?: CoreModule;
+  /** True within a call, from where `onProgress` may make another. */
+  private isBusy = false;
   private lastWords?: string;
 
   constructor(private readonly platform: Platform) {}
@@ -77,39 +91,57 @@ export class Core {
   async init(wasm?: InitOptions['wasm']): Promise<void> {
     if (wasm !== undefined) {
       this.instantiate = this.platform.load(wasm);
-      this.instance = undefined;
+      this.discard();
     }
-    await this.ready();
+    await this.load();
   }
 
+  /** Is done with the caller's buffers before it yields: it either runs at once, or copies them and then waits. */
   async call<Body>(job: Job): Promise<Reply<Body>> {
-    const instance = this.ready();
-    const core = await instance;
-    if (instance !== this.instance) return this.call(job); // An earlier call broke it while this one waited.
-    const files = Array.from(job.source?.files ?? [], ([name, { size }]) => ({ name, size }));
-    const samples = (job.samples ?? []).map(({ values, shape }) => ({ length: values.length, shape }));
-    const sampleShape = samples.length === 1 ? samples[0]?.shape : undefined;
-    const options = { ...job.options, ...job.source?.options, files, samples, sampleShape };
-    const host = new Host(job);
+    const request = requestOf(job);
+    if (this.instance && !this.isBusy) return this.run(this.instance, request, new Host(job));
+    const host = new Host({ ...job, source: job.source?.snapshot() });
+    do await this.load();
+    while (!this.instance); // An earlier call may have broken it while this one waited.
+    return this.run(this.instance, request, host);
+  }
+
+  private run<Body>(instance: CoreModule, request: string, host: Host): Reply<Body> {
     let json: string;
     try {
       this.lastWords = undefined;
-      json = core.call(JSON.stringify(options), host);
+      this.isBusy = true;
+      json = instance.call(request, host);
     } catch (cause) {
-      this.instance = undefined; // Its memory may be in any state.
+      this.discard(); // Its memory may be in any state.
       const message = `the optimizer stopped: ${this.lastWords ?? messageOf(cause)}`;
       const hint = 'It ran out of memory or met a fault of its own. Please report this, with the model.';
       throw new ModelError([{ id: 'internal-error', severity: 'error', message, hint }]);
+    } finally {
+      this.isBusy = false;
     }
     if (host.callbackFailure) throw host.callbackFailure.cause;
     return { body: JSON.parse(json) as Reply<Body>['body'], files: host.files };
   }
 
-  private ready(): Promise<CoreModule> {
-    return (this.instance ??= this.start().catch((cause: unknown) => {
-      this.instantiate = this.instance = undefined; // The next call tries again.
-      throw cause;
-    }));
+  private discard(): void {
+    this.loading = this.instance = undefined;
+  }
+
+  private load(): Promise<void> {
+    if (this.loading) return this.loading;
+    // `init` may ask for another core while this one loads.
+    const isWanted = (): boolean => this.loading === loading;
+    const loading = this.start().then(
+      (instance) => {
+        if (isWanted()) this.instance = instance;
+      },
+      (cause: unknown) => {
+        if (isWanted()) this.instantiate = this.loading = undefined; // The next call tries again.
+        throw cause;
+      },
+    );
+    return (this.loading = loading);
   }
 
   private async start(): Promise<CoreModule> {

@@ -16,3 +16,11 @@ export class UsageError extends TypeError {
 }
 
 export const messageOf = (cause: unknown): string => (cause as Error | undefined)?.message ?? String(cause);
+
+export function orUsageError<T>(action: () => T): T {
+  try {
+    return action();
+  } catch (cause) {
+    throw new UsageError(messageOf(cause));
+  }
+}

@@ -2,9 +2,9 @@
 import { Core, type Reply } from './core.js';
 import { ModelError, UsageError } from './errors.js';
 import { forMiniProgram } from './miniprogram/layout.js';
-import { type Command, type Options, coreOptions } from './options.js';
+import { type Command, type Options, checkInitOptions, coreOptions } from './options.js';
 import type { Platform } from './platform.js';
-import { samplesOf } from './sample.js';
+import { nonFiniteSamples, samplesOf } from './sample.js';
 import { sourceOf } from './source.js';
 import type * as T from './types.js';
 
@@ -45,13 +45,18 @@ export function createLibrary(platform: Platform): Library {
   const core = new Core(platform);
 
   async function call(command: Command, input: T.ModelInput, options: Options): Promise<Reply<Answer>> {
+    const job = { options: coreOptions(command, options), source: sourceOf(input, platform) };
+    const samples = samplesOf(options.sample);
+    const wrongSamples = nonFiniteSamples(samples);
+    // `check` still lists the faults that it can find without a sample.
+    if (wrongSamples.length > 0 && command !== 'check') throw new ModelError(wrongSamples);
     const reply = await core.call<Answer>({
-      options: coreOptions(command, options),
-      source: sourceOf(input, platform),
-      samples: samplesOf(options.sample),
+      ...job,
+      samples: wrongSamples.length > 0 ? [] : samples,
       onProgress: options.onProgress,
     });
     const { diagnostics } = reply.body;
+    diagnostics.push(...wrongSamples);
     const misuse = diagnostics.find(({ id }) => id === 'wrong-option');
     if (misuse) throw new UsageError(`${misuse.message}. ${misuse.hint ?? ''}`.trim());
     // To `check`, errors are an answer, as long as it could read the model.
@@ -62,16 +67,15 @@ export function createLibrary(platform: Platform): Library {
 
   return {
     async init(options = {}) {
-      const unknown = Object.keys(options).find((name) => name !== 'wasm');
-      if (unknown) throw new UsageError(`init has no option "${unknown}". It has: wasm.`);
+      checkInitOptions(options);
       await core.init(options.wasm);
     },
 
     async optimize(input, options = {}) {
+      const { target, chunkSize } = { ...options }; // The caller may change them once this yields.
       const { body: report, files } = await call('optimize', input, options);
       const json = files['model.json'];
-      const output =
-        options.target === 'miniprogram' ? forMiniProgram(files, report, options.chunkSize) : { files, report };
+      const output = target === 'miniprogram' ? forMiniProgram(files, report, chunkSize) : { files, report };
       return json ? withModel(output, platform.decode(json)) : { model: undefined, ...output };
     },
 

@@ -2,8 +2,8 @@
 import { UsageError } from './errors.js';
 import { LARGEST_PART_KB } from './miniprogram/layout.js';
 import { listOfSamples } from './sample.js';
-import { isBytes } from './source.js';
 import type { InspectOptions, OptimizeOptions } from './types.js';
+import { isBytes, isListOf, isRecord, kindOf } from './value-kinds.js';
 
 /** The options of every command together. */
 export type Options = OptimizeOptions & InspectOptions;
@@ -11,12 +11,11 @@ export type Options = OptimizeOptions & InspectOptions;
 type Name = keyof Options;
 type Rule = [expected: string, accepts: (value: unknown) => boolean];
 
-const isListOf = (value: unknown, accepts: (item: unknown) => boolean) => Array.isArray(value) && value.every(accepts);
 const isSize = (size: unknown) => Number.isSafeInteger(size) && ((size as number) > 0 || size === -1);
-const isShape = (value: unknown) => isListOf(value, isSize) && (value as unknown[]).length > 0;
+const isShape = (value: unknown) => isListOf(value, isSize) && value.length > 0;
 const isRecordOf = (value: unknown, accepts: (item: unknown) => boolean) =>
-  typeof value === 'object' && value !== null && !Array.isArray(value) && Object.values(value).every(accepts);
-const isValues = (value: unknown) => isListOf(value, Number.isFinite) && (value as unknown[]).length > 0;
+  isRecord(value) && Object.values(value).every(accepts);
+const isValues = (value: unknown) => isListOf(value, Number.isFinite) && value.length > 0;
 const isSample = (value: unknown) => isBytes(value) || isListOf(value, (item) => typeof item === 'number');
 
 const flag: Rule = ['true or false', (value) => typeof value === 'boolean'];
@@ -76,14 +75,18 @@ function refuseConflicts({ format, opset, graphOnly, target, precision, maxError
   if (conflict) throw new UsageError(conflict[1]);
 }
 
-export function coreOptions(command: Command, options: Options): Record<string, unknown> {
-  if (typeof options !== 'object' || options === null) throw new UsageError('The options must be an object.');
+function refuseWrongTypes(command: Command, options: unknown): void {
+  if (!isRecord(options)) throw new UsageError('The options must be an object.');
   const known = COMMAND_OPTIONS[command];
   for (const [name, value] of Object.entries(options) as [Name, unknown][]) {
     if (!known.includes(name)) throw new UsageError(`${command} has no option "${name}". It has: ${known.join(', ')}.`);
     const [expected, accepts] = RULES[name];
     if (value !== undefined && !accepts(value)) throw new UsageError(`${name} must be ${expected}.`);
   }
+}
+
+export function coreOptions(command: Command, options: Options): Record<string, unknown> {
+  refuseWrongTypes(command, options);
   refuseConflicts(options);
   if (command === 'evaluate' && listOfSamples(options.sample).length > 1) {
     throw new UsageError('sample must be given only once to run a model.');
@@ -96,4 +99,14 @@ export function coreOptions(command: Command, options: Options): Record<string, 
     inputShapes: Array.isArray(inputShape) ? { '': inputShape } : inputShape,
     chunkBytes: chunkSize && chunkSize * 1024,
   };
+}
+
+export function checkInitOptions(options: unknown): void {
+  if (!isRecord(options)) throw new UsageError('The options must be an object.');
+  const unknown = Object.keys(options).find((name) => name !== 'wasm');
+  if (unknown) throw new UsageError(`init has no option "${unknown}". It has: wasm.`);
+  const { wasm } = options;
+  if (!isBytes(wasm) && !['Undefined', 'String', 'URL', 'WebAssembly.Module'].includes(kindOf(wasm))) {
+    throw new UsageError('wasm must be a URL, a path, bytes or a compiled module.');
+  }
 }

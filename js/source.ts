@@ -1,12 +1,14 @@
 // The caller's model, in either of its forms, as files that the core can ask for.
-import { UsageError } from './errors.js';
+import { UsageError, orUsageError } from './errors.js';
 import type { Platform } from './platform.js';
-import type { Bytes, ModelInput } from './types.js';
+import { isBytes, isRecord, viewOf } from './value-kinds.js';
 
 export interface SourceFile {
   size: number;
   /** Fills `target` from the start of the file. */
   copyStart(target: Uint8Array): void;
+  /** For a file whose bytes belong to the caller: a copy of it as it is now. */
+  snapshot?(): SourceFile;
 }
 
 /** Files that are read only when the core asks. The library takes one wherever it takes a ModelInput. */
@@ -15,19 +17,24 @@ export class Source {
     readonly files: ReadonlyMap<string, SourceFile>,
     readonly options: { entry?: string; params?: string; graphOnly?: boolean; everyChunk?: boolean },
   ) {}
+
+  /** The same files, safe from whatever the caller does to its buffers from now on. */
+  snapshot(): Source {
+    const copies = Array.from(this.files, ([name, file]) => [name, file.snapshot?.() ?? file] as const);
+    return new Source(new Map(copies), this.options);
+  }
 }
 
-// Not `instanceof`, which fails for buffers from another realm, such as a test sandbox.
-export const isBytes = (value: unknown): value is Bytes =>
-  ArrayBuffer.isView(value) || Object.prototype.toString.call(value) === '[object ArrayBuffer]';
+const ownFile = (bytes: Uint8Array): SourceFile => ({
+  size: bytes.length,
+  copyStart: (target) => target.set(bytes.subarray(0, target.length)),
+});
 
-export const viewOf = (bytes: Bytes): Uint8Array =>
-  ArrayBuffer.isView(bytes) ? new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.byteLength) : new Uint8Array(bytes);
-
-function inMemory(name: string, content: unknown): [string, SourceFile] {
+function callersFile(name: string, content: unknown): SourceFile {
   if (!isBytes(content)) throw new UsageError(`${name} must be an ArrayBuffer or a typed array.`);
-  const bytes = viewOf(content);
-  return [name, { size: bytes.length, copyStart: (target) => target.set(bytes.subarray(0, target.length)) }];
+  // A buffer that was transferred to a worker is empty, and no view of it can be made.
+  const bytes = content.byteLength === 0 ? new Uint8Array(0) : viewOf(content);
+  return { ...ownFile(bytes), snapshot: () => ownFile(bytes.slice()) };
 }
 
 function keepValues(_: string, value: unknown): unknown {
@@ -41,25 +48,36 @@ function modelText(model: object): string {
   return text.includes('null') || text.includes('"data":{') ? JSON.stringify(model, keepValues) : text;
 }
 
-const isObject = (value: unknown): value is object => typeof value === 'object' && value !== null;
+function fromFiles({ files, entry }: Record<string, unknown>, platform: Platform): Source {
+  if (!isRecord(files)) throw new UsageError('files must be an object that holds each file under its name.');
+  const entryName = entry ?? undefined;
+  if (entryName !== undefined && typeof entryName !== 'string') throw new UsageError("entry must be a file's name.");
+  const named = Object.entries(files).map(([name, content]): [string, SourceFile] => [
+    name,
+    typeof content === 'string' ? ownFile(platform.encode(content)) : callersFile(name, content),
+  ]);
+  return new Source(new Map(named), { entry: entryName });
+}
 
-export function sourceOf(input: ModelInput | Source, platform: Platform): Source {
-  if (input instanceof Source) return input;
-  const has = (...keys: string[]) => isObject(input) && Object.keys(input).every((key) => keys.includes(key));
-  if (has('files', 'entry') && 'files' in input && isObject(input.files)) {
-    const files = Object.entries(input.files).map(([name, content]) =>
-      inMemory(name, typeof content === 'string' ? platform.encode(content) : content),
-    );
-    return new Source(new Map(files), { entry: input.entry });
+function fromModel({ model, weights }: Record<string, unknown>, platform: Platform): Source {
+  // An array is JSON too. The core says what is wrong with it as a model.
+  if (!isRecord(model) && !Array.isArray(model)) throw new UsageError('model must be a parsed model.json.');
+  const chunks = weights ?? [];
+  if (!Array.isArray(chunks)) throw new UsageError('weights must be an array of chunks.');
+  const files = new Map([['model.json', ownFile(platform.encode(orUsageError(() => modelText(model))))]]);
+  for (const [index, chunk] of chunks.entries()) {
+    const name = `chunk_${index + 1}.dat`;
+    files.set(name, callersFile(name, chunk));
   }
-  if (has('model', 'weights') && 'model' in input && isObject(input.model) && !isBytes(input.model)) {
-    const weights: unknown = input.weights ?? [];
-    if (!Array.isArray(weights)) throw new UsageError('weights must be an array of chunks.');
-    const files = new Map([
-      inMemory('model.json', platform.encode(modelText(input.model))),
-      ...weights.map((chunk, index) => inMemory(`chunk_${index + 1}.dat`, chunk)),
-    ]);
-    return new Source(files, input.weights ? { everyChunk: true } : { graphOnly: true });
+  return new Source(files, weights ? { everyChunk: true } : { graphOnly: true });
+}
+
+export function sourceOf(input: unknown, platform: Platform): Source {
+  if (input instanceof Source) return input;
+  if (isRecord(input)) {
+    const hasOnly = (...keys: string[]) => Object.keys(input).every((key) => keys.includes(key));
+    if ('files' in input && hasOnly('files', 'entry')) return fromFiles(input, platform);
+    if ('model' in input && hasOnly('model', 'weights')) return fromModel(input, platform);
   }
   throw new UsageError('The model must be { model, weights }, with a parsed model.json, or { files }.');
 }

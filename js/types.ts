@@ -46,7 +46,10 @@ export interface InspectOptions extends ReadOptions {
   graph?: boolean;
 }
 
-/** A real input: its values, or the bytes of a `.npy` or raw float32 file. */
+/**
+ * A real input: its values, in an array or a typed array. A `Uint8Array`, an `ArrayBuffer` or a `DataView` holds the
+ * bytes of a `.npy` or raw float32 file instead.
+ */
 export type SampleInput = Bytes | readonly number[];
 
 export interface EvaluateOptions extends ReadOptions {

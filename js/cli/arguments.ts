@@ -1,9 +1,9 @@
 // From the command line's words to a command and the library's options.
 import { parseArgs } from 'node:util';
-import { UsageError } from '../errors.js';
+import { UsageError, orUsageError } from '../errors.js';
 import { COMMAND_OPTIONS, type Command, type Options } from '../options.js';
 import { LEGACY_FLAGS, isOn, withSwitchValues } from './legacy-flags.js';
-import { OPTION_FLAGS, flagOf, optionsOf, orUsageError, readSamples } from './option-flags.js';
+import { OPTION_FLAGS, flagOf, optionsOf, readSamples } from './option-flags.js';
 
 export type Invocation =
   | { command: 'help' }

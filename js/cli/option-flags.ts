@@ -1,7 +1,7 @@
 // The library's options as text: the command line's flags, which also serve as the query of a `?paddlejs` import.
 import { readFileSync } from 'node:fs';
 import type { parseArgs } from 'node:util';
-import { UsageError, messageOf } from '../errors.js';
+import { UsageError, orUsageError } from '../errors.js';
 import type { OptimizeOptions } from '../types.js';
 
 export const OPTION_FLAGS = {
@@ -29,14 +29,6 @@ export const flagOf = (option: string): string =>
 const listOf = (words?: string[]) => words?.flatMap((word) => word.split(',')).filter(Boolean);
 const toNumber = (word: string) => Number(word.trim() || NaN);
 const numberOf = (word?: string) => (word === undefined ? undefined : toNumber(word));
-
-export function orUsageError<T>(action: () => T): T {
-  try {
-    return action();
-  } catch (cause) {
-    throw new UsageError(messageOf(cause));
-  }
-}
 
 function shapesOf(words?: string[]): OptimizeOptions['inputShape'] {
   const entries = words?.map((word): [string, number[]] => {

@@ -4,6 +4,7 @@ import { basename, dirname, resolve } from 'node:path';
 import { readSamples } from '../cli/option-flags.js';
 import { openModel } from '../disk/read-model.js';
 import { ModelError, UsageError, optimize } from '../node.js';
+import { coreOptions } from '../options.js';
 import type { Diagnostic, PaddleJsModel } from '../types.js';
 import { Cache, hashOf } from './cache.js';
 import { type ModelOptions, parseImport } from './import.js';
@@ -49,6 +50,7 @@ export async function buildModel(id: string, defaults: ModelOptions, cacheFolder
   try {
     const { path, options, samplePaths } = parseImport(id, defaults);
     named.push(path, ...samplePaths);
+    coreOptions('optimize', options); // Before the cache is asked, as a Map and an empty object make the same key.
     const startedMs = Date.now();
     const onDisk = openModel(path);
     pathsRead = onDisk.pathsRead;

@@ -1,9 +1,10 @@
 // What a `?paddlejs` import asks for.
 import { dirname, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { OPTION_FLAGS, flagOf, optionsOf, orUsageError } from '../cli/option-flags.js';
-import { UsageError } from '../errors.js';
+import { OPTION_FLAGS, flagOf, optionsOf } from '../cli/option-flags.js';
+import { UsageError, orUsageError } from '../errors.js';
 import type { OptimizeOptions } from '../types.js';
+import { isListOf, isRecord } from '../value-kinds.js';
 
 const MODEL_OPTIONS = [
   'inputShape',
@@ -44,7 +45,14 @@ function refuseUnknown(names: string[], known: string[], owner: string): void {
 }
 
 export function checkPluginOptions(options: PluginOptions): void {
+  if (!isRecord(options)) throw new UsageError("The plugin's options must be an object.");
   refuseUnknown(Object.keys(options), [...MODEL_OPTIONS, 'sample', 'cacheDir', 'publicPath'], 'The plugin');
+  const isText = (value: unknown) => typeof value === 'string';
+  for (const name of ['sample', 'cacheDir', 'publicPath']) {
+    const value = options[name] ?? '';
+    const isAccepted = isText(value) || (name === 'sample' && isListOf(value, isText));
+    if (!isAccepted) throw new UsageError(`${name} must be a string.`);
+  }
 }
 
 export function splitQuery(id: string): [path: string, query: string] {
@@ -61,6 +69,6 @@ export function parseImport(id: string, { sample, ...defaults }: ModelOptions): 
   const args = entries.map(([name, value]) => flagOf(name) + (/^(true)?$/.test(value) ? '' : `=${value}`));
   const { values: flags } = orUsageError(() => parseArgs({ args, options: OPTION_FLAGS }));
   const samplePaths =
-    flags.sample?.map((name) => resolve(dirname(path), name)) ?? [sample ?? []].flat().map((name) => resolve(name));
+    flags.sample?.map((name) => resolve(dirname(path), name)) ?? [sample || []].flat().map((name) => resolve(name));
   return { path, options: { ...defaults, ...optionsOf(flags) }, samplePaths };
 }
