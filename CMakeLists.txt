@@ -5,7 +5,7 @@ set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
 project(paddlejs_opt CXX)
 
 set(LIBRARIES "" CACHE PATH "The folder of third-party sources; see docs/development.md")
-option(UNITY "Compile each folder as one unit: quicker from cold, slower after a small edit" ON)
+set(UNIT_FILES 0 CACHE STRING "How many files are compiled as one unit. With 0 a whole folder is, which is quickest from cold")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
@@ -34,19 +34,47 @@ target_compile_definitions(settings INTERFACE _LIBCPP_HARDENING_MODE=_LIBCPP_HAR
 # The loops over many values or bytes. Each WebAssembly module compiles them for itself.
 file(GLOB vectorized_sources CONFIGURE_DEPENDS src/*/vectorized/*.cpp)
 # The files that a profile of optimizing is spent in are compiled for speed. All others are compiled for size.
-string(JOIN "|" busy_sources
-       "/src/ir/(attributes|graph|json|name|shape|tensor|text|word)\\."
-       "/src/ops/(builder|convolution|geometry|inference|op_def)\\."
-       "/src/importer/"
-       "/src/passes/(fold_into_producer|linear_layer|matching|merge_duplicates|rewriter|twins)\\."
-       "/src/paddlejs/format/(document|document_json|parse_document)\\."
-       "/src/paddlejs/read/(reader|unfuse)\\."
-       "/src/paddlejs/runtime/(abilities|faults|image_faults|scheduler|site|textures)\\."
-       "/src/paddlejs/write/(schedule|tensor_table)\\.")
+set(busy_sources
+    ir/attributes.cpp
+    ir/graph.cpp
+    ir/json.cpp
+    ir/name.cpp
+    ir/shape.cpp
+    ir/tensor.cpp
+    ir/text.cpp
+    ir/word.cpp
+    ops/builder.cpp
+    ops/convolution.cpp
+    ops/geometry.cpp
+    ops/inference.cpp
+    ops/op_def.cpp
+    importer/expansions.cpp
+    importer/importer.cpp
+    importer/spelling.cpp
+    passes/fold_into_producer.cpp
+    passes/linear_layer.cpp
+    passes/matching.cpp
+    passes/merge_duplicates.cpp
+    passes/rewriter.cpp
+    passes/twins.cpp
+    paddlejs/format/document.cpp
+    paddlejs/format/document_json.cpp
+    paddlejs/format/parse_document.cpp
+    paddlejs/read/reader.cpp
+    paddlejs/read/unfuse.cpp
+    paddlejs/runtime/abilities.cpp
+    paddlejs/runtime/faults.cpp
+    paddlejs/runtime/image_faults.cpp
+    paddlejs/runtime/scheduler.cpp
+    paddlejs/runtime/site.cpp
+    paddlejs/runtime/textures.cpp
+    paddlejs/write/schedule.cpp
+    paddlejs/write/tensor_table.cpp)
+list(TRANSFORM busy_sources PREPEND ${PROJECT_SOURCE_DIR}/src/)
 
 function(add_sources target kind)
   add_library(${target} ${kind} ${ARGN})
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ${UNITY} UNITY_BUILD_BATCH_SIZE 0)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE ${UNIT_FILES})
   target_compile_options(${target} PRIVATE ${warnings})
   target_link_libraries(${target} PUBLIC settings)
 endfunction()
@@ -56,8 +84,10 @@ function(add_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${name}/*.cpp)
   list(REMOVE_ITEM sources ${vectorized_sources})
   set(busy ${sources})
-  list(FILTER busy INCLUDE REGEX ${busy_sources})
-  list(FILTER sources EXCLUDE REGEX ${busy_sources})
+  if(for_speed)
+    list(REMOVE_ITEM sources ${busy_sources})
+  endif()
+  list(REMOVE_ITEM busy ${sources})
   if(busy)
     add_sources(${name}_busy OBJECT ${busy})
     target_compile_options(${name}_busy PRIVATE ${for_speed})

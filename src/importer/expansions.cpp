@@ -39,7 +39,7 @@ Result<Values> add_plain(Builder& builder, OpSpec spec) {
 Result<Value*> add_one(Builder& builder, OpSpec spec) { return TRY(add_plain(builder, std::move(spec))).front(); }
 
 Result<Value*> try_reshape(Builder& builder, Value* x, const Ints& attribute) {
-  Value* reshaped = TRY(add_one(builder, {"reshape2", {{"X", x}}, {{"shape", attribute}}}));
+  Value* reshaped = TRY(add_one(builder, {ops::reshape2, {{"X", x}}, {{"shape", attribute}}}));
   if (reshaped->shape() == x->shape()) return x;
   return x->is_weight() ? builder.reshape(x, reshaped->shape()) : reshaped;
 }
@@ -87,7 +87,7 @@ Result<Values> flattened_product(Builder& builder, OpSpec spec) {
   const auto y_kept = TRY(take<int64_t>(spec, "y_num_col_dims", 1));
   const auto activation = TRY(take<std::string>(spec, "activation_type", ""));
   Value* x = TRY(required(spec, "X"));
-  Value* w = TRY(required(spec, spec.type == "fc" ? "W" : "Y"));
+  Value* w = TRY(required(spec, spec.type == ops::fc ? "W" : "Y"));
   if (kept < 0 || kept > x->rank() || y_kept < 1 || y_kept >= w->rank() || element_count(w->shape()) <= 0 ||
       (!activation.empty() && activation != "relu")) {
     return invalid(cat("cannot multiply ", shape_text(x->shape()), " by ", shape_text(w->shape()), " in this way"));
@@ -95,11 +95,11 @@ Result<Values> flattened_product(Builder& builder, OpSpec spec) {
   w = TRY(try_reshape(builder, w, {element_count(w->shape(), 0, y_kept), -1}));
   x = TRY(reshape_tail(builder, x, kept, {w->shape()[0]}));
   Value* bias = spec.input("Bias");
-  spec.type = bias ? "fc" : "matmul_v2";
+  spec.type = bias ? ops::fc : ops::matmul_v2;
   spec.inputs = {{"X", x}, {bias ? "W" : "Y", w}};
   if (bias) spec.set_input("Bias", TRY(try_reshape(builder, bias, {-1})));
   Value* product = TRY(add_one(builder, std::move(spec)));
-  return Values{activation.empty() ? product : builder.apply("relu", product)};
+  return Values{activation.empty() ? product : builder.apply(ops::relu, product)};
 }
 
 Result<Values> matmul(Builder& builder, OpSpec spec) {
@@ -113,7 +113,7 @@ Result<Values> dropout(Builder& builder, OpSpec spec) {
   const double dropped = TRY(take(spec, "dropout_prob", 0.5));
   const bool scales =
       TRY(take<std::string>(spec, "dropout_implementation", "downgrade_in_infer")) == "downgrade_in_infer";
-  spec.type = "scale";
+  spec.type = ops::scale;
   spec.attrs.set("scale", scales ? 1 - dropped : 1.0);
   return add_plain(builder, std::move(spec));
 }
@@ -126,13 +126,13 @@ Result<Values> pad_sides(Builder& builder, OpSpec spec) {
     sides = given->data->to_ints();
     spec.set_input("Paddings", nullptr);
   }
-  if (sides.size() != (spec.type == "pad3d" ? 6 : 4)) return invalid(cat("paddings cannot be ", sides));
-  if (spec.type == "pad3d") sides = {sides[4], sides[5], sides[2], sides[3], sides[0], sides[1]};
+  if (sides.size() != (spec.spelling == "pad3d" ? 6 : 4)) return invalid(cat("paddings cannot be ", sides));
+  if (spec.spelling == "pad3d") sides = {sides[4], sides[5], sides[2], sides[3], sides[0], sides[1]};
   if (TRY(take<std::string>(spec, "data_format", "")).ends_with('C')) sides.insert(sides.end(), {0, 0});
   while (std::ssize(sides) > 2 * dims && sides.front() == 0) sides.erase(sides.begin());
   if (std::ssize(sides) < 2 * dims) sides.insert(sides.begin(), 2 * dims - std::ssize(sides), 0);
   if (spec.attrs.get_or("mode", std::string()) == "edge") spec.attrs.set("mode", "replicate");
-  spec.type = "pad";
+  spec.type = ops::pad;
   spec.attrs.set("paddings", sides);
   spec.attrs.rename("value", "pad_value");
   return add_plain(builder, std::move(spec));
@@ -155,7 +155,7 @@ Result<Values> sum_all(Builder& builder, OpSpec spec) {
   Value* total = TRY(required(spec, "X"));
   const Values terms = spec.input_list();
   for (Value* term : std::span(terms).subspan(1)) {
-    total = TRY(add_one(builder, {"elementwise_add", {{"X", total}, {"Y", term}}}));
+    total = TRY(add_one(builder, {ops::elementwise_add, {{"X", total}, {"Y", term}}}));
   }
   return Values{total};
 }
@@ -169,7 +169,7 @@ Result<Values> unstack(Builder& builder, OpSpec spec) {
   Values parts;
   for (int64_t i = 0; i < count; ++i) {
     parts.push_back(TRY(add_one(
-        builder, {"slice", {{"X", x}}, {{"axes", axis}, {"starts", i}, {"ends", i + 1}, {"decrease_axis", axis}}})));
+        builder, {ops::slice, {{"X", x}}, {{"axes", axis}, {"starts", i}, {"ends", i + 1}, {"decrease_axis", axis}}})));
   }
   return parts;
 }
@@ -177,14 +177,15 @@ Result<Values> unstack(Builder& builder, OpSpec spec) {
 Result<Values> flip(Builder& builder, OpSpec spec) {
   const Ints axes = TRY(take(spec, "axis", Ints{}));
   const auto each = [&](int64_t value) { return Ints(axes.size(), value); };
-  return add_plain(
-      builder,
-      {"slice", spec.inputs, {{"axes", axes}, {"starts", each(-1)}, {"ends", each(INT32_MIN)}, {"strides", each(-1)}}});
+  return add_plain(builder, {ops::slice,
+                             spec.inputs,
+                             {{"axes", axes}, {"starts", each(-1)}, {"ends", each(INT32_MIN)}, {"strides", each(-1)}}});
 }
 
 Result<Values> expand_as(Builder& builder, OpSpec spec) {
-  OpSpec expand{"expand_v2", {{"X", TRY(required(spec, "X"))}}, {{"shape", TRY(take(spec, "target_shape", Ints{}))}}};
-  if (Value* like = spec.input("Y")) expand.set_input("Shape", builder.apply("shape", like));
+  OpSpec expand{
+      ops::expand_v2, {{"X", TRY(required(spec, "X"))}}, {{"shape", TRY(take(spec, "target_shape", Ints{}))}}};
+  if (Value* like = spec.input("Y")) expand.set_input("Shape", builder.apply(ops::shape, like));
   return add_plain(builder, std::move(expand));
 }
 
@@ -192,8 +193,8 @@ Result<Values> affine_channel(Builder& builder, OpSpec spec) {
   const Attributes along{{"axis", TRY(take<std::string>(spec, "data_format", "")) == "NHWC" ? -1 : 1}};
   Value* x = TRY(required(spec, "X"));
   x = TRY(
-      broadcast_along_axis(builder, {"elementwise_mul", {{"X", x}, {"Y", TRY(required(spec, "Scale"))}}, along}))[0];
-  return broadcast_along_axis(builder, {"elementwise_add", {{"X", x}, {"Y", TRY(required(spec, "Bias"))}}, along});
+      broadcast_along_axis(builder, {ops::elementwise_mul, {{"X", x}, {"Y", TRY(required(spec, "Scale"))}}, along}))[0];
+  return broadcast_along_axis(builder, {ops::elementwise_add, {{"X", x}, {"Y", TRY(required(spec, "Bias"))}}, along});
 }
 
 struct Expansion {
@@ -237,21 +238,19 @@ Result<Values> with_channels_first(Builder& builder, OpSpec spec) {
 bool has_expansion(Word type) { return find_expansion(type) != nullptr; }
 
 Result<Values> add_expanded(Builder& builder, OpSpec spec) {
-  if (const Expansion* expansion = find_expansion(spec.type)) return expansion->add(builder, std::move(spec));
+  if (const Expansion* expansion = find_expansion(spec.spelling)) return expansion->add(builder, std::move(spec));
   if (TRY(take(spec, "fuse_relu", false)))
-    return Values{builder.apply("relu", TRY(add_expanded(builder, std::move(spec)))[0])};
+    return Values{builder.apply(ops::relu, TRY(add_expanded(builder, std::move(spec)))[0])};
 
   const bool channels_last = is_one_of(TRY(take<std::string>(spec, "data_format", "")), "NHWC NLC NDHWC");
-  if (spec.type == "prelu") return prelu(builder, std::move(spec), channels_last);
-  if (find_op(spec.type)->kind == OpKind::kBroadcast) return broadcast_along_axis(builder, std::move(spec));
-  if (Value* bias = spec.input("Bias"); bias && spec.type.starts_with("conv2d")) {
+  if (spec.type == ops::prelu) return prelu(builder, std::move(spec), channels_last);
+  if (has_trait(spec.type, Trait::kBroadcasts)) return broadcast_along_axis(builder, std::move(spec));
+  if (Value* bias = spec.input("Bias"); bias && has_trait(spec.type, Trait::kConvolves)) {
     spec.set_input("Bias", TRY(try_reshape(builder, bias, {-1})));
   }
-  constexpr Word kWithChannels =
-      "conv2d conv2d_transpose pool2d batch_norm group_norm instance_norm "
-      "nearest_interp_v2 bilinear_interp_v2 pixel_shuffle pixel_unshuffle shuffle_channel";
-  return channels_last && is_one_of(spec.type, kWithChannels) ? with_channels_first(builder, std::move(spec))
-                                                              : add_plain(builder, std::move(spec));
+
+  return channels_last && has_trait(spec.type, Trait::kHasChannels) ? with_channels_first(builder, std::move(spec))
+                                                                    : add_plain(builder, std::move(spec));
 }
 
 }  // namespace pdopt

@@ -87,20 +87,21 @@ Status Importer::add(size_t index) { return bind(index, TRY(build(index, TRY(res
 
 Result<OpSpec> Importer::resolve(size_t index) const {
   const OpDesc& desc = ops_[index];
-  OpSpec spec{desc.type, {}, desc.attrs};
+  OpSpec spec{.attrs = desc.attrs, .spelling = desc.type};
   for (const Slot& slot : desc.inputs) {
     for (const Name name : slot.tensors) spec.inputs.push_back({slot.name, definition_for(name, index)->value});
   }
   if (!is_known_type(desc.type)) return spec;
   if (const Status respelled = respell(spec); !respelled) return locate(index, respelled.problem());
-  if (spec.type == "split" && spec.attrs.get_or<int64_t>("num", 0) == 0)
+  if (spec.type == ops::split && spec.attrs.get_or<int64_t>("num", 0) == 0)
     spec.attrs.set("num", result_names_[index].size());
   return spec;
 }
 
 Result<Values> Importer::build(size_t index, OpSpec spec) {
-  Result<Values> results =
-      is_known_type(spec.type) ? add_expanded(builder_, std::move(spec)) : build_unknown(index, std::move(spec));
+  Result<Values> results = spec.type != ops::unknown || has_expansion(spec.spelling)
+                               ? add_expanded(builder_, std::move(spec))
+                               : build_unknown(index, std::move(spec));
   if (!results) return locate(index, results.problem());
   for (const Value* result : *results) {
     if (const Status fits = check_shape_limits(result->shape()); !fits) return locate(index, fits.problem());
@@ -114,7 +115,7 @@ Result<Values> Importer::build_unknown(size_t index, OpSpec spec) {
   for (const Slot& slot : ops_[index].outputs) {
     for (const Name name : slot.tensors) {
       const std::optional<TensorType> type = recorded_(name);
-      if (!type && types.empty() && !is_control_flow(spec.type)) {
+      if (!type && types.empty() && !is_control_flow(spec.spelling)) {
         return error("undefined-tensor", cat("this op is not known, and no shape is recorded for ", quoted(name)));
       }
       types.push_back(type.value_or(TensorType{DType::kFloat32, {0}}));

@@ -7,7 +7,7 @@ namespace pdopt {
 // Names a value that has no name yet. A reshape holds the same values as its input, and may be gone soon, so the name
 // goes to both.
 inline void hand_on_name(Name name, Value* to) {
-  for (; to && to->name.empty(); to = has_kind(to->producer, OpKind::kReshape) ? to->producer->input() : nullptr) {
+  for (; to && to->name.empty(); to = has_trait(to->producer, Trait::kReshapes) ? to->producer->input() : nullptr) {
     to->name = name;
   }
 }

@@ -108,7 +108,7 @@ void rename_slot(OpSpec& spec, Word from, Word to) {
 
 void respell_particulars(Word original, OpSpec& spec) {
   Attributes& attrs = spec.attrs;
-  const Word type = spec.type;
+  const Word type = spec.spelling;
   if (type.starts_with("conv2d") || type == "pool2d") respell_window(attrs);
   if (type == "pool2d") respell_pool(original, spec);
   if (type.ends_with("_interp_v2")) respell_resize(original, spec);
@@ -152,7 +152,7 @@ Word canonical_type(Word type) {
   return found == canonical_by_alias.end() ? type : found->second;
 }
 
-bool is_known_type(Word type) { return find_op(type) || canonical_type(type) != type || has_expansion(type); }
+bool is_known_type(Word type) { return find_op_named(type) || canonical_type(type) != type || has_expansion(type); }
 
 bool is_noise_attribute(std::string_view name) {
   static const NameSet names = [] {
@@ -176,7 +176,7 @@ Names result_names(const OpDesc& desc) {
     for (const Slot& slot : desc.outputs) names.insert(names.end(), slot.tensors.begin(), slot.tensors.end());
     return names;
   }
-  const OpDef* def = find_op(canonical_type(desc.type));
+  const OpDef* def = find_op_named(canonical_type(desc.type));
   for (const std::string_view wanted : words_of(def ? def->outputs : kUsualOutputs)) {
     const auto slot = std::ranges::find_if(desc.outputs, [&](const Slot& each) { return each.name.text() == wanted; });
     if (slot != desc.outputs.end()) names.insert(names.end(), slot->tensors.begin(), slot->tensors.end());
@@ -185,7 +185,8 @@ Names result_names(const OpDesc& desc) {
 }
 
 Status respell(OpSpec& spec) {
-  const Word original = std::exchange(spec.type, canonical_type(spec.type));
+  const Word original = std::exchange(spec.spelling, canonical_type(spec.spelling));
+  if (const OpDef* def = find_op_named(spec.spelling)) spec.type = def->type;
   rename_slot(spec, "Input", "X");
   for (const auto* slot : {"MomentumTensor", "Seed", "RoisNum"}) spec.set_input(slot, nullptr);
   spec.attrs.rename("data_layout", "data_format");

@@ -118,12 +118,12 @@ const T& Attributes::typed(Word name) const {
   return *value;
 }
 
-bool Attributes::flag(Word name) const { return typed<bool>(name); }
-int64_t Attributes::integer(Word name) const { return typed<int64_t>(name); }
-double Attributes::number(Word name) const { return typed<double>(name); }
-const std::string& Attributes::string(Word name) const { return typed<std::string>(name); }
-const Ints& Attributes::ints(Word name) const { return typed<Ints>(name); }
-const Floats& Attributes::floats(Word name) const { return typed<Floats>(name); }
+template const bool& Attributes::typed(Word) const;
+template const int64_t& Attributes::typed(Word) const;
+template const double& Attributes::typed(Word) const;
+template const std::string& Attributes::typed(Word) const;
+template const Ints& Attributes::typed(Word) const;
+template const Floats& Attributes::typed(Word) const;
 
 Diagnostic mistyped_attribute(Word name, const Attribute& given, const Attribute& example) {
   return error("invalid-attribute", cat("its attribute ", name, " is ", quoted(given.text()),

@@ -54,6 +54,14 @@ class Attribute {
   Storage value_;
 };
 
+// The name of an attribute, with the type of its value. ops/attribute_keys.h declares them.
+template <typename T>
+struct AttributeKey {
+  Word name;
+
+  constexpr operator Word() const { return name; }
+};
+
 // Named attributes in a fixed order. An op that we know has all of its attributes, in their declared types.
 class Attributes {
  public:
@@ -82,12 +90,10 @@ class Attributes {
   Status conform_to(const Attributes& declared);
 
   // For attributes that are known to be there, with this type.
-  bool flag(Word name) const;
-  int64_t integer(Word name) const;
-  double number(Word name) const;
-  const std::string& string(Word name) const;
-  const Ints& ints(Word name) const;
-  const Floats& floats(Word name) const;
+  template <typename T>
+  const T& operator[](AttributeKey<T> key) const {
+    return typed<T>(key.name);
+  }
 
   // For attributes as a file gave them: the fallback stands in when one is missing or cannot take this type.
   template <typename T>

@@ -20,7 +20,7 @@ void unlink(const Operand& operand) {
 }
 
 bool is_unused(const Op* op) {
-  return !op->erased && op->type != "fetch" &&
+  return !op->erased && op->type != ops::fetch &&
          std::ranges::all_of(op->results, [](const Value* result) { return result->uses.empty(); });
 }
 
@@ -88,7 +88,13 @@ Op* Graph::add_op(OpSpec spec, const OpDef* def, std::vector<TensorType> result_
 }
 
 void Graph::add_output(Name name, Value* value) {
-  outputs_.push_back(add_op({"fetch", {{"X", value}}, {{"name", name.str()}}}, nullptr, {}));
+  outputs_.push_back(add_op({ops::fetch, {{"X", value}}, {{kOutputName, name.str()}}}, nullptr, {}));
+}
+
+std::shared_ptr<Graph> Graph::new_block() const {
+  auto block = std::make_shared<Graph>();
+  block->next_symbol_ = next_symbol_;
+  return block;
 }
 
 void Graph::clear_outputs() {

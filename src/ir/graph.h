@@ -2,15 +2,18 @@
 #pragma once
 
 #include <deque>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "ir/attributes.h"
+#include "ir/op_type.h"
 #include "ir/tensor.h"
 
 namespace pdopt {
 
+class Graph;
 struct Op;
 struct OpDef;
 
@@ -50,11 +53,22 @@ struct Operand {
 
 // What an op is, apart from its place in a graph. To change an op, copy this, edit it and build a new op.
 struct OpSpec {
-  Word type;
+  OpType type = ops::unknown;
   std::vector<Operand> inputs;
   Attributes attrs;
   // Attributes that we do not know. They are written back, and optional rewrites leave the op alone.
   Attributes unknown_attrs;
+  // The type as a file has it. In a graph, only an op that we do not know keeps it.
+  Word spelling;
+  // The bodies of a loop or a branch. A block sees nothing of the graph around it: what it needs from there is among
+  // the op's inputs, and comes in as the block's own inputs. Copies of a spec share their blocks.
+  std::vector<std::shared_ptr<Graph>> blocks;
+
+  template <std::same_as<OpType>... Types>
+  bool is(Types... types) const {
+    return ((type == types) || ...);
+  }
+  Word name() const { return type == ops::unknown ? spelling : name_of(type); }
 
   // Null if the slot is empty. The main input of every known op is "X".
   Value* input(Word slot = "X") const;
@@ -93,7 +107,9 @@ class Graph {
   // An output is a "fetch" op, so that it is a use like any other and keeps its name through every rewrite.
   void add_output(Name name, Value* value);
   void clear_outputs();
-  int64_t new_symbol() { return next_symbol_--; }
+  int64_t new_symbol() { return (*next_symbol_)--; }
+  // An empty graph for a block of one of these ops. A symbol stands for the same size in both.
+  std::shared_ptr<Graph> new_block() const;
 
   const Values& inputs() const { return inputs_; }
   const std::vector<Op*>& outputs() const { return outputs_; }
@@ -117,10 +133,11 @@ class Graph {
   std::deque<Op> ops_;
   Values inputs_;
   std::vector<Op*> outputs_;
-  int64_t next_symbol_ = kFirstSymbol;
+  std::shared_ptr<int64_t> next_symbol_ = std::make_shared<int64_t>(kFirstSymbol);
 };
 
-inline Name output_name(const Op* fetch) { return fetch->attrs.string("name"); }
+inline constexpr AttributeKey<std::string> kOutputName{"name"};
+inline Name output_name(const Op* fetch) { return fetch->attrs[kOutputName]; }
 
 // One line an op, for tests and debugging: `%1 = relu(X=%0) : float32[1,4]`.
 std::string graph_text(const Graph& graph);

@@ -24,7 +24,7 @@ std::string graph_text(const Graph& graph) {
       results.push_back(reference(result));
       types.push_back(type_text(result));
     }
-    text += cat(results, " = ", op->type, "(", arguments, ") : ", types, "\n");
+    text += cat(results, " = ", op->name(), "(", arguments, ") : ", types, "\n");
   }
   for (const Op* fetch : graph.outputs()) {
     text += cat("output ", quoted(output_name(fetch)), " = ", reference(fetch->input()), "\n");

@@ -20,7 +20,7 @@ Wire with_shape(Wire result, const std::optional<Shape>& shape) {
 }
 
 // `own_type` is our op of the same meaning, which computes the result if the inputs are constants.
-Wire broadcasting(Word type, Word own_type, const Wires& inputs, DType dtype) {
+Wire broadcasting(Word type, OpType own_type, const Wires& inputs, DType dtype) {
   if (const Wire known = folded(own_type, inputs)) return known;
 
   std::optional<Shape> shape = Shape{};
@@ -30,12 +30,12 @@ Wire broadcasting(Word type, Word own_type, const Wires& inputs, DType dtype) {
   return with_shape(node(type, inputs, {}, dtype), shape);
 }
 
-Wire calculate(Word type, Word own_type, Term a, Term b) {
+Wire calculate(Word type, OpType own_type, Term a, Term b) {
   const Wire left = wire_like(a, b);
   return broadcasting(type, own_type, {left, wire_like(b, a)}, left->dtype);
 }
 
-Wire compare(Word type, Word own_type, Term a, Term b) {
+Wire compare(Word type, OpType own_type, Term a, Term b) {
   return broadcasting(type, own_type, {wire_like(a, b), wire_like(b, a)}, DType::kBool);
 }
 
@@ -53,34 +53,34 @@ Wire unary(Word type, Wire x, Attributes attrs) { return with_shape(node(type, {
 
 Wire cast(Wire x, DType dtype) {
   if (x->dtype == dtype) return x;
-  if (const Wire known = folded("cast", {x}, {{"out_dtype", dtype_code(dtype)}})) return known;
+  if (const Wire known = folded(ops::cast, {x}, {{attr::out_dtype, dtype_code(dtype)}})) return known;
   return with_shape(node("Cast", {x}, {{"to", element_type(dtype)}}, dtype), x->shape);
 }
 
 Wire widened(Wire x) { return cast(x, std::max(x->dtype, DType::kInt32)); }
 Wire as_real(Wire x) { return is_float(x->dtype) ? x : cast(x, DType::kFloat64); }
 
-Wire operator+(Term a, Term b) { return is_number(b, 0) ? a.wire : calculate("Add", "elementwise_add", a, b); }
-Wire operator-(Term a, Term b) { return is_number(b, 0) ? a.wire : calculate("Sub", "elementwise_sub", a, b); }
-Wire operator*(Term a, Term b) { return is_number(b, 1) ? a.wire : calculate("Mul", "elementwise_mul", a, b); }
-Wire operator/(Term a, Term b) { return is_number(b, 1) ? a.wire : calculate("Div", "elementwise_div", a, b); }
+Wire operator+(Term a, Term b) { return is_number(b, 0) ? a.wire : calculate("Add", ops::elementwise_add, a, b); }
+Wire operator-(Term a, Term b) { return is_number(b, 0) ? a.wire : calculate("Sub", ops::elementwise_sub, a, b); }
+Wire operator*(Term a, Term b) { return is_number(b, 1) ? a.wire : calculate("Mul", ops::elementwise_mul, a, b); }
+Wire operator/(Term a, Term b) { return is_number(b, 1) ? a.wire : calculate("Div", ops::elementwise_div, a, b); }
 
 Wire modulo(Term a, Term b) {
-  if (!is_float(wire_like(a, b)->dtype)) return calculate("Mod", "elementwise_mod", a, b);
+  if (!is_float(wire_like(a, b)->dtype)) return calculate("Mod", ops::elementwise_mod, a, b);
   // On real numbers ONNX has only C's fmod, which takes the sign of the dividend.
   const Wire divisor = wire_like(b, a);
   const Wire rest = node("Mod", {wire_like(a, b), divisor}, {{"fmod", 1}});
   return where(less(rest * unary("Sign", divisor), 0), rest + divisor, rest);
 }
 
-Wire power(Term a, Term b) { return calculate("Pow", "elementwise_pow", a, b); }
+Wire power(Term a, Term b) { return calculate("Pow", ops::elementwise_pow, a, b); }
 
 Wire minimum(Term a, Term b) {
-  return has_min_and_max(wire_like(a, b)) ? calculate("Min", "elementwise_min", a, b) : where(less(b, a), b, a);
+  return has_min_and_max(wire_like(a, b)) ? calculate("Min", ops::elementwise_min, a, b) : where(less(b, a), b, a);
 }
 
 Wire maximum(Term a, Term b) {
-  return has_min_and_max(wire_like(a, b)) ? calculate("Max", "elementwise_max", a, b) : where(less(a, b), b, a);
+  return has_min_and_max(wire_like(a, b)) ? calculate("Max", ops::elementwise_max, a, b) : where(less(a, b), b, a);
 }
 
 Wire clamped(Wire x, Term low, Term high) {
@@ -88,19 +88,19 @@ Wire clamped(Wire x, Term low, Term high) {
   return with_shape(node("Clip", {x, wire_like(low, x), wire_like(high, x)}), x->shape);
 }
 
-Wire less(Term a, Term b) { return compare("Less", "less_than", a, b); }
-Wire equal(Term a, Term b) { return compare("Equal", "equal", a, b); }
-Wire both(Wire a, Wire b) { return compare("And", "logical_and", a, b); }
-Wire either(Wire a, Wire b) { return compare("Or", "logical_or", a, b); }
+Wire less(Term a, Term b) { return compare("Less", ops::less_than, a, b); }
+Wire equal(Term a, Term b) { return compare("Equal", ops::equal, a, b); }
+Wire both(Wire a, Wire b) { return compare("And", ops::logical_and, a, b); }
+Wire either(Wire a, Wire b) { return compare("Or", ops::logical_or, a, b); }
 
 Wire less_or_equal(Term a, Term b) {
-  if (wire_like(a, b).network().opset() >= 12) return compare("LessOrEqual", "less_equal", a, b);
+  if (wire_like(a, b).network().opset() >= 12) return compare("LessOrEqual", ops::less_equal, a, b);
   return either(less(a, b), equal(a, b));
 }
 
 Wire where(Wire condition, Term a, Term b) {
   const Wire chosen = wire_like(a, b);
-  return broadcasting("Where", "where", {condition, chosen, wire_like(b, a)}, chosen->dtype);
+  return broadcasting("Where", ops::where, {condition, chosen, wire_like(b, a)}, chosen->dtype);
 }
 
 Wire reduce(Word type, Wire x, const Ints& axes, bool keep_dims) {

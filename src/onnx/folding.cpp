@@ -7,7 +7,7 @@
 
 namespace pdopt::onnx {
 
-Wire folded(Word op_type, const Wires& inputs, Attributes attrs) {
+Wire folded(OpType op_type, const Wires& inputs, Attributes attrs) {
   constexpr int64_t kUnnoticedValues = 4096;
   if (!std::ranges::all_of(inputs, [](Wire input) { return input->data.has_value(); })) return {};
   Graph scratch;
@@ -22,7 +22,7 @@ Wire folded(Word op_type, const Wires& inputs, Attributes attrs) {
   }
   const Result<Op*> op = Builder(scratch).try_add(std::move(spec));
   if (!op) return {};
-  const bool rearranges = has_kind(*op, OpKind::kReshape) || is_one_of(op_type, "concat gather");
+  const bool rearranges = has_trait(*op, Trait::kReshapes) || (*op)->is(ops::concat, ops::gather);
   if (element_count((*op)->result()->shape()) > std::max(kUnnoticedValues, rearranges ? given_values : 0)) return {};
   for (const Operand& operand : (*op)->inputs) tensors.push_back(&*operand.value->data);
   const Result<std::vector<Tensor>> results = run_op(**op, tensors);

@@ -48,7 +48,7 @@ Wire positions(Wire count) {
 
 Wire reshape(Wire x, const Ints& shape) {
   if (x->shape && (shape == Ints{-1} ? rank(*x->shape) == 1 : is_static(shape) && shape == *x->shape)) return x;
-  if (const Wire known = folded("reshape2", {x}, {{"shape", shape}})) return known;
+  if (const Wire known = folded(ops::reshape2, {x}, {{attr::shape, shape}})) return known;
   const Wire result = node("Reshape", {x, x.network().ints(shape)});
   if (std::ranges::all_of(shape, [](int64_t size) { return size > 0; })) result->shape = shape;
   return result;
@@ -60,13 +60,13 @@ Wire reshape(Wire x, Wire shape) {
 
 Wire squeeze(Wire x, const Ints& axes) {
   if (axes.empty()) return x;
-  const Wire known = folded("squeeze2", {x}, {{"axes", axes}});
+  const Wire known = folded(ops::squeeze2, {x}, {{attr::axes, axes}});
   return known ? known : with_list("Squeeze", x, "axes", axes, {}, 1).front();
 }
 
 Wire unsqueeze(Wire x, const Ints& axes) {
   if (axes.empty()) return x;
-  const Wire known = folded("unsqueeze2", {x}, {{"axes", axes}});
+  const Wire known = folded(ops::unsqueeze2, {x}, {{attr::axes, axes}});
   return known ? known : with_list("Unsqueeze", x, "axes", axes, {}, 1).front();
 }
 
@@ -79,7 +79,8 @@ Wire expand(Wire x, Wire shape) { return node("Expand", {x, shape}); }
 Wire slice(Wire x, int64_t axis, int64_t start, int64_t end) {
   if (start == 0 && (end == kToTheEnd || (x->shape && is_known(end) && axis >= 0 && end == (*x->shape)[axis])))
     return x;
-  if (const Wire known = folded("slice", {x}, {{"axes", axis}, {"starts", start}, {"ends", end}})) return known;
+  if (const Wire known = folded(ops::slice, {x}, {{attr::axes, axis}, {attr::starts, start}, {attr::ends, end}}))
+    return known;
   Network& network = x.network();
   return node("Slice", {x, network.ints({start}), network.ints({end}), network.ints({axis})});
 }
@@ -87,13 +88,13 @@ Wire slice(Wire x, int64_t axis, int64_t start, int64_t end) {
 Wire gather(Wire x, int64_t axis, Wire index) {
   // Our own gather takes only a list of positions.
   const bool is_list = index->shape && rank(*index->shape) <= 1;
-  const Wire known = is_list ? folded("gather", {x, index}, {{"axis", axis}}) : Wire();
+  const Wire known = is_list ? folded(ops::gather, {x, index}, {{attr::axis, axis}}) : Wire();
   return known ? known : node("Gather", {x, index}, {{"axis", axis}});
 }
 
 Wire concat(const Wires& parts, int64_t axis) {
   if (parts.size() == 1) return parts.front();
-  const Wire known = folded("concat", parts, {{"axis", axis}});
+  const Wire known = folded(ops::concat, parts, {{attr::axis, axis}});
   return known ? known : node("Concat", parts, {{"axis", axis}});
 }
 

@@ -5,14 +5,6 @@
 #include "ops/inference.h"
 
 namespace pdopt::onnx {
-namespace {
-
-bool passes_sizes_on(const Op& op) {
-  return has_kind(&op, OpKind::kMovement) || has_kind(&op, OpKind::kReshape) || op.type.starts_with("elementwise_") ||
-         is_one_of(op.type, "scale gather");
-}
-
-}  // namespace
 
 // Paddle computes sizes in int32 and ONNX in int64. They stay int64 from `shape` on, which spares two casts a use.
 Mapping::Mapping(const Op& op, Network& network, const Wires& wires)
@@ -21,7 +13,8 @@ Mapping::Mapping(const Op& op, Network& network, const Wires& wires)
   const auto holds_sizes = [&](const Operand& operand) {
     return is_one_of(operand.slot, "X Y") && wires[operand.value->id]->dtype != operand.value->dtype();
   };
-  computes_sizes_ = op.type == "shape" || (passes_sizes_on(op) && std::ranges::any_of(op.inputs, holds_sizes));
+  computes_sizes_ =
+      op.type == ops::shape || (has_trait(&op, Trait::kKeepsSizes) && std::ranges::any_of(op.inputs, holds_sizes));
 }
 
 DType Mapping::kept_type(const Value* value) const {
@@ -59,8 +52,8 @@ bool Mapping::is_open(Word attribute) const {
   return std::ranges::any_of(operands_for(attribute), [](const Value* value) { return !known_values(value); });
 }
 
-Wire Mapping::ints(Word attribute) const {
-  return is_open(attribute) ? numbers(attribute, DType::kInt64) : network.ints(attrs.ints(attribute));
+Wire Mapping::ints(AttributeKey<Ints> attribute) const {
+  return is_open(attribute) ? numbers(attribute, DType::kInt64) : network.ints(attrs[attribute]);
 }
 
 Wire Mapping::numbers(Word attribute, DType dtype) const {
@@ -69,12 +62,12 @@ Wire Mapping::numbers(Word attribute, DType dtype) const {
     const std::optional<Tensor> known = known_values(value);
     parts.push_back(reshape(cast(known ? network.constant(*known) : wires_[value->id], dtype), Ints{-1}));
   }
-  return parts.empty() ? cast(network.floats(attrs.floats(attribute)), dtype) : concat(parts, 0);
+  return parts.empty() ? cast(network.floats(attrs[AttributeKey<Floats>{attribute}]), dtype) : concat(parts, 0);
 }
 
-Wire Mapping::number(Word attribute, DType dtype) const {
+Wire Mapping::number(AttributeKey<double> attribute, DType dtype) const {
   const Values operands = operands_for(attribute);
-  if (operands.empty()) return network.scalar(attrs.number(attribute), dtype);
+  if (operands.empty()) return network.scalar(attrs[attribute], dtype);
   return reshape(cast(wires_[operands.front()->id], dtype), Ints{});
 }
 

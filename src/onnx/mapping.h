@@ -27,9 +27,9 @@ class Mapping {
   Wire float_input();
 
   // An attribute as a tensor, which is computed if operands give it and their values are open.
-  Wire ints(Word attribute) const;
+  Wire ints(AttributeKey<Ints> attribute) const;
   Wire numbers(Word attribute, DType dtype) const;
-  Wire number(Word attribute, DType dtype) const;
+  Wire number(AttributeKey<double> attribute, DType dtype) const;
   // Whether the attribute is known only when the model runs.
   bool is_open(Word attribute) const;
 

@@ -65,8 +65,8 @@ class Translator {
     const Mapper mapper = op.def ? find_mapper(op.type) : nullptr;
     if (!mapper) {
       report(op, error("unsupported-op",
-                       is_control_flow(op.type) ? "control flow cannot be exported to ONNX"
-                                                : "this op cannot be exported to ONNX",
+                       is_control_flow(op.name()) ? "control flow cannot be exported to ONNX"
+                                                  : "this op cannot be exported to ONNX",
                        "Cut the model before it with --outputs, and do the rest in JavaScript."));
       return {};
     }
@@ -89,9 +89,9 @@ class Translator {
   }
 
   void report(const Op& op, Diagnostic diagnostic) {
-    const auto [found, is_new] = finding_indices_.emplace(cat(op.type, " ", diagnostic.message), findings_.size());
+    const auto [found, is_new] = finding_indices_.emplace(cat(op.name(), " ", diagnostic.message), findings_.size());
     if (is_new) {
-      findings_.push_back({in_op(op.type, op.results.empty() ? "" : op.result()->name, std::move(diagnostic)), 0});
+      findings_.push_back({in_op(op.name(), op.results.empty() ? "" : op.result()->name, std::move(diagnostic)), 0});
     } else {
       ++findings_[found->second].others;
     }

@@ -49,6 +49,6 @@ std::optional<Written> write_model(const Model& model, const WriteOptions& optio
   return Written{{file}, summarize(network, constants, file.size(), options.list_nodes)};
 }
 
-bool has_mapper(Word op_type) { return find_mapper(op_type) != nullptr; }
+bool has_mapper(OpType op_type) { return find_mapper(op_type) != nullptr; }
 
 }  // namespace pdopt::onnx

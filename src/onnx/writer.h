@@ -14,6 +14,6 @@ struct WriteOptions {
 std::optional<Written> write_model(const Model& model, const WriteOptions& options, Diagnostics& diagnostics);
 
 // Whether ops of this canonical type can be exported.
-bool has_mapper(Word op_type);
+bool has_mapper(OpType op_type);
 
 }  // namespace pdopt::onnx

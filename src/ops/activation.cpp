@@ -10,6 +10,8 @@
 namespace pdopt {
 namespace {
 
+constexpr Trait kActivation = Trait::kPointwise | Trait::kFreeOfSizes;
+
 // The op's attributes, in the order of their declaration.
 using Parameters = std::array<double, 3>;
 using Formula = double (*)(double x, const Parameters& p);
@@ -30,9 +32,8 @@ Status apply(const Call& call, std::span<Tensor> results) {
 }
 
 template <Formula formula>
-void add(OpTable& table, Word type, Attributes attrs = {}, std::vector<AttributeOperand> operands = {}) {
-  table.push_back(
-      {type, OpKind::kPointwise, "X", std::move(attrs), same_as_input, apply<formula>, std::move(operands)});
+OpDef& add(OpTable& table, OpType type, Attributes attrs = {}, Trait more = Trait::kNone) {
+  return table.define(type, kActivation | more, "X", std::move(attrs), same_as_input, apply<formula>);
 }
 
 double bounded(double x, double low, double high) { return std::min(std::max(x, low), high); }
@@ -55,9 +56,9 @@ Status scale(const Call& call, std::span<Tensor> results) {
       return p[2] != 0 ? value * p[0] + p[1] : (value + p[1]) * p[0];
     }>(call, results);
   }
-  const auto factor = static_cast<uint64_t>(to_int(call.attrs.number("scale")));
-  const auto bias = static_cast<uint64_t>(to_int(call.attrs.number("bias")));
-  const uint64_t offset = call.attrs.flag("bias_after_scale") ? bias : bias * factor;
+  const auto factor = static_cast<uint64_t>(to_int(call.attrs[attr::scale]));
+  const auto bias = static_cast<uint64_t>(to_int(call.attrs[attr::bias]));
+  const uint64_t offset = call.attrs[attr::bias_after_scale] ? bias : bias * factor;
   for (int64_t i = 0; i < x.size(); ++i) {
     results[0].set_int(i, static_cast<int64_t>(static_cast<uint64_t>(x.int_at(i)) * factor + offset));
   }
@@ -65,7 +66,7 @@ Status scale(const Call& call, std::span<Tensor> results) {
 }
 
 Result<Types> cast_rule(const Call& call) {
-  return Types{{TRY(checked_dtype(call.attrs.integer("out_dtype"))), call.shape()}};
+  return Types{{TRY(checked_dtype(call.attrs[attr::out_dtype])), call.shape()}};
 }
 
 Status cast(const Call& call, std::span<Tensor> results) {
@@ -78,51 +79,52 @@ Status cast(const Call& call, std::span<Tensor> results) {
 void add_activation_ops(OpTable& table) {
   using P = const Parameters&;
   constexpr double kLargest = std::numeric_limits<float>::max();
-  add<[](double x, P) { return std::abs(x); }>(table, "abs");
-  add<[](double x, P) { return std::ceil(x); }>(table, "ceil");
-  add<[](double x, P p) { return bounded(x, p[0], p[1]); }>(table, "clip", {{"min", -kLargest}, {"max", kLargest}},
-                                                            {{"Min", "min"}, {"Max", "max"}});
-  add<[](double x, P) { return std::cos(x); }>(table, "cos");
-  add<[](double x, P p) { return x > 0 ? x : p[0] * std::expm1(x); }>(table, "elu", {{"alpha", 1.0}});
-  add<[](double x, P) { return std::erf(x); }>(table, "erf");
-  add<[](double x, P) { return std::exp(x); }>(table, "exp");
-  add<[](double x, P) { return std::floor(x); }>(table, "floor");
-  add<gelu>(table, "gelu", {{"approximate", false}});
-  add<[](double x, P p) { return bounded(p[0] * x + p[1], 0, 1); }>(table, "hard_sigmoid",
-                                                                    {{"slope", 0.2}, {"offset", 0.5}});
+  add<[](double x, P) { return std::abs(x); }>(table, ops::abs);
+  add<[](double x, P) { return std::ceil(x); }>(table, ops::ceil, {}, Trait::kJumps);
+  add<[](double x, P p) { return bounded(x, p[0], p[1]); }>(table, ops::clip,
+                                                            {{attr::min, -kLargest}, {attr::max, kLargest}})
+      .with_operands({{"Min", attr::min}, {"Max", attr::max}});
+  add<[](double x, P) { return std::cos(x); }>(table, ops::cos);
+  add<[](double x, P p) { return x > 0 ? x : p[0] * std::expm1(x); }>(table, ops::elu, {{attr::alpha, 1.0}});
+  add<[](double x, P) { return std::erf(x); }>(table, ops::erf);
+  add<[](double x, P) { return std::exp(x); }>(table, ops::exp);
+  add<[](double x, P) { return std::floor(x); }>(table, ops::floor, {}, Trait::kJumps);
+  add<gelu>(table, ops::gelu, {{attr::approximate, false}});
+  add<[](double x, P p) { return bounded(p[0] * x + p[1], 0, 1); }>(table, ops::hard_sigmoid,
+                                                                    {{attr::slope, 0.2}, {attr::offset, 0.5}});
   add<[](double x, P p) { return x * bounded(x + p[0], 0, p[1]) / p[2]; }>(
-      table, "hard_swish", {{"offset", 3.0}, {"threshold", 6.0}, {"scale", 6.0}});
-  add<[](double x, P p) { return x < 0 ? x * p[0] : x; }>(table, "leaky_relu", {{"alpha", 0.02}});
-  add<[](double x, P) { return std::log(x); }>(table, "log");
-  add<[](double x, P) { return x == 0 ? 1.0 : 0.0; }>(table, "logical_not");
-  add<[](double x, P p) { return x * std::tanh(soft_plus(x, 1, p[0])); }>(table, "mish", {{"threshold", 20.0}});
-  add<[](double x, P p) { return std::pow(x, p[0]); }>(table, "pow", {{"factor", 1.0}}, {{"FactorTensor", "factor"}});
-  add<[](double x, P) { return 1 / x; }>(table, "reciprocal");
-  add<[](double x, P) { return std::max(x, 0.0); }>(table, "relu");
-  add<[](double x, P p) { return bounded(x, 0, p[0]); }>(table, "relu6", {{"threshold", 6.0}});
-  add<[](double x, P) { return std::round(x); }>(table, "round");
-  add<[](double x, P) { return 1 / std::sqrt(x); }>(table, "rsqrt");
+      table, ops::hard_swish, {{attr::offset, 3.0}, {attr::threshold, 6.0}, {attr::scale, 6.0}});
+  add<[](double x, P p) { return x < 0 ? x * p[0] : x; }>(table, ops::leaky_relu, {{attr::alpha, 0.02}});
+  add<[](double x, P) { return std::log(x); }>(table, ops::log);
+  add<[](double x, P) { return x == 0 ? 1.0 : 0.0; }>(table, ops::logical_not, {}, Trait::kJumps);
+  add<[](double x, P p) { return x * std::tanh(soft_plus(x, 1, p[0])); }>(table, ops::mish, {{attr::threshold, 20.0}});
+  add<[](double x, P p) { return std::pow(x, p[0]); }>(table, ops::pow, {{attr::factor, 1.0}})
+      .with_operands({{"FactorTensor", attr::factor}});
+  add<[](double x, P) { return 1 / x; }>(table, ops::reciprocal);
+  add<[](double x, P) { return std::max(x, 0.0); }>(table, ops::relu);
+  add<[](double x, P p) { return bounded(x, 0, p[0]); }>(table, ops::relu6, {{attr::threshold, 6.0}});
+  add<[](double x, P) { return std::round(x); }>(table, ops::round, {}, Trait::kJumps);
+  add<[](double x, P) { return 1 / std::sqrt(x); }>(table, ops::rsqrt);
   add<[](double x, P p) { return p[0] * (x > 0 ? x : p[1] * std::expm1(x)); }>(
-      table, "selu", {{"scale", 1.0507009873554805}, {"alpha", 1.6732632423543772}});
-  add<[](double x, P) { return logistic(x); }>(table, "sigmoid");
-  add<[](double x, P) { return x == 0 ? 0 : std::copysign(1.0, x); }>(table, "sign");
-  add<[](double x, P) { return std::sin(x); }>(table, "sin");
-  add<[](double x, P p) { return soft_plus(x, p[0], p[1]); }>(table, "softplus", {{"beta", 1.0}, {"threshold", 20.0}});
-  add<[](double x, P) { return x / (1 + std::abs(x)); }>(table, "softsign");
-  add<[](double x, P) { return std::sqrt(x); }>(table, "sqrt");
-  add<[](double x, P) { return x * x; }>(table, "square");
-  add<[](double x, P p) { return x * logistic(p[0] * x); }>(table, "swish", {{"beta", 1.0}});
-  add<[](double x, P) { return std::tanh(x); }>(table, "tanh");
-  add<[](double x, P) { return std::trunc(x); }>(table, "trunc");
+      table, ops::selu, {{attr::scale, 1.0507009873554805}, {attr::alpha, 1.6732632423543772}});
+  add<[](double x, P) { return logistic(x); }>(table, ops::sigmoid);
+  add<[](double x, P) { return x == 0 ? 0 : std::copysign(1.0, x); }>(table, ops::sign, {}, Trait::kJumps);
+  add<[](double x, P) { return std::sin(x); }>(table, ops::sin);
+  add<[](double x, P p) { return soft_plus(x, p[0], p[1]); }>(table, ops::softplus,
+                                                              {{attr::beta, 1.0}, {attr::threshold, 20.0}});
+  add<[](double x, P) { return x / (1 + std::abs(x)); }>(table, ops::softsign);
+  add<[](double x, P) { return std::sqrt(x); }>(table, ops::sqrt);
+  add<[](double x, P) { return x * x; }>(table, ops::square);
+  add<[](double x, P p) { return x * logistic(p[0] * x); }>(table, ops::swish, {{attr::beta, 1.0}});
+  add<[](double x, P) { return std::tanh(x); }>(table, ops::tanh);
+  add<[](double x, P) { return std::trunc(x); }>(table, ops::trunc, {}, Trait::kJumps);
 
-  table.push_back({"scale",
-                   OpKind::kPointwise,
-                   "X",
-                   {{"scale", 1.0}, {"bias", 0.0}, {"bias_after_scale", true}},
-                   same_as_input,
-                   scale,
-                   {{"ScaleTensor", "scale"}}});
-  table.push_back({"cast", OpKind::kPointwise, "X", {{"out_dtype", 5}}, cast_rule, cast});
+  table
+      .define(ops::scale, kActivation | Trait::kKeepsSizes, "X",
+              {{attr::scale, 1.0}, {attr::bias, 0.0}, {attr::bias_after_scale, true}}, same_as_input, scale)
+      .with_operands({{"ScaleTensor", attr::scale}});
+  table.define(ops::cast, kActivation | Trait::kIdleIfSameType, "X", {{attr::out_dtype, 5}}, cast_rule, cast)
+      .ignoring("in_dtype");
 }
 
 }  // namespace pdopt

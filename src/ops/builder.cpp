@@ -14,6 +14,7 @@ Result<Op*> Builder::try_add(OpSpec spec) {
     if (!def->attrs.find(name)) return invalid(cat("it has no attribute ", name));
   }
   TRY(spec.attrs.conform_to(def->attrs));
+  spec.spelling = "";
   // The main input goes first, so that equal ops list their inputs alike.
   if (const auto main = std::ranges::find(spec.inputs, "X", &Operand::slot);
       main != spec.inputs.end() && main != spec.inputs.begin() && spec.input_list().size() == 1) {
@@ -26,22 +27,23 @@ Result<Op*> Builder::try_add(OpSpec spec) {
 }
 
 Op* Builder::add(OpSpec spec) {
-  const Word type = spec.type;
+  const Word type = spec.name();
   const Result<Op*> added = try_add(std::move(spec));
   if (!added) internal_error(cat("made an invalid ", type, ": ", added.problem().message));
   return *added;
 }
 
-Value* Builder::op(Word type, std::vector<Operand> inputs, Attributes attrs) {
+Value* Builder::op(OpType type, std::vector<Operand> inputs, Attributes attrs) {
   return add({type, std::move(inputs), std::move(attrs)})->result();
 }
 
-Value* Builder::apply(Word type, Value* x, Attributes attrs) { return op(type, {{"X", x}}, std::move(attrs)); }
+Value* Builder::apply(OpType type, Value* x, Attributes attrs) { return op(type, {{"X", x}}, std::move(attrs)); }
 
-Value* Builder::combine(Word type, Value* x, Value* y) { return op(type, {{"X", x}, {"Y", y}}); }
+Value* Builder::combine(OpType type, Value* x, Value* y) { return op(type, {{"X", x}, {"Y", y}}); }
 
 Value* Builder::full(Shape shape, double value, DType dtype) {
-  return op("fill_constant", {}, {{"shape", std::move(shape)}, {"value", value}, {"dtype", dtype_code(dtype)}});
+  return op(ops::fill_constant, {},
+            {{attr::shape, std::move(shape)}, {attr::value, value}, {attr::dtype, dtype_code(dtype)}});
 }
 
 Value* Builder::reshape(Value* x, const Shape& shape) {
@@ -52,27 +54,27 @@ Value* Builder::reshape(Value* x, const Shape& shape) {
   if (x->unread_weight) return graph_.add_unread_weight(*x->unread_weight, {x->dtype(), shape}, x->name);
   const std::optional<Ints> attribute = reshape_attribute(x->shape(), shape);
   if (!attribute) internal_error(cat("cannot reshape ", shape_text(x->shape()), " to ", shape_text(shape)));
-  return apply("reshape2", x, {{"shape", *attribute}});
+  return apply(ops::reshape2, x, {{attr::shape, *attribute}});
 }
 
 Value* Builder::transpose(Value* x, const Ints& order) {
-  return std::ranges::is_sorted(order) ? x : apply("transpose2", x, {{"axis", order}});
+  return std::ranges::is_sorted(order) ? x : apply(ops::transpose2, x, {{attr::order, order}});
 }
 
 Value* Builder::scale(Value* x, double factor, double bias) {
-  return factor == 1 && bias == 0 ? x : apply("scale", x, {{"scale", factor}, {"bias", bias}});
+  return factor == 1 && bias == 0 ? x : apply(ops::scale, x, {{attr::scale, factor}, {attr::bias, bias}});
 }
 
 Value* Builder::slice(Value* x, int64_t axis, int64_t start, int64_t end) {
   if (start == 0 && end == x->shape()[axis]) return x;
-  return apply("slice", x, {{"axes", Ints{axis}}, {"starts", Ints{start}}, {"ends", Ints{end}}});
+  return apply(ops::slice, x, {{attr::axes, Ints{axis}}, {attr::starts, Ints{start}}, {attr::ends, Ints{end}}});
 }
 
 Value* Builder::concat(const Values& parts, int64_t axis) {
   if (parts.size() == 1) return parts.front();
   std::vector<Operand> inputs;
   for (Value* part : parts) inputs.push_back({"X", part});
-  return op("concat", std::move(inputs), {{"axis", axis}});
+  return op(ops::concat, std::move(inputs), {{attr::axis, axis}});
 }
 
 std::optional<Ints> reshape_attribute(const Shape& from, const Shape& to) {

@@ -15,9 +15,9 @@ class Builder {
   Result<Op*> try_add(OpSpec spec);
   // For ops that we make up, where a refusal would be our own bug.
   Op* add(OpSpec spec);
-  Value* op(Word type, std::vector<Operand> inputs, Attributes attrs = {});
-  Value* apply(Word type, Value* x, Attributes attrs = {});
-  Value* combine(Word type, Value* x, Value* y);
+  Value* op(OpType type, std::vector<Operand> inputs, Attributes attrs = {});
+  Value* apply(OpType type, Value* x, Attributes attrs = {});
+  Value* combine(OpType type, Value* x, Value* y);
 
   Value* weight(Tensor data, Name name = {}) { return graph_.add_weight(std::move(data), name); }
   // A fill_constant op, which needs no weight.
@@ -31,11 +31,11 @@ class Builder {
   Value* slice(Value* x, int64_t axis, int64_t start, int64_t end);
   Value* concat(const Values& parts, int64_t axis);
 
-  Value* sum(Value* x, Value* y) { return combine("elementwise_add", x, y); }
-  Value* difference(Value* x, Value* y) { return combine("elementwise_sub", x, y); }
-  Value* product(Value* x, Value* y) { return combine("elementwise_mul", x, y); }
-  Value* quotient(Value* x, Value* y) { return combine("elementwise_div", x, y); }
-  Value* matmul(Value* x, Value* y) { return combine("matmul_v2", x, y); }
+  Value* sum(Value* x, Value* y) { return combine(ops::elementwise_add, x, y); }
+  Value* difference(Value* x, Value* y) { return combine(ops::elementwise_sub, x, y); }
+  Value* product(Value* x, Value* y) { return combine(ops::elementwise_mul, x, y); }
+  Value* quotient(Value* x, Value* y) { return combine(ops::elementwise_div, x, y); }
+  Value* matmul(Value* x, Value* y) { return combine(ops::matmul_v2, x, y); }
 
  private:
   Graph& graph_;

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "ir/ordering.h"
+#include "ops/effort.h"
 #include "ops/family.h"
 
 namespace pdopt {
@@ -21,18 +22,18 @@ struct Prior {
 
 std::vector<Prior> plain_priors(const Attributes& attrs) {
   Floats ratios{1};
-  for (const double ratio : attrs.floats("aspect_ratios")) {
+  for (const double ratio : attrs[attr::aspect_ratios]) {
     if (std::ranges::any_of(ratios, [&](double seen) { return std::abs(seen - ratio) < 1e-6; })) continue;
     ratios.push_back(ratio);
-    if (attrs.flag("flip")) ratios.push_back(1 / ratio);
+    if (attrs[attr::flip]) ratios.push_back(1 / ratio);
   }
   std::vector<Prior> priors;
-  for (size_t i = 0; i < attrs.floats("min_sizes").size(); ++i) {
-    const double size = attrs.floats("min_sizes")[i];
+  for (size_t i = 0; i < attrs[attr::min_sizes].size(); ++i) {
+    const double size = attrs[attr::min_sizes][i];
     for (const double ratio : ratios) priors.push_back({0, 0, size * std::sqrt(ratio), size / std::sqrt(ratio)});
-    if (i >= attrs.floats("max_sizes").size()) continue;
-    const double large = std::sqrt(size * attrs.floats("max_sizes")[i]);
-    const int64_t from_end = attrs.flag("min_max_aspect_ratios_order") ? std::ssize(ratios) - 1 : 0;
+    if (i >= attrs[attr::max_sizes].size()) continue;
+    const double large = std::sqrt(size * attrs[attr::max_sizes][i]);
+    const int64_t from_end = attrs[attr::min_max_aspect_ratios_order] ? std::ssize(ratios) - 1 : 0;
     priors.insert(priors.end() - from_end, {0, 0, large, large});
   }
   return priors;
@@ -41,12 +42,12 @@ std::vector<Prior> plain_priors(const Attributes& attrs) {
 std::vector<Prior> dense_priors(const Attributes& attrs, double step_width, double step_height) {
   const double step = std::trunc((step_width + step_height) / 2);
   std::vector<Prior> priors;
-  for (size_t i = 0; i < attrs.floats("fixed_sizes").size(); ++i) {
-    const double size = attrs.floats("fixed_sizes")[i];
-    const int64_t density = attrs.ints("densities")[i];
+  for (size_t i = 0; i < attrs[attr::fixed_sizes].size(); ++i) {
+    const double size = attrs[attr::fixed_sizes][i];
+    const int64_t density = attrs[attr::densities][i];
     const double shift = std::trunc(step / static_cast<double>(density));
     const auto place = [&](int64_t index) { return (shift - step) / 2 + static_cast<double>(index) * shift; };
-    for (const double ratio : attrs.floats("fixed_ratios")) {
+    for (const double ratio : attrs[attr::fixed_ratios]) {
       for (int64_t at = 0; at < density * density; ++at) {
         priors.push_back({place(at % density), place(at / density), size * std::sqrt(ratio), size / std::sqrt(ratio)});
       }
@@ -59,20 +60,19 @@ Result<Types> prior_rule(const Call& call) {
   constexpr size_t kLongestList = 64;
   TRY(require_rank(call, "X", 4));
   TRY(require_rank(call, "Image", 4));
-  const bool dense = call.op_type == "density_prior_box";
+  const bool dense = call.op_type == ops::density_prior_box;
   for (const auto& [name, value] : call.attrs) {
     if (value.get_if<Floats>() && value.get_if<Floats>()->size() > kLongestList)
       return invalid(cat(name, " is too long"));
   }
-  if (call.attrs.floats("variances").size() != 4) return invalid("it needs four variances");
-  if (dense &&
-      (call.attrs.ints("densities").size() != call.attrs.floats("fixed_sizes").size() ||
-       std::ranges::any_of(call.attrs.ints("densities"), [](int64_t each) { return each < 1 || each > 32; }))) {
+  if (call.attrs[attr::variances].size() != 4) return invalid("it needs four variances");
+  if (dense && (call.attrs[attr::densities].size() != call.attrs[attr::fixed_sizes].size() ||
+                std::ranges::any_of(call.attrs[attr::densities], [](int64_t each) { return each < 1 || each > 32; }))) {
     return invalid("it needs a density from 1 to 32 for each fixed size");
   }
   const int64_t count = std::ssize(dense ? dense_priors(call.attrs, 1, 1) : plain_priors(call.attrs));
   Shape shape{call.shape()[2], call.shape()[3], count, 4};
-  if (dense && call.attrs.flag("flatten_to_2d")) shape = {element_count(shape, 0, 3), 4};
+  if (dense && call.attrs[attr::flatten_to_2d]) shape = {element_count(shape, 0, 3), 4};
   return Types(2, {DType::kFloat32, shape});
 }
 
@@ -80,25 +80,24 @@ Status prior_box(const Call& call, std::span<Tensor> results) {
   const auto side = [&](Word slot, size_t axis) { return static_cast<double>(call.shape(slot)[axis]); };
   const double width = side("Image", 3);
   const double height = side("Image", 2);
-  const bool steps_given = call.attrs.number("step_w") != 0 && call.attrs.number("step_h") != 0;
-  const double step_width = steps_given ? call.attrs.number("step_w") : width / side("X", 3);
-  const double step_height = steps_given ? call.attrs.number("step_h") : height / side("X", 2);
-  const bool dense = call.op_type == "density_prior_box";
+  const bool steps_given = call.attrs[attr::step_w] != 0 && call.attrs[attr::step_h] != 0;
+  const double step_width = steps_given ? call.attrs[attr::step_w] : width / side("X", 3);
+  const double step_height = steps_given ? call.attrs[attr::step_h] : height / side("X", 2);
+  const bool dense = call.op_type == ops::density_prior_box;
   const std::vector<Prior> priors =
       dense ? dense_priors(call.attrs, step_width, step_height) : plain_priors(call.attrs);
   int64_t next = 0;
   for (int64_t cell = 0; cell < call.shape()[2] * call.shape()[3]; ++cell) {
     const int64_t row = cell / call.shape()[3];
     for (const Prior& prior : priors) {
-      const double x =
-          (static_cast<double>(cell % call.shape()[3]) + call.attrs.number("offset")) * step_width + prior.x;
-      const double y = (static_cast<double>(row) + call.attrs.number("offset")) * step_height + prior.y;
+      const double x = (static_cast<double>(cell % call.shape()[3]) + call.attrs[attr::offset]) * step_width + prior.x;
+      const double y = (static_cast<double>(row) + call.attrs[attr::offset]) * step_height + prior.y;
       Box box{(x - prior.width / 2) / width, (y - prior.height / 2) / height, (x + prior.width / 2) / width,
               (y + prior.height / 2) / height};
       if (dense) box = {std::max(box[0], 0.0), std::max(box[1], 0.0), std::min(box[2], 1.0), std::min(box[3], 1.0)};
       for (size_t i = 0; i < 4; ++i, ++next) {
-        results[0].set(next, call.attrs.flag("clip") ? std::clamp(box[i], 0.0, 1.0) : box[i]);
-        results[1].set(next, call.attrs.floats("variances")[i]);
+        results[0].set(next, call.attrs[attr::clip] ? std::clamp(box[i], 0.0, 1.0) : box[i]);
+        results[1].set(next, call.attrs[attr::variances][i]);
       }
     }
   }
@@ -109,14 +108,14 @@ Box box_at(const Tensor& boxes, int64_t index) {
   return {boxes.at(4 * index), boxes.at(4 * index + 1), boxes.at(4 * index + 2), boxes.at(4 * index + 3)};
 }
 
-bool decodes(const Call& call) { return call.attrs.string("code_type") == "decode_center_size"; }
+bool decodes(const Call& call) { return call.attrs[attr::code_type] == "decode_center_size"; }
 
 Result<Types> box_coder_rule(const Call& call) {
   const Shape target = with_leading_ones(call.shape("TargetBox"), decodes(call) ? 3 : 2);
   const Shape priors = with_leading_ones(without_leading_ones(call.shape("PriorBox")), 2);
-  const int64_t axis = call.attrs.integer("axis");
-  const size_t variances = call.attrs.floats("variance").size();
-  if (!is_one_of(call.attrs.string("code_type"), "decode_center_size encode_center_size") || rank(priors) != 2 ||
+  const int64_t axis = call.attrs[attr::axis];
+  const size_t variances = call.attrs[attr::variance].size();
+  if (!is_one_of(call.attrs[attr::code_type], "decode_center_size encode_center_size") || rank(priors) != 2 ||
       !may_equal(priors[1], 4) || !may_equal(target.back(), 4) || axis < 0 || axis > 1 || variances % 4 != 0 ||
       (decodes(call) ? !may_equal(target[target.size() - 2 - axis], priors[0]) : rank(target) != 2)) {
     return invalid(cat("the boxes ", shape_text(target), " do not fit the priors ", shape_text(priors)));
@@ -129,13 +128,13 @@ Status box_coder(const Call& call, std::span<Tensor> results) {
   Tensor& out = results[0];
   const int64_t columns = out.shape()[out.shape().size() - 2];
   const int64_t prior_count = call.tensor("PriorBox").size() / 4;
-  const double pixel = call.attrs.flag("box_normalized") ? 0 : 1;
+  const double pixel = call.attrs[attr::box_normalized] ? 0 : 1;
   for (int64_t i = 0; i < out.size() / 4; ++i) {
-    const int64_t which = decodes(call) && call.attrs.integer("axis") == 1 ? i / columns % prior_count : i % columns;
+    const int64_t which = decodes(call) && call.attrs[attr::axis] == 1 ? i / columns % prior_count : i % columns;
     const Box prior = box_at(call.tensor("PriorBox"), which);
     const Box target = box_at(call.tensor("TargetBox"), decodes(call) ? i : i / columns);
     Box variance{1, 1, 1, 1};
-    if (!call.attrs.floats("variance").empty()) std::copy_n(call.attrs.floats("variance").begin(), 4, variance.begin());
+    if (!call.attrs[attr::variance].empty()) std::copy_n(call.attrs[attr::variance].begin(), 4, variance.begin());
     if (call.has("PriorBoxVar")) variance = box_at(call.tensor("PriorBoxVar"), which);
     for (const int low : {0, 1}) {
       const int high = low + 2;
@@ -191,19 +190,19 @@ std::vector<Detection> suppress(const Call& call, int64_t image, int64_t label) 
   std::vector<Detection> candidates;
   for (int64_t i = 0; i < shape[2]; ++i) {
     const double score = call.tensor("Scores").at((image * shape[1] + label) * shape[2] + i);
-    if (score > call.attrs.number("score_threshold")) {
+    if (score > call.attrs[attr::score_threshold]) {
       candidates.push_back({label, score, box_at(call.tensor("BBoxes"), image * shape[2] + i)});
     }
   }
-  keep_best(candidates, call.attrs.integer("nms_top_k"));
-  const double pixel = call.attrs.flag("normalized") ? 0 : 1;
-  double threshold = call.attrs.number("nms_threshold");
+  keep_best(candidates, call.attrs[attr::nms_top_k]);
+  const double pixel = call.attrs[attr::normalized] ? 0 : 1;
+  double threshold = call.attrs[attr::nms_threshold];
   std::vector<Detection> kept;
   for (const Detection& candidate : candidates) {
     const auto covers = [&](const Detection& better) { return overlap(candidate.box, better.box, pixel) > threshold; };
     if (std::ranges::any_of(kept, covers)) continue;
     kept.push_back(candidate);
-    if (call.attrs.number("nms_eta") < 1 && threshold > 0.5) threshold *= call.attrs.number("nms_eta");
+    if (call.attrs[attr::nms_eta] < 1 && threshold > 0.5) threshold *= call.attrs[attr::nms_eta];
   }
   return kept;
 }
@@ -213,10 +212,10 @@ Status nms(const Call& call, std::span<Tensor> results) {
   for (int64_t image = 0; image < call.shape("Scores")[0]; ++image) {
     std::vector<Detection> found;
     for (int64_t label = 0; label < call.shape("Scores")[1]; ++label) {
-      if (label != call.attrs.integer("background_label"))
+      if (label != call.attrs[attr::background_label])
         std::ranges::copy(suppress(call, image, label), back_inserter(found));
     }
-    keep_best(found, call.attrs.integer("keep_top_k"));
+    keep_best(found, call.attrs[attr::keep_top_k]);
     sort_by(found, [](const Detection& each) { return each.label; });
     for (const auto& [label, score, box] : found) {
       rows.insert(rows.end(), {static_cast<float>(label), static_cast<float>(score)});
@@ -227,48 +226,56 @@ Status nms(const Call& call, std::span<Tensor> results) {
   return kOk;
 }
 
-void add_prior_op(OpTable& table, Word type, Attributes attrs) {
-  attrs.add("variances", Floats{0.1, 0.1, 0.2, 0.2});
-  attrs.add("clip", false);
-  attrs.add("step_w", 0.0);
-  attrs.add("step_h", 0.0);
-  attrs.add("offset", 0.5);
-  table.push_back(
-      {type, OpKind::kOther, "X Image", std::move(attrs), prior_rule, prior_box, {}, "Boxes Variances Out"});
+double nms_effort(const Op& op) {
+  const double boxes = last_size(op.input("Scores"));
+  const auto kept = static_cast<double>(op.attrs[attr::nms_top_k]);
+  const double compared = kept < 0 ? boxes : std::min(kept, boxes);
+  return count_from(op.input("Scores")) / std::max(boxes, 1.0) * compared * compared * kStepsPerValue;
+}
+
+void add_prior_op(OpTable& table, OpType type, Attributes attrs) {
+  attrs.add(attr::variances, Floats{0.1, 0.1, 0.2, 0.2});
+  attrs.add(attr::clip, false);
+  attrs.add(attr::step_w, 0.0);
+  attrs.add(attr::step_h, 0.0);
+  attrs.add(attr::offset, 0.5);
+  table.define(type, Trait::kReadsOnlyShapes | Trait::kMakesPriors, "X Image", std::move(attrs), prior_rule, prior_box)
+      .with_outputs("Boxes Variances Out");
 }
 
 }  // namespace
 
 void add_detection_ops(OpTable& table) {
-  add_prior_op(table, "prior_box",
-               {{"min_sizes", Floats{}},
-                {"max_sizes", Floats{}},
-                {"aspect_ratios", Floats{}},
-                {"flip", false},
-                {"min_max_aspect_ratios_order", false}});
-  add_prior_op(
-      table, "density_prior_box",
-      {{"fixed_sizes", Floats{}}, {"fixed_ratios", Floats{}}, {"densities", Ints{}}, {"flatten_to_2d", false}});
-  table.push_back({"box_coder",
-                   OpKind::kOther,
-                   "TargetBox PriorBox PriorBoxVar?",
-                   {{"code_type", "encode_center_size"}, {"box_normalized", true}, {"axis", 0}, {"variance", Floats{}}},
-                   box_coder_rule,
-                   box_coder,
-                   {},
-                   "OutputBox Out Output"});
-  table.push_back({"multiclass_nms",
-                   OpKind::kOther,
-                   "BBoxes Scores",
-                   {{"background_label", 0},
-                    {"score_threshold", 0.0},
-                    {"nms_top_k", 100},
-                    {"nms_threshold", 0.3},
-                    {"nms_eta", 1.0},
-                    {"keep_top_k", 100},
-                    {"normalized", true}},
-                   nms_rule,
-                   nms});
+  add_prior_op(table, ops::prior_box,
+               {{attr::min_sizes, Floats{}},
+                {attr::max_sizes, Floats{}},
+                {attr::aspect_ratios, Floats{}},
+                {attr::flip, false},
+                {attr::min_max_aspect_ratios_order, false}});
+  add_prior_op(table, ops::density_prior_box,
+               {{attr::fixed_sizes, Floats{}},
+                {attr::fixed_ratios, Floats{}},
+                {attr::densities, Ints{}},
+                {attr::flatten_to_2d, false}});
+  table
+      .define(ops::box_coder, Trait::kNone, "TargetBox PriorBox PriorBoxVar?",
+              {{attr::code_type, "encode_center_size"},
+               {attr::box_normalized, true},
+               {attr::axis, 0},
+               {attr::variance, Floats{}}},
+              box_coder_rule, box_coder)
+      .with_outputs("OutputBox Out Output");
+  table
+      .define(ops::multiclass_nms, Trait::kSizeFromValues | Trait::kJumps | Trait::kChooses, "BBoxes Scores",
+              {{attr::background_label, 0},
+               {attr::score_threshold, 0.0},
+               {attr::nms_top_k, 100},
+               {attr::nms_threshold, 0.3},
+               {attr::nms_eta, 1.0},
+               {attr::keep_top_k, 100},
+               {attr::normalized, true}},
+              nms_rule, nms)
+      .costing(nms_effort);
 }
 
 }  // namespace pdopt

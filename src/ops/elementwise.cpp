@@ -93,34 +93,38 @@ Status where(const Call& call, std::span<Tensor> results) {
 }  // namespace
 
 void add_elementwise_ops(OpTable& table) {
-  const auto arithmetic = [&](Word type, Kernel kernel) {
-    table.push_back({type, OpKind::kBroadcast, "X Y", {}, arithmetic_rule, kernel});
+  constexpr Trait kTraits = Trait::kBroadcasts | Trait::kFreeOfSizes;
+  const auto arithmetic = [&](OpType type, Kernel kernel, Trait more = Trait::kNone) {
+    table.define(type, kTraits | Trait::kArithmetic | Trait::kKeepsSizes | more, "X Y", {}, arithmetic_rule, kernel)
+        .ignoring("Scale_x Scale_y Scale_out x_data_format y_data_format");
   };
-  arithmetic("elementwise_add", combine<[](auto a, auto b) { return a + b; }, whole_sum>);
-  arithmetic("elementwise_sub", combine<[](auto a, auto b) { return a - b; }, whole_difference>);
-  arithmetic("elementwise_mul", combine<[](auto a, auto b) { return a * b; }, whole_product>);
-  arithmetic("elementwise_div", divide<[](auto a, auto b) { return a / b; }, whole_quotient>);
-  arithmetic("elementwise_floordiv", divide<[](auto a, auto b) { return std::floor(a / b); }, whole_floor_quotient>);
-  arithmetic("elementwise_mod", divide<real_remainder, whole_remainder>);
-  arithmetic("elementwise_pow", combine<[](double a, double b) { return std::pow(a, b); }, whole_power>);
-  arithmetic("elementwise_min", combine<[](auto a, auto b) { return std::min(a, b); }>);
-  arithmetic("elementwise_max", combine<[](auto a, auto b) { return std::max(a, b); }>);
+  arithmetic(ops::elementwise_add, combine<[](auto a, auto b) { return a + b; }, whole_sum>);
+  arithmetic(ops::elementwise_sub, combine<[](auto a, auto b) { return a - b; }, whole_difference>);
+  arithmetic(ops::elementwise_mul, combine<[](auto a, auto b) { return a * b; }, whole_product>);
+  arithmetic(ops::elementwise_div, divide<[](auto a, auto b) { return a / b; }, whole_quotient>);
+  arithmetic(ops::elementwise_floordiv, divide<[](auto a, auto b) { return std::floor(a / b); }, whole_floor_quotient>,
+             Trait::kJumps);
+  arithmetic(ops::elementwise_mod, divide<real_remainder, whole_remainder>, Trait::kJumps);
+  arithmetic(ops::elementwise_pow, combine<[](double a, double b) { return std::pow(a, b); }, whole_power>);
+  arithmetic(ops::elementwise_min, combine<[](auto a, auto b) { return std::min(a, b); }>);
+  arithmetic(ops::elementwise_max, combine<[](auto a, auto b) { return std::max(a, b); }>);
   // The importer puts Alpha in Y, shaped to broadcast.
-  arithmetic("prelu", combine<[](auto a, auto b) { return a < 0 ? a * b : a; }, whole_prelu>);
+  table.define(ops::prelu, kTraits, "X Y", {}, arithmetic_rule,
+               combine<[](auto a, auto b) { return a < 0 ? a * b : a; }, whole_prelu>);
 
-  const auto comparison = [&](Word type, Kernel kernel) {
-    table.push_back({type, OpKind::kBroadcast, "X Y", {}, comparison_rule, kernel});
+  const auto comparison = [&](OpType type, Kernel kernel) {
+    table.define(type, kTraits | Trait::kJumps, "X Y", {}, comparison_rule, kernel).ignoring("force_cpu");
   };
-  comparison("equal", combine<[](auto a, auto b) { return a == b; }>);
-  comparison("not_equal", combine<[](auto a, auto b) { return a != b; }>);
-  comparison("less_than", combine<[](auto a, auto b) { return a < b; }>);
-  comparison("less_equal", combine<[](auto a, auto b) { return a <= b; }>);
-  comparison("greater_than", combine<[](auto a, auto b) { return a > b; }>);
-  comparison("greater_equal", combine<[](auto a, auto b) { return a >= b; }>);
-  comparison("logical_and", combine<[](auto a, auto b) { return a != 0 && b != 0; }>);
-  comparison("logical_or", combine<[](auto a, auto b) { return a != 0 || b != 0; }>);
+  comparison(ops::equal, combine<[](auto a, auto b) { return a == b; }>);
+  comparison(ops::not_equal, combine<[](auto a, auto b) { return a != b; }>);
+  comparison(ops::less_than, combine<[](auto a, auto b) { return a < b; }>);
+  comparison(ops::less_equal, combine<[](auto a, auto b) { return a <= b; }>);
+  comparison(ops::greater_than, combine<[](auto a, auto b) { return a > b; }>);
+  comparison(ops::greater_equal, combine<[](auto a, auto b) { return a >= b; }>);
+  comparison(ops::logical_and, combine<[](auto a, auto b) { return a != 0 && b != 0; }>);
+  comparison(ops::logical_or, combine<[](auto a, auto b) { return a != 0 || b != 0; }>);
 
-  table.push_back({"where", OpKind::kBroadcast, "Condition X Y", {}, arithmetic_rule, where});
+  table.define(ops::where, kTraits, "Condition X Y", {}, arithmetic_rule, where);
 }
 
 }  // namespace pdopt

@@ -1,11 +1,21 @@
 // Shared by the files that define ops, a family each.
 #pragma once
 
+#include <array>
+
 #include "ops/op_def.h"
 
 namespace pdopt {
 
-using OpTable = std::vector<OpDef>;
+class OpTable {
+ public:
+  OpDef& define(OpType type, Trait traits, std::string_view inputs, Attributes attrs, ShapeRule rule, Kernel kernel);
+  // Null if the type has no definition.
+  const OpDef* find(OpType type) const;
+
+ private:
+  std::array<std::optional<OpDef>, 256> defs_;  // By type.
+};
 
 void add_activation_ops(OpTable& table);
 void add_convolution_ops(OpTable& table);

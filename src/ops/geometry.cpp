@@ -26,10 +26,10 @@ std::optional<Shape> broadcast_shapes(const Shape& a, const Shape& b) {
 }
 
 Window window_of(const Attributes& attrs, size_t side, int64_t input_size, int64_t kernel_size) {
-  const Ints& paddings = attrs.ints("paddings");
-  const int64_t dilation = attrs.find("dilations") ? attrs.ints("dilations")[side] : 1;
-  Window window{kernel_size, attrs.ints("strides")[side], dilation, paddings[2 * side], paddings[2 * side + 1]};
-  if (attrs.string("padding_algorithm") != "SAME") return window;
+  const Ints& paddings = attrs[attr::paddings];
+  const int64_t dilation = attrs.find(attr::dilations) ? attrs[attr::dilations][side] : 1;
+  Window window{kernel_size, attrs[attr::strides][side], dilation, paddings[2 * side], paddings[2 * side + 1]};
+  if (attrs[attr::padding_algorithm] != "SAME") return window;
   window.dilation = 1;
   if (!is_known(input_size)) return window;
   const int64_t steps = (input_size + window.stride - 1) / window.stride;
@@ -41,26 +41,26 @@ Window window_of(const Attributes& attrs, size_t side, int64_t input_size, int64
 
 Status check_window_attributes(const Attributes& attrs) {
   constexpr int64_t kLargest = 1 << 24;
-  const auto check = [&](Word name, size_t count, int64_t least) -> Status {
-    if (!attrs.find(name)) return kOk;
-    const Ints& values = attrs.ints(name);
+  const auto check = [&](AttributeKey<Ints> key, size_t count, int64_t least) -> Status {
+    if (!attrs.find(key)) return kOk;
+    const Ints& values = attrs[key];
     const auto fits = [&](int64_t value) { return value >= least && value <= kLargest; };
     if (values.size() == count && std::ranges::all_of(values, fits)) return kOk;
-    return invalid(cat(name, " cannot be ", values));
+    return invalid(cat(key.name, " cannot be ", values));
   };
-  TRY(check("strides", 2, 1));
-  TRY(check("dilations", 2, 1));
-  TRY(check("ksize", 2, 1));
-  TRY(check("paddings", 4, -kLargest));
-  const Ints& paddings = attrs.ints("paddings");
+  TRY(check(attr::strides, 2, 1));
+  TRY(check(attr::dilations, 2, 1));
+  TRY(check(attr::ksize, 2, 1));
+  TRY(check(attr::paddings, 4, -kLargest));
+  const Ints& paddings = attrs[attr::paddings];
   if (paddings[0] < 0 || paddings[2] < 0) return invalid(cat("paddings cannot be ", paddings));
-  if (is_one_of(attrs.string("padding_algorithm"), "EXPLICIT SAME")) return kOk;
-  return invalid(cat("padding_algorithm cannot be ", quoted(attrs.string("padding_algorithm"))));
+  if (is_one_of(attrs[attr::padding_algorithm], "EXPLICIT SAME")) return kOk;
+  return invalid(cat("padding_algorithm cannot be ", quoted(attrs[attr::padding_algorithm])));
 }
 
 std::vector<PoolSpan> pool_spans(const Attributes& attrs, size_t side, int64_t input_size, int64_t output_size) {
-  const Window window = window_of(attrs, side, input_size, attrs.ints("ksize")[side]);
-  const bool adaptive = attrs.flag("adaptive") || attrs.flag("global_pooling");
+  const Window window = window_of(attrs, side, input_size, attrs[attr::ksize][side]);
+  const bool adaptive = attrs[attr::adaptive] || attrs[attr::global_pooling];
   std::vector<PoolSpan> spans;
   for (int64_t i = 0; i < output_size; ++i) {
     int64_t begin = i * window.stride - window.before;
@@ -73,25 +73,25 @@ std::vector<PoolSpan> pool_spans(const Attributes& attrs, size_t side, int64_t i
     const int64_t padded_count = end - begin;
     begin = std::max<int64_t>(begin, 0);
     end = std::min(end, input_size);
-    spans.push_back({begin, end, attrs.flag("exclusive") ? end - begin : padded_count});
+    spans.push_back({begin, end, attrs[attr::exclusive] ? end - begin : padded_count});
   }
   return spans;
 }
 
-std::vector<ResizeTap> resize_taps(Word op_type, const Attributes& attrs, size_t side, int64_t input_size,
+std::vector<ResizeTap> resize_taps(OpType op_type, const Attributes& attrs, size_t side, int64_t input_size,
                                    int64_t output_size) {
   // In float32 and in Paddle's order of operations: rounding decides which pixel is the nearest.
   const auto real = [](int64_t number) { return static_cast<float>(number); };
-  const bool corners = attrs.flag("align_corners");
+  const bool corners = attrs[attr::align_corners];
   float ratio = real(input_size) / real(output_size);
-  if (attrs.ints("size").empty() && !attrs.flag("ratio_from_size")) {
-    ratio = static_cast<float>(1.0 / static_cast<float>(attrs.floats("scale")[side % attrs.floats("scale").size()]));
+  if (attrs[attr::size].empty() && !attrs[attr::ratio_from_size]) {
+    ratio = static_cast<float>(1.0 / static_cast<float>(attrs[attr::scales][side % attrs[attr::scales].size()]));
   }
   if (corners) ratio = real(input_size - 1) / real(std::max<int64_t>(output_size - 1, 1));
   if (output_size == 1) ratio = 0;
 
-  const bool nearest = op_type == "nearest_interp_v2";
-  const bool half_pixel = !nearest && !corners && attrs.integer("align_mode") == 0;
+  const bool nearest = op_type == ops::nearest_interp_v2;
+  const bool half_pixel = !nearest && !corners && attrs[attr::align_mode] == 0;
   std::vector<ResizeTap> taps;
   for (int64_t i = 0; i < output_size; ++i) {
     const float source = half_pixel ? std::max(ratio * (real(i) + 0.5F) - 0.5F, 0.0F) : ratio * real(i);
@@ -104,26 +104,26 @@ std::vector<ResizeTap> resize_taps(Word op_type, const Attributes& attrs, size_t
 std::vector<SliceRange> slice_ranges(const Attributes& attrs, const Shape& input) {
   std::vector<SliceRange> ranges;
   for (const int64_t size : input) ranges.push_back({0, 1, size});
-  const Ints& axes = attrs.ints("axes");
+  const Ints& axes = attrs[attr::axes];
   for (size_t i = 0; i < axes.size(); ++i) {
     const int64_t axis = from_front(axes[i], rank(input));
     const int64_t size = input[axis];
-    const int64_t step = attrs.ints("strides").empty() ? 1 : attrs.ints("strides")[i];
+    const int64_t step = attrs[attr::strides].empty() ? 1 : attrs[attr::strides][i];
     const int64_t lowest = step > 0 ? 0 : -1;
     const auto position = [&](int64_t index) { return std::clamp(from_front(index, size), lowest, size + lowest); };
-    const int64_t start = position(attrs.ints("starts")[i]);
+    const int64_t start = position(attrs[attr::starts][i]);
     // x[-1] arrives as -1:0.
-    const bool last_alone = attrs.ints("starts")[i] == -1 && attrs.ints("ends")[i] == 0 && step == 1 &&
-                            std::ranges::count(attrs.ints("decrease_axis"), axes[i]) > 0;
-    const int64_t distance = ((last_alone ? size : position(attrs.ints("ends")[i])) - start) * (step > 0 ? 1 : -1);
+    const bool last_alone = attrs[attr::starts][i] == -1 && attrs[attr::ends][i] == 0 && step == 1 &&
+                            std::ranges::count(attrs[attr::decrease_axis], axes[i]) > 0;
+    const int64_t distance = ((last_alone ? size : position(attrs[attr::ends][i])) - start) * (step > 0 ? 1 : -1);
     ranges[axis] = {start, step, distance <= 0 ? 0 : (distance - 1) / std::abs(step) + 1};
   }
   return ranges;
 }
 
 Ints pad_sources(const Attributes& attrs, int64_t axis, int64_t input_size) {
-  const Ints& paddings = attrs.ints("paddings");
-  const std::string& mode = attrs.string("mode");
+  const Ints& paddings = attrs[attr::paddings];
+  const std::string& mode = attrs[attr::mode];
   const auto source = [&](int64_t at) -> int64_t {
     if (at >= 0 && at < input_size) return at;
     if (mode == "reflect") return at < 0 ? -at : 2 * (input_size - 1) - at;
@@ -137,22 +137,22 @@ Ints pad_sources(const Attributes& attrs, int64_t axis, int64_t input_size) {
 }
 
 Ints reduced_axes(const Attributes& attrs, int64_t rank) {
-  const Ints& listed = attrs.ints("dim");
+  const Ints& listed = attrs[attr::dim];
   Ints axes = iota(rank);
-  if (attrs.flag("reduce_all") || listed.empty()) return axes;
+  if (attrs[attr::reduce_all] || listed.empty()) return axes;
   std::erase_if(axes, [&](int64_t axis) {
     return std::ranges::none_of(listed, [&](int64_t each) { return from_front(each, rank) == axis; });
   });
   return axes;
 }
 
-int64_t shuffle_factor(const Attributes& attrs) { return attrs.integer(attrs.begin()->name); }
+int64_t shuffle_factor(const Attributes& attrs) { return attrs[AttributeKey<int64_t>{attrs.begin()->name}]; }
 
-SplitTranspose shuffle_as_transpose(Word op_type, const Attributes& attrs, const Shape& input) {
+SplitTranspose shuffle_as_transpose(OpType op_type, const Attributes& attrs, const Shape& input) {
   const int64_t by = shuffle_factor(attrs);
   const auto [n, c, h, w] = std::array{input[0], input[1], input[2], input[3]};
-  if (op_type == "shuffle_channel") return {{n, by, c / by, h, w}, {0, 2, 1, 3, 4}};
-  if (op_type == "pixel_shuffle") return {{n, c / (by * by), by, by, h, w}, {0, 1, 4, 2, 5, 3}};
+  if (op_type == ops::shuffle_channel) return {{n, by, c / by, h, w}, {0, 2, 1, 3, 4}};
+  if (op_type == ops::pixel_shuffle) return {{n, c / (by * by), by, by, h, w}, {0, 1, 4, 2, 5, 3}};
   return {{n, c, h / by, by, w / by, by}, {0, 1, 3, 5, 2, 4}};
 }
 

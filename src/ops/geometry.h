@@ -3,6 +3,7 @@
 #pragma once
 
 #include "ir/attributes.h"
+#include "ops/op_def.h"
 
 namespace pdopt {
 
@@ -39,7 +40,7 @@ struct ResizeTap {
   int64_t high;
   float weight;
 };
-std::vector<ResizeTap> resize_taps(Word op_type, const Attributes& attrs, size_t side, int64_t input_size,
+std::vector<ResizeTap> resize_taps(OpType op_type, const Attributes& attrs, size_t side, int64_t input_size,
                                    int64_t output_size);
 
 // What a slice takes of one axis.
@@ -65,6 +66,6 @@ struct SplitTranspose {
   Shape split;
   Ints order;
 };
-SplitTranspose shuffle_as_transpose(Word op_type, const Attributes& attrs, const Shape& input);
+SplitTranspose shuffle_as_transpose(OpType op_type, const Attributes& attrs, const Shape& input);
 
 }  // namespace pdopt

@@ -74,7 +74,7 @@ Call call_of(const OpSpec& spec, const Attributes& attrs) {
 // Symbols pass through ops that only move values, as they are just numbers to those.
 bool moves_symbols(const Op& op, Word slot) {
   if (is_float(op.result()->dtype()) || op.result()->dtype() == DType::kBool || slot != "X") return false;
-  return has_kind(&op, OpKind::kMovement) || has_kind(&op, OpKind::kReshape) || is_one_of(op.type, "gather cast");
+  return has_trait(&op, Trait::kMoves | Trait::kReshapes) || op.is(ops::gather, ops::cast);
 }
 
 }  // namespace
@@ -94,9 +94,7 @@ bool has_attribute_operands(const OpSpec& spec, const OpDef& def) {
 }
 
 bool reads_only_shape(const Op& op, Word slot) {
-  return op.def->kind == OpKind::kOther &&
-         is_one_of(op.type, "shape fill_any_like fill_constant_batch_size_like prior_box density_prior_box") &&
-         !is_attribute_operand(*op.def, slot);
+  return has_trait(&op, Trait::kReadsOnlyShapes) && !is_attribute_operand(*op.def, slot);
 }
 
 Result<Attributes> resolved_attributes(const OpSpec& spec, const OpDef& def) {
@@ -116,7 +114,7 @@ Result<Types> infer_types(const OpSpec& spec, const OpDef& def) {
 
 void infer_hints(Op& op) {
   if (!std::ranges::all_of(op.results, is_small)) return;
-  if (op.type == "shape") {
+  if (op.type == ops::shape) {
     op.result()->hint = Tensor::of_ints(op.input()->shape());
     return;
   }
@@ -132,7 +130,7 @@ void infer_hints(Op& op) {
     tensor = value->hint ? *value->hint : Tensor::filled({DType::kInt64, value->shape()}, kOpenSize);
     symbolic = true;
   }
-  if (symbolic && op.type == "cast") {
+  if (symbolic && op.type == ops::cast) {
     op.result()->hint = tensors[0];
     return;
   }
@@ -154,17 +152,18 @@ Result<std::vector<Tensor>> run_op(const Op& op, std::span<const Tensor* const> 
   }
   const Types types = TRY(def.rule(call));
   if (types.size() != op.results.size()) return invalid("the number of its results changes with its input");
-  if (def.kind == OpKind::kReshape && is_static(types[0].shape))
+  if (has_trait(&op, Trait::kReshapes) && is_static(types[0].shape))
     return std::vector{call.tensor().reshaped(types[0].shape)};
 
-  const bool numeric = def.kind == OpKind::kNumeric;
+  const bool numeric = has_trait(&op, Trait::kInFloat32);
   std::vector<Tensor> as_floats(numeric ? inputs.size() : 0);
   for (size_t i = 0; i < as_floats.size(); ++i)
     call.arguments[i].tensor = &(as_floats[i] = inputs[i]->cast(DType::kFloat32));
   std::vector<Tensor> results;
   for (const TensorType& type : types) {
     TRY(check_shape_limits(type.shape));
-    if (!is_static(type.shape) && op.type != "multiclass_nms") return invalid("its result has no valid size");
+    if (!is_static(type.shape) && !has_trait(&op, Trait::kSizeFromValues))
+      return invalid("its result has no valid size");
     if (byte_size(type) > limits::kEvaluationBytes)
       return error("limit-exceeded", "its result is too large to evaluate");
     results.push_back(is_static(type.shape) ? Tensor({numeric ? DType::kFloat32 : type.dtype, type.shape}) : Tensor());

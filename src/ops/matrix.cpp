@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "ops/copying.h"
+#include "ops/effort.h"
 #include "ops/family.h"
 #include "ops/geometry.h"
 #include "ops/vectorized/matrix_product.h"
@@ -36,8 +37,8 @@ Result<Types> matmul_rule(const Call& call) {
   const Shape& x = call.shape("X");
   const Shape& y = call.shape("Y");
   if (x.empty() || y.empty()) return cannot_multiply(x, y);
-  const Matrices left(x, call.attrs.flag("trans_x"), true);
-  const Matrices right(y, call.attrs.flag("trans_y"), false);
+  const Matrices left(x, call.attrs[attr::trans_x], true);
+  const Matrices right(y, call.attrs[attr::trans_y], false);
   std::optional<Shape> shape = broadcast_shapes(left.batch, right.batch);
   if (!shape || !may_equal(left.columns, right.rows)) return cannot_multiply(x, y);
   if (rank(x) > 1) shape->push_back(left.rows);
@@ -46,8 +47,8 @@ Result<Types> matmul_rule(const Call& call) {
 }
 
 Status matmul(const Call& call, std::span<Tensor> results) {
-  const Matrices left(call.shape("X"), call.attrs.flag("trans_x"), true);
-  const Matrices right(call.shape("Y"), call.attrs.flag("trans_y"), false);
+  const Matrices left(call.shape("X"), call.attrs[attr::trans_x], true);
+  const Matrices right(call.shape("Y"), call.attrs[attr::trans_y], false);
   const Shape batch = broadcast_shapes(left.batch, right.batch).value_or(Shape{});
   const auto which_matrix = [&](const Shape& own) {
     return broadcast_to(Tensor::of_ints(iota(element_count(own))).reshaped(own), batch).to_ints();
@@ -82,12 +83,22 @@ Status fc(const Call& call, std::span<Tensor> results) {
   return kOk;
 }
 
+double product_effort(const Op& op) {
+  return count_from(op.result()) * last_size(op.input(), op.attrs.get_or(attr::trans_x, false) ? 1 : 0);
+}
+
 }  // namespace
 
 void add_matrix_ops(OpTable& table) {
-  table.push_back(
-      {"matmul_v2", OpKind::kNumeric, "X Y", {{"trans_x", false}, {"trans_y", false}}, matmul_rule, matmul});
-  table.push_back({"fc", OpKind::kNumeric, "X W Bias", {}, fc_rule, fc});
+  constexpr Trait kTraits = Trait::kInFloat32 | Trait::kLayer;
+  table.define(ops::matmul_v2, kTraits, "X Y", {{attr::trans_x, false}, {attr::trans_y, false}}, matmul_rule, matmul)
+      .ignoring(
+          "Scale_x Scale_y Scale_out scale_x scale_y scale_out force_fp32_output fused_reshape_X? fused_reshape_Y? "
+          "fused_reshape_Out? fused_transpose_X? fused_transpose_Y? fused_transpose_Out?")
+      .costing(product_effort);
+  table.define(ops::fc, kTraits | Trait::kFreeOfSizes, "X W Bias", {}, fc_rule, fc)
+      .ignoring("Scale_in Scale_out Scale_weights force_fp32_output padding_weights?")
+      .costing(product_effort);
 }
 
 }  // namespace pdopt

@@ -10,7 +10,7 @@ namespace pdopt {
 namespace {
 
 Result<Types> transpose_rule(const Call& call) {
-  const Ints& order = call.attrs.ints("axis");
+  const Ints& order = call.attrs[attr::order];
   if (!std::ranges::is_permutation(order, iota(rank(call.shape())))) {
     return invalid(cat(order, " is no order of the axes of ", shape_text(call.shape())));
   }
@@ -20,15 +20,15 @@ Result<Types> transpose_rule(const Call& call) {
 }
 
 Status transpose(const Call& call, std::span<Tensor> results) {
-  results[0] = transposed(call.tensor(), call.attrs.ints("axis"));
+  results[0] = transposed(call.tensor(), call.attrs[attr::order]);
   return kOk;
 }
 
 Result<Types> join_rule(const Call& call) {
-  const bool stacks = call.op_type == "stack";
+  const bool stacks = call.op_type == ops::stack;
   const std::vector<Call::Argument> parts = call.list();
   TensorType joined = call.type();
-  const int64_t axis = TRY(checked_axis(call.attrs.integer("axis"), rank(joined.shape) + (stacks ? 1 : 0)));
+  const int64_t axis = TRY(checked_axis(call.attrs[attr::axis], rank(joined.shape) + (stacks ? 1 : 0)));
   for (const Call::Argument& part : std::span(parts).subspan(1)) {
     const Shape& shape = part.type->shape;
     bool fits = shape.size() == joined.shape.size();
@@ -51,7 +51,7 @@ Result<Types> join_rule(const Call& call) {
 
 Status join(const Call& call, std::span<Tensor> results) {
   Tensor& out = results[0];
-  const int64_t blocks = element_count(out.shape(), 0, from_front(call.attrs.integer("axis"), rank(out.shape())));
+  const int64_t blocks = element_count(out.shape(), 0, from_front(call.attrs[attr::axis], rank(out.shape())));
   uint8_t* next = out.mutable_bytes();
   for (const Call::Argument& part : call.list()) {
     const Bytes bytes = part.tensor->cast(out.dtype()).bytes();
@@ -65,7 +65,7 @@ Status join(const Call& call, std::span<Tensor> results) {
 }
 
 Result<Types> expand_rule(const Call& call) {
-  Shape shape = call.attrs.ints("shape");
+  Shape shape = call.attrs[attr::shape];
   const Shape own = with_leading_ones(call.shape(), rank(shape));
   for (size_t axis = 0; axis < own.size(); ++axis) {
     if (axis < shape.size() && shape[axis] == -1) shape[axis] = own[axis];
@@ -83,7 +83,7 @@ Status expand(const Call& call, std::span<Tensor> results) {
 }
 
 Result<Types> tile_rule(const Call& call) {
-  const Ints times = with_leading_ones(call.attrs.ints("repeat_times"), rank(call.shape()));
+  const Ints times = with_leading_ones(call.attrs[attr::repeat_times], rank(call.shape()));
   Shape shape = with_leading_ones(call.shape(), rank(times));
   for (size_t axis = 0; axis < shape.size(); ++axis) {
     if (times[axis] < 1 && !is_symbol(times[axis])) return invalid(cat("repeat_times cannot be ", times));
@@ -117,11 +117,11 @@ Result<Types> shuffle_rule(const Call& call) {
     shape[axis] = is_known(shape[axis]) ? shape[axis] / by : kUnknown;
     return divides;
   };
-  if (call.op_type == "shuffle_channel") {
+  if (call.op_type == ops::shuffle_channel) {
     if (!shrink(1, factor)) return refusal;
     return same_as_input(call);
   }
-  if (call.op_type == "pixel_shuffle") {
+  if (call.op_type == ops::pixel_shuffle) {
     if (!shrink(1, factor * factor)) return refusal;
     grow(2, factor);
     grow(3, factor);
@@ -141,27 +141,19 @@ Status shuffle(const Call& call, std::span<Tensor> results) {
 }  // namespace
 
 void add_movement_ops(OpTable& table) {
-  constexpr OpKind kKind = OpKind::kMovement;
-  table.push_back({"transpose2", kKind, "X", {{"axis", Ints{}}}, transpose_rule, transpose});
-  table.push_back({"concat", kKind, "X*", {{"axis", 0}}, join_rule, join, {{"AxisTensor", "axis"}}});
-  table.push_back({"stack", kKind, "X*", {{"axis", 0}}, join_rule, join});
-  table.push_back({"expand_v2",
-                   kKind,
-                   "X",
-                   {{"shape", Ints{}}},
-                   expand_rule,
-                   expand,
-                   {{"expand_shapes_tensor", "shape"}, {"Shape", "shape"}}});
-  table.push_back({"tile",
-                   kKind,
-                   "X",
-                   {{"repeat_times", Ints{}}},
-                   tile_rule,
-                   tile,
-                   {{"repeat_times_tensor", "repeat_times"}, {"RepeatTimes", "repeat_times"}}});
-  table.push_back({"shuffle_channel", kKind, "X", {{"group", 2}}, shuffle_rule, shuffle});
-  table.push_back({"pixel_shuffle", kKind, "X", {{"upscale_factor", 1}}, shuffle_rule, shuffle});
-  table.push_back({"pixel_unshuffle", kKind, "X", {{"downscale_factor", 1}}, shuffle_rule, shuffle});
+  constexpr Trait kMove = Trait::kMoves | Trait::kKeepsSizes;
+  constexpr Trait kShuffle = kMove | Trait::kHasChannels;
+  table.define(ops::transpose2, kMove, "X", {{attr::order, Ints{}}}, transpose_rule, transpose);
+  table.define(ops::concat, kMove | Trait::kFreeOfSizes, "X*", {{attr::axis, 0}}, join_rule, join)
+      .with_operands({{"AxisTensor", attr::axis}});
+  table.define(ops::stack, kMove, "X*", {{attr::axis, 0}}, join_rule, join);
+  table.define(ops::expand_v2, kMove | Trait::kIdleIfSameType, "X", {{attr::shape, Ints{}}}, expand_rule, expand)
+      .with_operands({{"expand_shapes_tensor", attr::shape}, {"Shape", attr::shape}});
+  table.define(ops::tile, kMove | Trait::kIdleIfSameType, "X", {{attr::repeat_times, Ints{}}}, tile_rule, tile)
+      .with_operands({{"repeat_times_tensor", attr::repeat_times}, {"RepeatTimes", attr::repeat_times}});
+  table.define(ops::shuffle_channel, kShuffle | Trait::kFreeOfSizes, "X", {{attr::group, 2}}, shuffle_rule, shuffle);
+  table.define(ops::pixel_shuffle, kShuffle, "X", {{attr::upscale_factor, 1}}, shuffle_rule, shuffle);
+  table.define(ops::pixel_unshuffle, kShuffle, "X", {{attr::downscale_factor, 1}}, shuffle_rule, shuffle);
 }
 
 }  // namespace pdopt

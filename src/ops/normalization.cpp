@@ -13,8 +13,8 @@ Result<Types> per_channel_rule(const Call& call) {
   if (rank(call.shape()) < 2) return invalid(cat("X is ", shape_text(call.shape()), " and has no channels"));
   const int64_t channels = call.shape()[1];
   for (const Word slot : {"Scale", "Bias", "Mean", "Variance"}) TRY(require_count(call, slot, channels));
-  if (call.op_type == "group_norm") {
-    const int64_t groups = call.attrs.integer("groups");
+  if (call.op_type == ops::group_norm) {
+    const int64_t groups = call.attrs[attr::groups];
     if (groups < 1 || (is_known(channels) && channels % groups != 0)) {
       return invalid(cat(channels, " channels cannot form ", groups, " groups"));
     }
@@ -26,7 +26,7 @@ Status batch_norm(const Call& call, std::span<Tensor> results) {
   const AroundAxis around(call.shape(), 1);
   for (int64_t plane = 0; plane < around.outer * around.size; ++plane) {
     const auto of = [&](Word slot) { return call.tensor(slot).at(plane % around.size); };
-    const double factor = of("Scale") / std::sqrt(of("Variance") + call.attrs.number("epsilon"));
+    const double factor = of("Scale") / std::sqrt(of("Variance") + call.attrs[attr::epsilon]);
     std::ranges::transform(call.tensor().floats().subspan(plane * around.inner, around.inner),
                            results[0].mutable_floats().data() + plane * around.inner,
                            [factor, mean = of("Mean"), bias = of("Bias")](float x) {
@@ -46,7 +46,7 @@ Status normalize_runs(const Call& call, Tensor& out, int64_t length, int64_t per
     double variance = 0;
     for (const float value : x.subspan(start, length)) mean += value / static_cast<double>(length);
     for (const float value : x.subspan(start, length)) variance += (value - mean) * (value - mean);
-    const double factor = 1 / std::sqrt(variance / static_cast<double>(length) + call.attrs.number("epsilon"));
+    const double factor = 1 / std::sqrt(variance / static_cast<double>(length) + call.attrs[attr::epsilon]);
     for (int64_t i = start; i < start + length; ++i) {
       out.set(i, (x[i] - mean) * factor * scale.at(i / period % scale.size()) + bias.at(i / period % bias.size()));
     }
@@ -56,12 +56,12 @@ Status normalize_runs(const Call& call, Tensor& out, int64_t length, int64_t per
 
 Status group_norm(const Call& call, std::span<Tensor> results) {
   const AroundAxis around(call.shape(), 1);
-  const int64_t groups = call.op_type == "group_norm" ? call.attrs.integer("groups") : around.size;
+  const int64_t groups = call.op_type == ops::group_norm ? call.attrs[attr::groups] : around.size;
   return normalize_runs(call, results[0], around.size / groups * around.inner, around.inner);
 }
 
 Result<Types> layer_norm_rule(const Call& call) {
-  const int64_t axis = TRY(checked_axis(call.attrs.integer("begin_norm_axis"), rank(call.shape())));
+  const int64_t axis = TRY(checked_axis(call.attrs[attr::begin_norm_axis], rank(call.shape())));
   for (const Word slot : {"Scale", "Bias"}) {
     TRY(require_count(call, slot, element_count(call.shape(), axis, rank(call.shape()))));
   }
@@ -69,18 +69,18 @@ Result<Types> layer_norm_rule(const Call& call) {
 }
 
 Status layer_norm(const Call& call, std::span<Tensor> results) {
-  const AroundAxis around(call.shape(), from_front(call.attrs.integer("begin_norm_axis"), rank(call.shape())));
+  const AroundAxis around(call.shape(), from_front(call.attrs[attr::begin_norm_axis], rank(call.shape())));
   return normalize_runs(call, results[0], around.size * around.inner, 1);
 }
 
 Result<Types> softmax_rule(const Call& call) {
-  TRY(checked_axis(call.attrs.integer("axis"), rank(call.shape())));
+  TRY(checked_axis(call.attrs[attr::axis], rank(call.shape())));
   return same_as_input(call);
 }
 
 Status softmax(const Call& call, std::span<Tensor> results) {
-  const AroundAxis around(call.shape(), from_front(call.attrs.integer("axis"), rank(call.shape())));
-  const bool logarithm = call.op_type == "log_softmax";
+  const AroundAxis around(call.shape(), from_front(call.attrs[attr::axis], rank(call.shape())));
+  const bool logarithm = call.op_type == ops::log_softmax;
   for (int64_t line = 0; line < around.outer * around.inner; ++line) {
     const int64_t start = line / around.inner * around.size * around.inner + line % around.inner;
     const int64_t end = start + around.size * around.inner;
@@ -99,16 +99,21 @@ Status softmax(const Call& call, std::span<Tensor> results) {
 }  // namespace
 
 void add_normalization_ops(OpTable& table) {
-  const auto add = [&](Word type, std::string_view inputs, Attributes attrs, ShapeRule rule, Kernel kernel) {
-    table.push_back({type, OpKind::kNumeric, inputs, std::move(attrs), rule, kernel});
-  };
-  const Attributes::Entry epsilon{"epsilon", 1e-5};
-  add("batch_norm", "X Scale Bias Mean Variance", {epsilon}, per_channel_rule, batch_norm);
-  add("group_norm", "X Scale? Bias?", {epsilon, {"groups", 1}}, per_channel_rule, group_norm);
-  add("instance_norm", "X Scale? Bias?", {epsilon}, per_channel_rule, group_norm);
-  add("layer_norm", "X Scale? Bias?", {epsilon, {"begin_norm_axis", 1}}, layer_norm_rule, layer_norm);
-  add("softmax", "X", {{"axis", -1}}, softmax_rule, softmax);
-  add("log_softmax", "X", {{"axis", -1}}, softmax_rule, softmax);
+  constexpr Trait kByChannel = Trait::kInFloat32 | Trait::kHasChannels;
+  const Attributes::Entry epsilon{attr::epsilon, 1e-5};
+  table
+      .define(ops::batch_norm, kByChannel | Trait::kFreeOfSizes, "X Scale Bias Mean Variance", {epsilon},
+              per_channel_rule, batch_norm)
+      .ignoring("momentum MomentumTensor fuse_with_relu?");
+  table.define(ops::group_norm, kByChannel, "X Scale? Bias?", {epsilon, {attr::groups, 1}}, per_channel_rule,
+               group_norm);
+  table.define(ops::instance_norm, kByChannel, "X Scale? Bias?", {epsilon}, per_channel_rule, group_norm)
+      .ignoring("momentum");
+  table.define(ops::layer_norm, Trait::kInFloat32, "X Scale? Bias?", {epsilon, {attr::begin_norm_axis, 1}},
+               layer_norm_rule, layer_norm);
+  for (const OpType type : {ops::softmax, ops::log_softmax}) {
+    table.define(type, Trait::kInFloat32, "X", {{attr::axis, -1}}, softmax_rule, softmax);
+  }
 }
 
 }  // namespace pdopt

@@ -9,7 +9,7 @@ namespace {
 
 const Call::Argument& argument_in(const Call& call, Word slot) {
   const auto found = std::ranges::find(call.arguments, slot, &Call::Argument::slot);
-  if (found == call.arguments.end()) internal_error(cat(call.op_type, " has no input ", slot));
+  if (found == call.arguments.end()) internal_error(cat(name_of(call.op_type), " has no input ", slot));
   return *found;
 }
 
@@ -25,27 +25,70 @@ std::vector<Call::Argument> Call::list(Word slot) const {
   return found;
 }
 
-const std::vector<OpDef>& all_ops() {
+OpDef& OpDef::with_operands(std::vector<AttributeOperand> operands) {
+  attribute_operands = std::move(operands);
+  return *this;
+}
+
+OpDef& OpDef::with_outputs(std::string_view slots) {
+  outputs = slots;
+  return *this;
+}
+
+OpDef& OpDef::ignoring(Word names) {
+  harmless = names;
+  return *this;
+}
+
+OpDef& OpDef::costing(Effort steps) {
+  effort = steps;
+  return *this;
+}
+
+OpDef& OpTable::define(OpType type, Trait traits, std::string_view inputs, Attributes attrs, ShapeRule rule,
+                       Kernel kernel) {
+  return defs_[static_cast<size_t>(type)].emplace(OpDef{type, traits, inputs, std::move(attrs), rule, kernel});
+}
+
+const OpDef* OpTable::find(OpType type) const {
+  const std::optional<OpDef>& def = defs_[static_cast<size_t>(type)];
+  return def ? &*def : nullptr;
+}
+
+const OpDef* find_op(OpType type) {
   static const OpTable table = [] {
-    OpTable ops;
+    OpTable all;
     for (const auto add : {add_activation_ops, add_convolution_ops, add_detection_ops, add_elementwise_ops,
                            add_fill_ops, add_matrix_ops, add_movement_ops, add_normalization_ops, add_pooling_ops,
                            add_recurrent_ops, add_reduction_ops, add_reshape_ops, add_resize_ops, add_slicing_ops}) {
-      add(ops);
+      add(all);
     }
-    return ops;
+    return all;
   }();
-  return table;
+  return table.find(type);
 }
 
-const OpDef* find_op(Word type) {
-  static const NameMap<size_t> indices = [] {
-    NameMap<size_t> table;
-    for (const OpDef& def : all_ops()) table.emplace(def.type.str(), table.size());
+std::vector<const OpDef*> all_ops() {
+  std::vector<const OpDef*> defs;
+  for (int type = 0; type <= UINT8_MAX; ++type) {
+    if (const OpDef* def = find_op(static_cast<OpType>(type))) defs.push_back(def);
+  }
+  return defs;
+}
+
+const OpDef* find_op_named(Word name) {
+  static const NameMap<OpType> types = [] {
+    NameMap<OpType> table;
+    for (const OpDef* def : all_ops()) table.emplace(name_of(def->type).str(), def->type);
     return table;
   }();
-  const auto found = indices.find(type.text());
-  return found == indices.end() ? nullptr : &all_ops()[found->second];
+  const auto found = types.find(name.text());
+  return found == types.end() ? nullptr : find_op(found->second);
+}
+
+bool has_trait(OpType type, Trait traits) {
+  const OpDef* def = find_op(type);
+  return def && overlap(def->traits, traits);
 }
 
 Diagnostic invalid(std::string_view why) { return error("invalid-op", why); }

@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "ir/graph.h"
+#include "ops/attribute_keys.h"
+#include "ops/traits.h"
 
 namespace pdopt {
 
@@ -19,7 +21,7 @@ struct Call {
     const Tensor* tensor;
   };
 
-  Word op_type;
+  OpType op_type;
   // Operands that stand for attributes are already in here, so no rule or kernel has to look for them.
   const Attributes& attrs;
   std::vector<Argument> arguments;
@@ -36,15 +38,6 @@ using ShapeRule = Result<Types> (*)(const Call& call);
 // `results` come zeroed. One whose size depends on the values comes empty, and the kernel makes it.
 using Kernel = Status (*)(const Call& call, std::span<Tensor> results);
 
-enum class OpKind : uint8_t {
-  kPointwise,  // Each value of X alone gives one value.
-  kBroadcast,  // The same over several inputs, which broadcast as in NumPy.
-  kReshape,    // The same values in the same order. Needs no kernel.
-  kMovement,   // Copies values without looking at them.
-  kNumeric,    // Computed in float32 whatever the element type.
-  kOther,
-};
-
 // An input that overrides an attribute, such as reshape's ShapeTensor.
 struct AttributeOperand {
   Word slot;
@@ -53,22 +46,39 @@ struct AttributeOperand {
 
 inline constexpr std::string_view kUsualOutputs = "Out Output Y";
 
+// How many steps of evaluation an op takes beyond visiting its values once; see ops/effort.h.
+using Effort = double (*)(const Op& op);
+
 struct OpDef {
-  Word type;
-  OpKind kind;
+  OpType type = ops::unknown;
+  Trait traits = Trait::kNone;
   std::string_view inputs;  // Slots, separated by spaces. "Bias?" is optional and "X*" is a list.
   Attributes attrs;         // Every attribute, with its default, which also gives its type.
-  ShapeRule rule;
-  Kernel kernel;
+  ShapeRule rule = nullptr;
+  Kernel kernel = nullptr;
   std::vector<AttributeOperand> attribute_operands;  // Of two for one attribute, the later wins.
   // The slots that a file may keep the results in, in order. Others (XShape, Mask) are of no use for inference.
   std::string_view outputs = kUsualOutputs;
+  // The attributes and input slots that files give this op, and that say nothing about inference. They are separated by
+  // spaces. One that ends in "?" is harmless only while it is off: false, zero or empty.
+  Word harmless;
+  Effort effort = nullptr;
+
+  // For the rest of a definition: `define(...).ignoring("seed")`.
+  OpDef& with_operands(std::vector<AttributeOperand> operands);
+  OpDef& with_outputs(std::string_view slots);
+  OpDef& ignoring(Word names);
+  OpDef& costing(Effort steps);
 };
 
-const OpDef* find_op(Word type);
+// Null for ops::unknown and ops::fetch.
+const OpDef* find_op(OpType type);
+// Null if no op has this name.
+const OpDef* find_op_named(Word name);
+std::vector<const OpDef*> all_ops();
 
-const std::vector<OpDef>& all_ops();
-
-inline bool has_kind(const Op* op, OpKind kind) { return op && op->def && op->def->kind == kind; }
+// Whether the op has any of these traits.
+bool has_trait(OpType type, Trait traits);
+inline bool has_trait(const Op* op, Trait traits) { return op && op->def && overlap(op->def->traits, traits); }
 
 }  // namespace pdopt

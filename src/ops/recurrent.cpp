@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "ops/effort.h"
 #include "ops/family.h"
 #include "ops/vectorized/matrix_product.h"
 
@@ -34,15 +35,15 @@ void add_to_gates(const float* x, int64_t rows, const Tensor& weights, float* ga
 // PreState is (hidden, cell). The results are the sequence, the last hidden state and the last cell state.
 Result<Types> lstm_rule(const Call& call) {
   TRY(require_rank(call, "X", 3));
-  if (call.attrs.string("mode") != "LSTM") return invalid("of the recurrent layers, only LSTM is supported");
+  if (call.attrs[attr::mode] != "LSTM") return invalid("of the recurrent layers, only LSTM is supported");
   const std::vector<Call::Argument> weights = call.list("WeightList");
   const std::vector<Call::Argument> states = call.list("PreState");
-  const int64_t directions = call.attrs.flag("is_bidirec") ? 2 : 1;
+  const int64_t directions = call.attrs[attr::is_bidirec] ? 2 : 1;
   const int64_t cells = std::ssize(weights) / 4;
-  const int64_t size = call.attrs.integer("hidden_size");
+  const int64_t size = call.attrs[attr::hidden_size];
   const Shape& x = call.shape();
   bool fits = weights.size() % 4 == 0 && cells % directions == 0 &&
-              cells / directions == call.attrs.integer("num_layers") && states.size() == 2 && size > 0 &&
+              cells / directions == call.attrs[attr::num_layers] && states.size() == 2 && size > 0 &&
               size < (1 << 20) && x[2] != 0;
   for (int64_t i = 0; fits && i < cells; ++i) {
     const Shape& input_weights = weights[2 * i].type->shape;
@@ -61,9 +62,9 @@ Result<Types> lstm_rule(const Call& call) {
 
 Status lstm(const Call& call, std::span<Tensor> results) {
   const std::vector<Call::Argument> weights = call.list("WeightList");
-  const int64_t directions = call.attrs.flag("is_bidirec") ? 2 : 1;
+  const int64_t directions = call.attrs[attr::is_bidirec] ? 2 : 1;
   const int64_t cells = std::ssize(weights) / 4;
-  const int64_t size = call.attrs.integer("hidden_size");
+  const int64_t size = call.attrs[attr::hidden_size];
   const int64_t steps = call.shape()[0];
   const int64_t batch = call.shape()[1];
   for (const size_t i : {0, 1}) {
@@ -127,15 +128,15 @@ Status origin(const Call& call, std::span<Tensor> results) {
 }
 
 int64_t time_step(const Attributes& attrs) {
-  const int64_t index = attrs.integer("input_axis");
-  return attrs.flag("reverse") ? attrs.integer("batch") - index - 1 : index;
+  const int64_t index = attrs[attr::input_axis];
+  return attrs[attr::reverse] ? attrs[attr::batch] - index - 1 : index;
 }
 
 // One step's gates: its row of X and, unless input_axis is 0, the previous state times W_hh.
 Result<Types> step_rule(const Call& call) {
   TRY(require_filled(call));
   const TensorType& weights = call.type("WeightList");
-  if (call.attrs.integer("input_axis") < 0 || call.attrs.integer("batch") < 0 || time_step(call.attrs) < 0 ||
+  if (call.attrs[attr::input_axis] < 0 || call.attrs[attr::batch] < 0 || time_step(call.attrs) < 0 ||
       time_step(call.attrs) >= row_count(call.type()) || row_count(weights) != last_dim(call.type()) ||
       last_dim(weights) != last_dim(call.type("PreState"))) {
     return invalid("its step or its weights do not fit its input and state");
@@ -146,7 +147,7 @@ Result<Types> step_rule(const Call& call) {
 Status step_gates(const Call& call, std::span<Tensor> results) {
   float* gates = results[0].mutable_floats().data();
   std::copy_n(call.tensor().floats().data() + time_step(call.attrs) * results[0].size(), results[0].size(), gates);
-  if (call.attrs.integer("input_axis") != 0) {
+  if (call.attrs[attr::input_axis] != 0) {
     add_to_gates(call.tensor("PreState").floats().data(), 1, call.tensor("WeightList"), gates);
   }
   return kOk;
@@ -157,8 +158,8 @@ Result<Types> state_rule(const Call& call) {
   TRY(require_filled(call));
   const int64_t size = last_dim(call.type("Y"));
   TRY(require_count(call, "X", 4 * size));
-  TRY(checked_axis(call.attrs.integer("state_axis"), row_count(call.type("Y"))));
-  if (call.attrs.integer("state_axis") < 0 || call.attrs.integer("hidden_size") != size) {
+  TRY(checked_axis(call.attrs[attr::state_axis], row_count(call.type("Y"))));
+  if (call.attrs[attr::state_axis] < 0 || call.attrs[attr::hidden_size] != size) {
     return invalid("its state does not fit hidden_size");
   }
   return Types{{DType::kFloat32, with_leading_ones({size}, rank(call.shape()))}};
@@ -167,35 +168,39 @@ Result<Types> state_rule(const Call& call) {
 Status next_state(const Call& call, std::span<Tensor> results) {
   const int64_t size = results[0].size();
   for (int64_t unit = 0; unit < size; ++unit) {
-    const float cell = call.tensor("Y").floats()[call.attrs.integer("state_axis") * size + unit];
+    const float cell = call.tensor("Y").floats()[call.attrs[attr::state_axis] * size + unit];
     const CellState next = lstm_step(call.tensor().floats().data(), size, unit, cell);
-    results[0].set(unit, call.op_type == "rnn_cell" ? next.cell : next.hidden);
+    results[0].set(unit, call.op_type == ops::rnn_cell ? next.cell : next.hidden);
   }
   return kOk;
+}
+
+double recurrent_effort(const Op& op) {
+  double weights = 0;
+  for (const Value* weight : op.input_list("WeightList")) weights += count_from(weight);
+  return weights * count_from(op.result()) / std::max(last_size(op.result()), 1.0);
 }
 
 }  // namespace
 
 void add_recurrent_ops(OpTable& table) {
-  constexpr OpKind kKind = OpKind::kNumeric;
-  const Attributes::Entry state_axis{"state_axis", 0};
-  table.push_back({"rnn",
-                   kKind,
-                   "X PreState* WeightList*",
-                   {{"mode", "LSTM"}, {"num_layers", 1}, {"hidden_size", 0}, {"is_bidirec", false}},
-                   lstm_rule,
-                   lstm,
-                   {},
-                   "Out State"});
-  table.push_back({"rnn_origin", kKind, "X PreState WeightList*", {state_axis}, origin_rule, origin});
-  table.push_back({"rnn_matmul",
-                   kKind,
-                   "X PreState WeightList",
-                   {state_axis, {"input_axis", 0}, {"batch", 0}, {"reverse", false}},
-                   step_rule,
-                   step_gates});
-  for (const Word type : {"rnn_cell", "rnn_hidden"}) {
-    table.push_back({type, kKind, "X Y", {state_axis, {"hidden_size", 0}}, state_rule, next_state});
+  table
+      .define(ops::rnn, Trait::kInFloat32, "X PreState* WeightList*",
+              {{attr::mode, "LSTM"}, {attr::num_layers, 1}, {attr::hidden_size, 0}, {attr::is_bidirec, false}},
+              lstm_rule, lstm)
+      .with_outputs("Out State")
+      .ignoring("dropout_prob input_size seed")
+      .costing(recurrent_effort);
+  constexpr Trait kStep = Trait::kInFloat32 | Trait::kRecurrentStep;
+  const Attributes::Entry state_axis{attr::state_axis, 0};
+  table.define(ops::rnn_origin, kStep, "X PreState WeightList*", {state_axis}, origin_rule, origin)
+      .costing(recurrent_effort);
+  table
+      .define(ops::rnn_matmul, kStep, "X PreState WeightList",
+              {state_axis, {attr::input_axis, 0}, {attr::batch, 0}, {attr::reverse, false}}, step_rule, step_gates)
+      .costing(recurrent_effort);
+  for (const OpType type : {ops::rnn_cell, ops::rnn_hidden}) {
+    table.define(type, kStep, "X Y", {state_axis, {attr::hidden_size, 0}}, state_rule, next_state);
   }
 }
 

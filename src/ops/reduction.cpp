@@ -21,24 +21,24 @@ Shape reduced_shape(const Shape& shape, const Ints& axes, bool keep) {
 
 Result<Types> reduce_rule(const Call& call) {
   const Shape& shape = call.shape();
-  if (!call.attrs.flag("reduce_all")) {
-    for (const int64_t axis : call.attrs.ints("dim")) TRY(checked_axis(axis, std::max<int64_t>(rank(shape), 1)));
+  if (!call.attrs[attr::reduce_all]) {
+    for (const int64_t axis : call.attrs[attr::dim]) TRY(checked_axis(axis, std::max<int64_t>(rank(shape), 1)));
   }
   if (std::ranges::count(shape, 0) > 0) return invalid("its input is empty");
-  const bool counts = call.op_type == "reduce_sum" && call.type().dtype == DType::kBool;
+  const bool counts = call.op_type == ops::reduce_sum && call.type().dtype == DType::kBool;
   return Types{{counts ? DType::kInt64 : call.type().dtype,
-                reduced_shape(shape, reduced_axes(call.attrs, rank(shape)), call.attrs.flag("keep_dim"))}};
+                reduced_shape(shape, reduced_axes(call.attrs, rank(shape)), call.attrs[attr::keep_dim])}};
 }
 
 template <typename T>
-T reduce_run(Word type, std::span<const T> run) {
-  if (type == "reduce_max") return std::ranges::max(run);
-  if (type == "reduce_min") return std::ranges::min(run);
+T reduce_run(OpType type, std::span<const T> run) {
+  if (type == ops::reduce_max) return std::ranges::max(run);
+  if (type == ops::reduce_min) return std::ranges::min(run);
   using Total = std::conditional_t<std::is_integral_v<T>, uint64_t, T>;  // Unsigned, to wrap.
-  if (type == "reduce_prod")
+  if (type == ops::reduce_prod)
     return static_cast<T>(std::accumulate(run.begin(), run.end(), Total{1}, std::multiplies<Total>()));
   const auto sum = static_cast<T>(std::accumulate(run.begin(), run.end(), Total{0}, std::plus<Total>()));
-  return type == "reduce_mean" ? sum / static_cast<T>(run.size()) : sum;
+  return type == ops::reduce_mean ? sum / static_cast<T>(run.size()) : sum;
 }
 
 Status reduce(const Call& call, std::span<Tensor> results) {
@@ -59,20 +59,20 @@ Status reduce(const Call& call, std::span<Tensor> results) {
 Result<Types> arg_rule(const Call& call) {
   const Shape& shape = call.shape();
   if (std::ranges::count(shape, 0) > 0) return invalid("its input is empty");
-  const int64_t code = call.attrs.integer("dtype");
+  const int64_t code = call.attrs[attr::dtype];
   const DType dtype = code < 0 ? DType::kInt64 : TRY(checked_dtype(code));
   const Ints axes =
-      call.attrs.flag("flatten") ? iota(rank(shape)) : Ints{TRY(checked_axis(call.attrs.integer("axis"), rank(shape)))};
-  return Types{{dtype, reduced_shape(shape, axes, call.attrs.flag("keepdims"))}};
+      call.attrs[attr::flatten] ? iota(rank(shape)) : Ints{TRY(checked_axis(call.attrs[attr::axis], rank(shape)))};
+  return Types{{dtype, reduced_shape(shape, axes, call.attrs[attr::keepdims])}};
 }
 
 // Of equal values, the first wins.
 Status arg_extreme(const Call& call, std::span<Tensor> results) {
   const Tensor& x = call.tensor();
-  const AroundAxis around = call.attrs.flag("flatten")
+  const AroundAxis around = call.attrs[attr::flatten]
                                 ? AroundAxis({x.size()}, 0)
-                                : AroundAxis(x.shape(), from_front(call.attrs.integer("axis"), rank(x.shape())));
-  const double sign = call.op_type == "arg_max" ? 1 : -1;
+                                : AroundAxis(x.shape(), from_front(call.attrs[attr::axis], rank(x.shape())));
+  const double sign = call.op_type == ops::arg_max ? 1 : -1;
   for (int64_t line = 0; line < results[0].size(); ++line) {
     const int64_t start = line / around.inner * around.size * around.inner + line % around.inner;
     int64_t best = 0;
@@ -87,23 +87,19 @@ Status arg_extreme(const Call& call, std::span<Tensor> results) {
 }  // namespace
 
 void add_reduction_ops(OpTable& table) {
-  for (const Word type : {"reduce_sum", "reduce_mean", "reduce_max", "reduce_min", "reduce_prod"}) {
-    table.push_back({type,
-                     OpKind::kOther,
-                     "X",
-                     {{"dim", Ints{0}}, {"keep_dim", false}, {"reduce_all", false}},
-                     reduce_rule,
-                     reduce,
-                     {{"AxisTensor", "dim"}}});
+  for (const OpType type : {ops::reduce_sum, ops::reduce_mean, ops::reduce_max, ops::reduce_min, ops::reduce_prod}) {
+    table
+        .define(type, Trait::kReduces | Trait::kIdleIfSameType, "X",
+                {{attr::dim, Ints{0}}, {attr::keep_dim, false}, {attr::reduce_all, false}}, reduce_rule, reduce)
+        .with_operands({{"AxisTensor", attr::dim}})
+        .ignoring("in_dtype");
   }
-  for (const Word type : {"arg_max", "arg_min"}) {
-    table.push_back({type,
-                     OpKind::kOther,
-                     "X",
-                     {{"axis", -1}, {"keepdims", false}, {"flatten", false}, {"dtype", 3}},
-                     arg_rule,
-                     arg_extreme,
-                     {{"AxisTensor", "axis"}}});
+  for (const OpType type : {ops::arg_max, ops::arg_min}) {
+    table
+        .define(type, Trait::kFindsPosition | Trait::kJumps | Trait::kChooses, "X",
+                {{attr::axis, -1}, {attr::keepdims, false}, {attr::flatten, false}, {attr::dtype, 3}}, arg_rule,
+                arg_extreme)
+        .with_operands({{"AxisTensor", attr::axis}});
   }
 }
 

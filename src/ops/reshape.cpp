@@ -26,9 +26,9 @@ Result<int64_t> remaining_size(Shape input, Shape known) {
 
 Result<Types> reshape_rule(const Call& call) {
   const Shape& input = call.shape();
-  Shape shape = call.attrs.ints("shape");
+  Shape shape = call.attrs[attr::shape];
   const auto refusal = [&] {
-    return invalid(cat("cannot reshape ", shape_text(input), " to ", call.attrs.find("shape")->text()));
+    return invalid(cat("cannot reshape ", shape_text(input), " to ", call.attrs.find(attr::shape)->text()));
   };
   for (size_t axis = 0; axis < shape.size(); ++axis) {
     if ((shape[axis] == 0 && axis >= input.size()) || (shape[axis] < -1 && !is_symbol(shape[axis]))) return refusal();
@@ -53,8 +53,8 @@ int64_t merged_size(const Shape& shape, int64_t begin, int64_t end) {
 
 Result<Types> flatten_range_rule(const Call& call) {
   Shape shape = with_leading_ones(call.shape(), 1);
-  const int64_t first = TRY(checked_axis(call.attrs.integer("start_axis"), rank(shape)));
-  const int64_t last = TRY(checked_axis(call.attrs.integer("stop_axis"), rank(shape)));
+  const int64_t first = TRY(checked_axis(call.attrs[attr::start_axis], rank(shape)));
+  const int64_t last = TRY(checked_axis(call.attrs[attr::stop_axis], rank(shape)));
   if (first > last) return invalid("start_axis is after stop_axis");
   shape[first] = merged_size(shape, first, last + 1);
   shape.erase(shape.begin() + first + 1, shape.begin() + last + 1);
@@ -63,13 +63,13 @@ Result<Types> flatten_range_rule(const Call& call) {
 
 Result<Types> flatten_rule(const Call& call) {
   const Shape& shape = call.shape();
-  const int64_t axis = TRY(checked_axis(call.attrs.integer("axis"), rank(shape) + 1));
+  const int64_t axis = TRY(checked_axis(call.attrs[attr::axis], rank(shape) + 1));
   return Types{{call.type().dtype, {merged_size(shape, 0, axis), merged_size(shape, axis, rank(shape))}}};
 }
 
 // A listed axis that is not 1 stays, as in Paddle; one of unknown size is taken to be 1.
 Result<Types> squeeze_rule(const Call& call) {
-  Ints axes = call.attrs.ints("axes");
+  Ints axes = call.attrs[attr::axes];
   for (int64_t& axis : axes) axis = TRY(checked_axis(axis, rank(call.shape())));
   Shape shape;
   for (int64_t axis = 0; axis < rank(call.shape()); ++axis) {
@@ -82,7 +82,7 @@ Result<Types> squeeze_rule(const Call& call) {
 
 Result<Types> unsqueeze_rule(const Call& call) {
   Shape shape = call.shape();
-  for (const int64_t axis : call.attrs.ints("axes")) {
+  for (const int64_t axis : call.attrs[attr::axes]) {
     const int64_t position = TRY(checked_axis(axis, rank(shape) + 1));
     shape.insert(shape.begin() + position, 1);
     TRY(check_shape_limits(shape));
@@ -93,16 +93,18 @@ Result<Types> unsqueeze_rule(const Call& call) {
 }  // namespace
 
 void add_reshape_ops(OpTable& table) {
-  const auto add = [&](Word type, Attributes attrs, ShapeRule rule, std::vector<AttributeOperand> operands = {}) {
-    table.push_back({type, OpKind::kReshape, "X", std::move(attrs), rule, nullptr, std::move(operands)});
+  const auto add = [&](OpType type, Attributes attrs, ShapeRule rule, Trait more = Trait::kNone) -> OpDef& {
+    return table.define(type, Trait::kReshapes | Trait::kKeepsSizes | more, "X", std::move(attrs), rule, nullptr)
+        .ignoring("inplace");
   };
-  const std::vector<AttributeOperand> axes{{"AxesTensorList", "axes"}, {"AxesTensor", "axes"}};
-  add("reshape2", {{"shape", Ints{}}}, reshape_rule, {{"Shape", "shape"}, {"ShapeTensor", "shape"}});
-  add("flatten_contiguous_range", {{"start_axis", 1}, {"stop_axis", 1}}, flatten_range_rule);
-  add("flatten2", {{"axis", 1}}, flatten_rule);
-  add("squeeze2", {{"axes", Ints{}}}, squeeze_rule, axes);
-  add("unsqueeze2", {{"axes", Ints{}}}, unsqueeze_rule, axes);
-  add("assign", {}, same_as_input);
+  const std::vector<AttributeOperand> axes{{"AxesTensorList", attr::axes}, {"AxesTensor", attr::axes}};
+  add(ops::reshape2, {{attr::shape, Ints{}}}, reshape_rule)
+      .with_operands({{"Shape", attr::shape}, {"ShapeTensor", attr::shape}});
+  add(ops::flatten_contiguous_range, {{attr::start_axis, 1}, {attr::stop_axis, 1}}, flatten_range_rule);
+  add(ops::flatten2, {{attr::axis, 1}}, flatten_rule);
+  add(ops::squeeze2, {{attr::axes, Ints{}}}, squeeze_rule).with_operands(axes);
+  add(ops::unsqueeze2, {{attr::axes, Ints{}}}, unsqueeze_rule).with_operands(axes);
+  add(ops::assign, {}, same_as_input, Trait::kIdleIfSameType);
 }
 
 }  // namespace pdopt

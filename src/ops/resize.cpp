@@ -9,8 +9,8 @@ namespace {
 
 Result<Types> resize_rule(const Call& call) {
   TRY(require_rank(call, "X", 4));
-  const Ints& size = call.attrs.ints("size");
-  const Floats& scale = call.attrs.floats("scale");
+  const Ints& size = call.attrs[attr::size];
+  const Floats& scale = call.attrs[attr::scales];
   if (size.empty() ? scale.empty() || scale.size() > 2 : size.size() != 2)
     return invalid("it has no size and no scale");
   Shape shape = call.shape();
@@ -57,19 +57,18 @@ Status resize(const Call& call, std::span<Tensor> results) {
 }  // namespace
 
 void add_resize_ops(OpTable& table) {
-  for (const Word type : {"nearest_interp_v2", "bilinear_interp_v2"}) {
-    table.push_back({type,
-                     OpKind::kNumeric,
-                     "X",
-                     // With ratio_from_size, as in the ops without "_v2", `scale` decides the size and nothing else.
-                     {{"size", Ints{}},
-                      {"scale", Floats{}},
-                      {"ratio_from_size", false},
-                      {"align_corners", true},
-                      {"align_mode", 1}},
-                     resize_rule,
-                     resize,
-                     {{"Scale", "scale"}, {"OutSize", "size"}, {"SizeTensor", "size"}}});
+  constexpr Trait kTraits =
+      Trait::kInFloat32 | Trait::kResizes | Trait::kHasChannels | Trait::kFreeOfSizes | Trait::kIdleIfSameType;
+  // With ratio_from_size, as in the ops without "_v2", `scale` decides the size and nothing else.
+  const Attributes attrs{{attr::size, Ints{}},
+                         {attr::scales, Floats{}},
+                         {attr::ratio_from_size, false},
+                         {attr::align_corners, true},
+                         {attr::align_mode, 1}};
+  for (const OpType type : {ops::nearest_interp_v2, ops::bilinear_interp_v2}) {
+    table.define(type, kTraits, "X", attrs, resize_rule, resize)
+        .with_operands({{"Scale", attr::scales}, {"OutSize", attr::size}, {"SizeTensor", attr::size}})
+        .ignoring("interp_method out_d");
   }
 }
 

@@ -11,10 +11,10 @@ namespace {
 
 // Also strided_slice: `strides` may be empty. Decreasing every axis gives rank 0.
 Result<Types> slice_rule(const Call& call) {
-  const Ints& axes = call.attrs.ints("axes");
-  const Ints& starts = call.attrs.ints("starts");
-  const Ints& ends = call.attrs.ints("ends");
-  const Ints& steps = call.attrs.ints("strides");
+  const Ints& axes = call.attrs[attr::axes];
+  const Ints& starts = call.attrs[attr::starts];
+  const Ints& ends = call.attrs[attr::ends];
+  const Ints& steps = call.attrs[attr::strides];
   const auto is_step = [](int64_t step) {
     return step != 0 && step > -limits::kTensorElements && step < limits::kTensorElements;
   };
@@ -40,7 +40,7 @@ Result<Types> slice_rule(const Call& call) {
     }
   }
   constexpr int64_t kDropped = -2;
-  for (const int64_t listed : call.attrs.ints("decrease_axis")) {
+  for (const int64_t listed : call.attrs[attr::decrease_axis]) {
     int64_t& dim = shape[TRY(checked_axis(listed, rank(shape)))];
     if (!may_equal(dim, 1)) return invalid(cat("axis ", listed, " has ", dim, " values and cannot be dropped"));
     dim = kDropped;
@@ -63,10 +63,10 @@ Status slice(const Call& call, std::span<Tensor> results) {
 }
 
 Result<Types> split_rule(const Call& call) {
-  const int64_t axis = TRY(checked_axis(call.attrs.integer("axis"), rank(call.shape())));
+  const int64_t axis = TRY(checked_axis(call.attrs[attr::axis], rank(call.shape())));
   const int64_t total = call.shape()[axis];
-  const int64_t parts = call.attrs.integer("num");
-  Ints sizes = call.attrs.ints("sections");
+  const int64_t parts = call.attrs[attr::num];
+  Ints sizes = call.attrs[attr::sections];
   const Diagnostic refusal =
       invalid(cat("cannot split ", total, " values into ", sizes.empty() ? cat(parts, " parts") : cat(sizes)));
   if (sizes.empty()) {
@@ -88,7 +88,7 @@ Result<Types> split_rule(const Call& call) {
 }
 
 Status split(const Call& call, std::span<Tensor> results) {
-  const int64_t axis = from_front(call.attrs.integer("axis"), rank(call.shape()));
+  const int64_t axis = from_front(call.attrs[attr::axis], rank(call.shape()));
   const Ints strides = strides_of(call.shape());
   int64_t start = 0;
   for (Tensor& part : results) {
@@ -101,7 +101,7 @@ Status split(const Call& call, std::span<Tensor> results) {
 Result<Types> gather_rule(const Call& call) {
   Shape shape = call.shape();
   const Shape& index = call.shape("Index");
-  const int64_t axis = TRY(checked_axis(call.attrs.integer("axis"), rank(shape)));
+  const int64_t axis = TRY(checked_axis(call.attrs[attr::axis], rank(shape)));
   if (rank(index) > 2 || (rank(index) == 2 && index[1] != 1)) return invalid("Index must be a list of positions");
   if (index.empty()) {
     shape.erase(shape.begin() + axis);
@@ -112,7 +112,7 @@ Result<Types> gather_rule(const Call& call) {
 }
 
 Status gather(const Call& call, std::span<Tensor> results) {
-  const int64_t axis = from_front(call.attrs.integer("axis"), rank(call.shape()));
+  const int64_t axis = from_front(call.attrs[attr::axis], rank(call.shape()));
   Ints positions = call.tensor("Index").to_ints();
   for (int64_t& position : positions) {
     position = from_front(position, call.shape()[axis]);
@@ -124,8 +124,8 @@ Status gather(const Call& call, std::span<Tensor> results) {
 
 // Also pad2d and pad3d. Paddings are [before, after] for each axis; negative ones crop.
 Result<Types> pad_rule(const Call& call) {
-  const Ints& paddings = call.attrs.ints("paddings");
-  const std::string& mode = call.attrs.string("mode");
+  const Ints& paddings = call.attrs[attr::paddings];
+  const std::string& mode = call.attrs[attr::mode];
   Shape shape = call.shape();
   if (!is_one_of(mode, "constant reflect replicate circular")) return invalid(cat("mode cannot be ", quoted(mode)));
   const Diagnostic refusal = invalid(cat("cannot pad ", shape_text(shape), " by ", paddings, " in ", mode, " mode"));
@@ -151,7 +151,7 @@ Status pad(const Call& call, std::span<Tensor> results) {
   Tensor padded = call.tensor();
   for (int64_t axis = 0; axis < rank(call.shape()); ++axis) {
     const Ints sources = pad_sources(call.attrs, axis, call.shape()[axis]);
-    if (sources != iota(call.shape()[axis])) padded = taken(padded, axis, sources, call.attrs.number("pad_value"));
+    if (sources != iota(call.shape()[axis])) padded = taken(padded, axis, sources, call.attrs[attr::pad_value]);
   }
   results[0] = padded;
   return kOk;
@@ -160,30 +160,29 @@ Status pad(const Call& call, std::span<Tensor> results) {
 }  // namespace
 
 void add_slicing_ops(OpTable& table) {
-  constexpr OpKind kKind = OpKind::kMovement;
-  table.push_back(
-      {"slice",
-       kKind,
-       "X",
-       {{"axes", Ints{}}, {"starts", Ints{}}, {"ends", Ints{}}, {"strides", Ints{}}, {"decrease_axis", Ints{}}},
-       slice_rule,
-       slice,
-       {{"StartsTensorList", "starts"},
-        {"StartsTensor", "starts"},
-        {"EndsTensorList", "ends"},
-        {"EndsTensor", "ends"},
-        {"StridesTensorList", "strides"},
-        {"StridesTensor", "strides"}}});
-  table.push_back({"split",
-                   kKind,
-                   "X",
-                   {{"axis", 0}, {"num", 0}, {"sections", Ints{}}},
-                   split_rule,
-                   split,
-                   {{"AxisTensor", "axis"}, {"SectionsTensorList", "sections"}}});
-  table.push_back({"gather", OpKind::kOther, "X Index", {{"axis", 0}}, gather_rule, gather, {{"Axis", "axis"}}});
-  table.push_back(
-      {"pad", OpKind::kOther, "X", {{"paddings", Ints{}}, {"mode", "constant"}, {"pad_value", 0.0}}, pad_rule, pad});
+  constexpr Trait kMove = Trait::kMoves | Trait::kKeepsSizes;
+  table
+      .define(ops::slice, kMove, "X",
+              {{attr::axes, Ints{}},
+               {attr::starts, Ints{}},
+               {attr::ends, Ints{}},
+               {attr::strides, Ints{}},
+               {attr::decrease_axis, Ints{}}},
+              slice_rule, slice)
+      .with_operands({{"StartsTensorList", attr::starts},
+                      {"StartsTensor", attr::starts},
+                      {"EndsTensorList", attr::ends},
+                      {"EndsTensor", attr::ends},
+                      {"StridesTensorList", attr::strides},
+                      {"StridesTensor", attr::strides}})
+      .ignoring("infer_flags");
+  table.define(ops::split, kMove, "X", {{attr::axis, 0}, {attr::num, 0}, {attr::sections, Ints{}}}, split_rule, split)
+      .with_operands({{"AxisTensor", attr::axis}, {"SectionsTensorList", attr::sections}});
+  table.define(ops::gather, Trait::kKeepsSizes, "X Index", {{attr::axis, 0}}, gather_rule, gather)
+      .with_operands({{"Axis", attr::axis}})
+      .ignoring("overwrite");
+  table.define(ops::pad, Trait::kNone, "X",
+               {{attr::paddings, Ints{}}, {attr::mode, "constant"}, {attr::pad_value, 0.0}}, pad_rule, pad);
 }
 
 }  // namespace pdopt

@@ -26,13 +26,13 @@ std::optional<Attribute> fixed_value(const Values& parts) {
 }
 
 // Where an op has two slots for an attribute, one takes a tensor for each number and the other one tensor for all.
-Word slot_for(Word type, Word attribute, bool is_list) {
+Word slot_for(OpType type, Word attribute, bool is_list) {
   Word found;
   const OpDef* def = find_op(type);
   for (const AttributeOperand& operand :
        def ? std::span(def->attribute_operands) : std::span<const AttributeOperand>()) {
     const bool takes_list = operand.slot.ends_with("List") || operand.slot.ends_with("_tensor") ||
-                            (type == "reshape2" && operand.slot == "ShapeTensor");
+                            (type == ops::reshape2 && operand.slot == "ShapeTensor");
     if (operand.attribute == attribute && (found.empty() || takes_list == is_list)) found = operand.slot;
   }
   return found;
@@ -56,22 +56,22 @@ Status settle_attribute_operands(const OpDesc& desc, OpSpec& spec) {
     for (Value* part : parts) spec.inputs.push_back({own_slot, part});
   }
   // Only now can it turn out to be a global one.
-  return spec.type == "pool2d" ? respell(spec) : kOk;
+  return spec.type == ops::pool2d ? respell(spec) : kOk;
 }
 
 // Attributes that change an op's meaning, and that the graph does not have.
 Status refuse_other_meanings(OpSpec& spec) {
-  const bool has_dilations = spec.type == "pool2d" && spec.attrs.get_or("dilations", Ints{1, 1}) != Ints{1, 1};
+  const bool has_dilations = spec.type == ops::pool2d && spec.attrs.get_or("dilations", Ints{1, 1}) != Ints{1, 1};
   if (has_dilations) return invalid("dilated pooling is not supported");
   if (spec.attrs.get_or<int64_t>("decimals", 0) != 0) return invalid("rounding to decimals is not supported");
   if (spec.attrs.get_or("with_act", false)) return invalid("it was fused by Paddle-Lite; give the original model");
   spec.attrs.erase("decimals");
-  if (spec.type == "pool2d") spec.attrs.erase("dilations");
+  if (spec.type == ops::pool2d) spec.attrs.erase("dilations");
   return kOk;
 }
 
 void fill_in_operands(Builder& builder, const StoredType* result, OpSpec& spec) {
-  if (const Value* mean = spec.input("Mean"); mean && spec.type == "batch_norm" && is_static(mean->shape())) {
+  if (const Value* mean = spec.input("Mean"); mean && spec.type == ops::batch_norm && is_static(mean->shape())) {
     if (!spec.input("Scale")) spec.set_input("Scale", builder.full(mean->shape(), 1));
     if (!spec.input("Bias")) spec.set_input("Bias", builder.full(mean->shape(), 0));
   }
@@ -81,16 +81,16 @@ void fill_in_operands(Builder& builder, const StoredType* result, OpSpec& spec) 
   spec.attrs.erase("transpose_weight");
   if (!result) return;
   const DType dtype = result->in_graph().dtype;
-  if (spec.type == "range") spec.attrs.set("dtype", dtype_code(dtype));
+  if (spec.type == ops::range) spec.attrs.set("dtype", dtype_code(dtype));
   // Paddle converts first, and then sums.
-  if (Value* x = spec.input(); x && spec.type == "reduce_sum" && x->dtype() < dtype) {
-    spec.set_input("X", builder.apply("cast", x, {{"out_dtype", dtype_code(dtype)}}));
+  if (Value* x = spec.input(); x && spec.type == ops::reduce_sum && x->dtype() < dtype) {
+    spec.set_input("X", builder.apply(ops::cast, x, {{"out_dtype", dtype_code(dtype)}}));
   }
 }
 
 // The importer builds this from its values, and so cannot tell an empty list from a missing one.
 bool is_empty_constant(const OpSpec& spec) {
-  return spec.type == "assign_value" && spec.attrs.get_or("shape", Ints{}) == Ints{0};
+  return spec.spelling == "assign_value" && spec.attrs.get_or("shape", Ints{}) == Ints{0};
 }
 
 }  // namespace

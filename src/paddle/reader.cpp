@@ -62,8 +62,8 @@ void warn_of_unknown_attributes(const Graph& graph, Diagnostics& diagnostics) {
   std::set<std::pair<std::string, std::string>> told;
   for (const Op* op : graph.sorted_ops()) {
     for (const auto& [name, value] : op->unknown_attrs) {
-      if (!told.emplace(op->type, name).second) continue;
-      diagnostics.push_back(in_op(op->type, op->result()->name,
+      if (!told.emplace(op->name(), name).second) continue;
+      diagnostics.push_back(in_op(op->name(), op->result()->name,
                                   warning("unknown-attribute",
                                           cat("its attribute ", quoted(name), " (", value.text().substr(0, 40),
                                               ") is not known, and is taken to have no effect"),

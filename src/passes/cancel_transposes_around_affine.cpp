@@ -18,7 +18,7 @@ Shape without_ones(Shape shape) {
 // Null if something else reads one of the values on the way.
 const Op* sole_maker_past_ones(const Value* value) {
   for (const Op* op = value->producer; op && op->def && value->uses.size() == 1; op = value->producer) {
-    const bool moves_only_ones = has_kind(op, OpKind::kReshape) && op->unknown_attrs.empty() &&
+    const bool moves_only_ones = has_trait(op, Trait::kReshapes) && op->unknown_attrs.empty() &&
                                  without_ones(op->input()->shape()) == without_ones(value->shape());
     if (!moves_only_ones) return op;
     value = op->input();
@@ -28,7 +28,7 @@ const Op* sole_maker_past_ones(const Value* value) {
 
 // For each axis of the result that is not 1, the axis of the input that it was.
 Ints sources_of(const Op& transpose) {
-  Ints order = transpose.attrs.ints("axis");
+  Ints order = transpose.attrs[attr::order];
   std::erase_if(order, [&](int64_t axis) { return transpose.input()->shape()[axis] == 1; });
   return order;
 }
@@ -39,10 +39,10 @@ int64_t place_of(int64_t axis, const Shape& shape) { return axis - std::count(sh
 }  // namespace
 
 bool cancel_transposes_around_affine(Rewriter& rewriter, Op& op) {
-  const Op* middle = op.type == "transpose2" ? sole_maker_past_ones(op.input()) : nullptr;
+  const Op* middle = op.type == ops::transpose2 ? sole_maker_past_ones(op.input()) : nullptr;
   const std::optional<ChannelAffine> affine = middle ? as_channel_affine(*middle) : std::nullopt;
   const Op* first = affine && affine->axis ? sole_maker_past_ones(affine->input) : nullptr;
-  if (!first || !producer_of(first->result(), "transpose2") || first->input()->shape() != op.result()->shape())
+  if (!first || !producer_of(first->result(), ops::transpose2) || first->input()->shape() != op.result()->shape())
     return false;
   const int64_t channels = affine->input->shape()[*affine->axis];
   const Ints sources = sources_of(*first);

@@ -14,7 +14,7 @@ namespace {
 
 // Needs no values, so it works when the weights have not been read.
 Value* addend_as_bias(Rewriter& rewriter, const Op& op, const LinearLayer& layer) {
-  if (op.type != "elementwise_add" || layer.has_bias()) return nullptr;
+  if (op.type != ops::elementwise_add || layer.has_bias()) return nullptr;
   Value* addend = op.input(op.input("X")->is_weight() ? "X" : "Y");
   if (element_count(addend->shape()) != layer.output_channels() || addend->dtype() != DType::kFloat32) return nullptr;
   return rewriter.reshape(addend, {layer.output_channels()});
@@ -24,7 +24,7 @@ Value* addend_as_bias(Rewriter& rewriter, const Op& op, const LinearLayer& layer
 
 bool fold_into_producer(Rewriter& rewriter, Op& op) {
   const auto is_layer = [](const Operand& operand) {
-    return sole_producer_of(operand.value, "conv2d conv2d_transpose matmul_v2 fc") != nullptr;
+    return sole_producer_of(operand.value, Trait::kLayer) != nullptr;
   };
   if (std::ranges::none_of(op.inputs, is_layer)) return false;
   const std::optional<ChannelAffine> affine = as_channel_affine(op);

@@ -8,9 +8,9 @@ namespace pdopt {
 std::optional<LinearLayer> LinearLayer::of(const Op& op) {
   LinearLayer layer;
   layer.op_ = &op;
-  if (op.type.starts_with("conv2d")) layer.kernel_slot_ = "Filter";
-  if (op.type == "fc") layer.kernel_slot_ = "W";
-  if (op.type == "matmul_v2" && op.input("Y")->rank() == 2 && !op.attrs.flag("trans_x")) layer.kernel_slot_ = "Y";
+  if (has_trait(&op, Trait::kConvolves)) layer.kernel_slot_ = "Filter";
+  if (op.type == ops::fc) layer.kernel_slot_ = "W";
+  if (op.type == ops::matmul_v2 && op.input("Y")->rank() == 2 && !op.attrs[attr::trans_x]) layer.kernel_slot_ = "Y";
   if (layer.kernel_slot_.empty() || !op.def || !op.unknown_attrs.empty()) return std::nullopt;
   layer.kernel_ = op.input(layer.kernel_slot_);
   const auto is_usable = [](const Operand& operand) {
@@ -26,9 +26,9 @@ std::optional<LinearLayer> LinearLayer::of(const Op& op) {
 int64_t LinearLayer::channel_axis() const { return kernel_slot_ == "Filter" ? 1 : op_->result()->rank() - 1; }
 
 bool LinearLayer::sees_no_padding() const {
-  if (op_->type != "conv2d") return op_->type != "conv2d_transpose";
-  if (op_->attrs.string("padding_algorithm") == "SAME") return element_count(kernel_->shape(), 2, 4) == 1;
-  return std::ranges::max(op_->attrs.ints("paddings")) <= 0;
+  if (op_->type != ops::conv2d) return op_->type != ops::conv2d_transpose;
+  if (op_->attrs[attr::padding_algorithm] == "SAME") return element_count(kernel_->shape(), 2, 4) == 1;
+  return std::ranges::max(op_->attrs[attr::paddings]) <= 0;
 }
 
 bool LinearLayer::shares_large_kernel() const {
@@ -37,13 +37,13 @@ bool LinearLayer::shares_large_kernel() const {
 }
 
 bool LinearLayer::rows_are_outputs() const {
-  return op_->type == "conv2d" || (op_->type == "matmul_v2" && op_->attrs.flag("trans_y"));
+  return op_->type == ops::conv2d || (op_->type == ops::matmul_v2 && op_->attrs[attr::trans_y]);
 }
 
 std::vector<LinearLayer::Row> LinearLayer::rows() const {
   const Shape& shape = kernel_->shape();
   const std::span<const float> values = kernel_->data->floats();
-  const int64_t rows_in_group = shape[0] / (kernel_slot_ == "Filter" ? op_->attrs.integer("groups") : 1);
+  const int64_t rows_in_group = shape[0] / (kernel_slot_ == "Filter" ? op_->attrs[attr::groups] : 1);
   const size_t length = values.size() / shape[0];
   std::vector<Row> all;
   all.reserve(shape[0]);
@@ -104,10 +104,10 @@ Value* LinearLayer::bias_weight(Rewriter& rewriter, const Floats& values) const 
 OpSpec LinearLayer::rebuilt(Rewriter& rewriter, Value* x, const Tensor* kernel, Value* bias) const {
   OpSpec spec = *op_;
   Value* weights = kernel ? rewriter.weight(*kernel, kernel_->name) : kernel_;
-  if (op_->type == "matmul_v2" && bias) {
+  if (op_->type == ops::matmul_v2 && bias) {
     return {
-        "fc",
-        {{"X", x}, {"W", op_->attrs.flag("trans_y") ? rewriter.transpose(weights, {1, 0}) : weights}, {"Bias", bias}}};
+        ops::fc,
+        {{"X", x}, {"W", op_->attrs[attr::trans_y] ? rewriter.transpose(weights, {1, 0}) : weights}, {"Bias", bias}}};
   }
   spec.set_input("X", x);
   spec.set_input(kernel_slot_, weights);

@@ -8,6 +8,8 @@
 namespace pdopt {
 namespace {
 
+Op* if_plain(Op* op) { return op->def && op->unknown_attrs.empty() && !has_attribute_operands(*op) ? op : nullptr; }
+
 std::optional<ChannelAffine> batch_norm_affine(const Op& op) {
   ChannelAffine affine{op.input(), 1};
   const auto is_parameter = [](const Operand& operand) { return operand.slot == "X" || operand.value->is_weight(); };
@@ -16,7 +18,7 @@ std::optional<ChannelAffine> batch_norm_affine(const Op& op) {
   if (!std::ranges::all_of(op.inputs, is_read)) return affine;
   const auto of = [&](Word slot) -> const Tensor& { return *op.input(slot)->data; };
   const auto& [scale, variance, bias, mean] = std::tie(of("Scale"), of("Variance"), of("Bias"), of("Mean"));
-  const double epsilon = op.attrs.number("epsilon");
+  const double epsilon = op.attrs[attr::epsilon];
   affine.reserve(scale.size());
   for (int64_t channel = 0, count = scale.size(); channel < count; ++channel) {
     const double factor = scale.at(channel) / std::sqrt(variance.at(channel) + epsilon);
@@ -30,7 +32,7 @@ std::optional<ChannelAffine> arithmetic_affine(const Op& op) {
   const Value* weight = op.input(weight_first ? "X" : "Y");
   ChannelAffine affine{op.input(weight_first ? "Y" : "X")};
   if (!weight->is_weight() || affine.input->shape() != op.result()->shape() ||
-      (weight_first && op.type == "elementwise_div")) {
+      (weight_first && op.type == ops::elementwise_div)) {
     return std::nullopt;
   }
   const Shape shape = with_leading_ones(weight->shape(), affine.input->rank());
@@ -49,34 +51,32 @@ std::optional<ChannelAffine> arithmetic_affine(const Op& op) {
 
 }  // namespace
 
-Op* producer_of(const Value* value, Word types) {
-  Op* op = value->producer;
-  const bool matches = op && op->def && is_one_of(op->type, types);
-  return matches && op->unknown_attrs.empty() && !has_attribute_operands(*op) ? op : nullptr;
+Op* producer_of(const Value* value, OpTypes types) {
+  return value->producer && std::ranges::count(types, value->producer->type) > 0 ? if_plain(value->producer) : nullptr;
 }
 
-Op* sole_producer_of(const Value* value, Word types) {
-  return value->uses.size() == 1 ? producer_of(value, types) : nullptr;
+Op* producer_of(const Value* value, Trait traits) {
+  return has_trait(value->producer, traits) ? if_plain(value->producer) : nullptr;
 }
 
 std::optional<double> uniform_value(const Value* value) {
   if (value->data) return value->data->uniform_value();
-  const Op* fill = producer_of(value, "fill_constant fill_any_like fill_constant_batch_size_like");
-  if (fill) return Tensor::filled({value->dtype(), {}}, fill->attrs.number("value")).at(0);
+  const Op* fill = producer_of(value, Trait::kFills);
+  if (fill) return Tensor::filled({value->dtype(), {}}, fill->attrs[attr::value]).at(0);
   const std::optional<Tensor> known = known_values(value);
   return known ? known->uniform_value() : std::nullopt;
 }
 
 Affine affine_of(const Op& scale) {
-  const double factor = scale.attrs.number("scale");
-  const double bias = scale.attrs.number("bias");
-  return {factor, scale.attrs.flag("bias_after_scale") ? bias : bias * factor};
+  const double factor = scale.attrs[attr::scale];
+  const double bias = scale.attrs[attr::bias];
+  return {factor, scale.attrs[attr::bias_after_scale] ? bias : bias * factor};
 }
 
-Affine affine_of(Word type, double number, bool number_first) {
-  if (type.ends_with("add")) return {1, number};
-  if (type.ends_with("sub")) return number_first ? Affine{-1, number} : Affine{1, -number};
-  return {type.ends_with("mul") ? number : 1 / number, 0};
+Affine affine_of(OpType type, double number, bool number_first) {
+  if (type == ops::elementwise_add) return {1, number};
+  if (type == ops::elementwise_sub) return number_first ? Affine{-1, number} : Affine{1, -number};
+  return {type == ops::elementwise_mul ? number : 1 / number, 0};
 }
 
 void ChannelAffine::reserve(size_t channels) {
@@ -100,11 +100,11 @@ bool ChannelAffine::shifts() const {
 std::optional<ChannelAffine> as_channel_affine(const Op& op) {
   if (!op.def || !op.unknown_attrs.empty() || op.result()->dtype() != DType::kFloat32) return std::nullopt;
   std::optional<ChannelAffine> affine;
-  if (op.type == "scale" && !has_attribute_operands(op)) {
+  if (op.type == ops::scale && !has_attribute_operands(op)) {
     affine = ChannelAffine{op.input(), std::nullopt, {affine_of(op).factor}, {affine_of(op).bias}};
-  } else if (op.type == "batch_norm") {
+  } else if (op.type == ops::batch_norm) {
     affine = batch_norm_affine(op);
-  } else if (is_one_of(op.type, kBasicArithmetic)) {
+  } else if (is_basic_arithmetic(op)) {
     affine = arithmetic_affine(op);
   }
   // Past this, a product with a weight could overflow where the original did not.

@@ -2,14 +2,22 @@
 #pragma once
 
 #include "ops/inference.h"
+#include "ops/op_def.h"
 
 namespace pdopt {
 
-// The op that makes `value`, if it is one of the space-separated `types`, has no attributes that we do not know, and
+using OpTypes = std::initializer_list<OpType>;
+
+// The op that makes `value`, if it has one of these types or traits, has no attributes that we do not know, and
 // takes none of its attributes from a tensor.
-Op* producer_of(const Value* value, Word types);
+Op* producer_of(const Value* value, OpTypes types);
+Op* producer_of(const Value* value, Trait traits);
+inline Op* producer_of(const Value* value, OpType type) { return producer_of(value, OpTypes{type}); }
 // The same, if nothing else reads `value`: then the op goes away together with its reader.
-Op* sole_producer_of(const Value* value, Word types);
+template <typename Wanted = OpTypes>
+Op* sole_producer_of(const Value* value, Wanted wanted) {
+  return value->uses.size() == 1 ? producer_of(value, wanted) : nullptr;
+}
 
 // The number that fills the whole tensor, if it is a weight or a fill.
 std::optional<double> uniform_value(const Value* value);
@@ -22,9 +30,11 @@ struct Affine {
 // Of a `scale` op, in either order of its scale and bias.
 Affine affine_of(const Op& scale);
 
-inline constexpr Word kBasicArithmetic = "elementwise_add elementwise_sub elementwise_mul elementwise_div";
+inline bool is_basic_arithmetic(const Op& op) {
+  return op.is(ops::elementwise_add, ops::elementwise_sub, ops::elementwise_mul, ops::elementwise_div);
+}
 // Of one of those with a number as an operand. The number cannot be the dividend.
-Affine affine_of(Word type, double number, bool number_first);
+Affine affine_of(OpType type, double number, bool number_first);
 
 // An op that computes input * factors + biases, with constants that vary along one axis at most: a scale, a batch norm,
 // or arithmetic with a weight.

@@ -25,9 +25,9 @@ bool prune_size_tensors(Rewriter& rewriter, Op& op) {
   if (!has_attribute_operands(op)) return false;
   Result<Attributes> resolved = resolved_attributes(op, *op.def);
   if (!resolved) return false;
-  if (op.type == "reshape2") {
+  if (op.type == ops::reshape2) {
     const std::optional<Ints> shape = reshape_attribute(op.input()->shape(), op.result()->shape());
-    if (shape) resolved->set("shape", *shape);
+    if (shape) resolved->set(attr::shape, *shape);
   }
   OpSpec pruned = op;
   for (const auto& [slot, name] : op.def->attribute_operands) {

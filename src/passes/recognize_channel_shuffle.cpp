@@ -7,9 +7,9 @@
 namespace pdopt {
 
 bool recognize_channel_shuffle(Rewriter& rewriter, Op& op) {
-  if (op.type != "reshape2" || op.result()->rank() != 4) return false;
-  const Op* transpose = sole_producer_of(op.input(), "transpose2");
-  const Op* split = transpose ? sole_producer_of(transpose->input(), "reshape2") : nullptr;
+  if (op.type != ops::reshape2 || op.result()->rank() != 4) return false;
+  const Op* transpose = sole_producer_of(op.input(), ops::transpose2);
+  const Op* split = transpose ? sole_producer_of(transpose->input(), ops::reshape2) : nullptr;
   if (!split || split->input()->shape() != op.result()->shape()) return false;
 
   const Shape& image = split->input()->shape();
@@ -20,9 +20,9 @@ bool recognize_channel_shuffle(Rewriter& rewriter, Op& op) {
     std::swap(swapped[axis], swapped[axis + 1]);
     const bool batch_alone =
         axis == 1 ? middle[0] == image[0] : is_known(image[0]) && element_count(middle, 0, axis) == image[0];
-    if (transpose->attrs.ints("axis") == swapped && batch_alone && image[1] > 0 &&
+    if (transpose->attrs[attr::order] == swapped && batch_alone && image[1] > 0 &&
         element_count(middle, axis, axis + 2) == image[1]) {
-      return rewriter.replace(op, rewriter.apply("shuffle_channel", split->input(), {{"group", middle[axis]}}));
+      return rewriter.replace(op, rewriter.apply(ops::shuffle_channel, split->input(), {{attr::group, middle[axis]}}));
     }
   }
   return false;

@@ -17,7 +17,7 @@ struct Scaled {
 };
 
 Scaled through_scale(Value* value) {
-  const Op* scale = producer_of(value, "scale");
+  const Op* scale = producer_of(value, ops::scale);
   return scale ? Scaled{scale->input(), affine_of(*scale)} : Scaled{value, {}};
 }
 
@@ -28,11 +28,10 @@ struct Clamp {
 };
 
 std::optional<Clamp> as_clamp(const Value* value) {
-  const Op* op = sole_producer_of(value, "relu6 clip hard_sigmoid");
-  if (!op || (op->type == "clip" && op->attrs.number("min") != 0)) return std::nullopt;
-  if (op->type == "hard_sigmoid")
-    return Clamp{{op->input(), {op->attrs.number("slope"), op->attrs.number("offset")}}, 1};
-  return Clamp{through_scale(op->input()), op->attrs.number(op->type == "clip" ? "max" : "threshold")};
+  const Op* op = sole_producer_of(value, {ops::relu6, ops::clip, ops::hard_sigmoid});
+  if (!op || (op->type == ops::clip && op->attrs[attr::min] != 0)) return std::nullopt;
+  if (op->type == ops::hard_sigmoid) return Clamp{{op->input(), {op->attrs[attr::slope], op->attrs[attr::offset]}}, 1};
+  return Clamp{through_scale(op->input()), op->attrs[op->type == ops::clip ? attr::max : attr::threshold]};
 }
 
 // 1 / 0.1666667 is meant to be 6.
@@ -41,15 +40,16 @@ double tidied(double number) {
 }
 
 Value* hard_swish(Rewriter& rewriter, Value* x, double offset, double threshold, double divisor) {
-  return rewriter.apply("hard_swish", x,
-                        {{"offset", tidied(offset)}, {"threshold", tidied(threshold)}, {"scale", tidied(divisor)}});
+  return rewriter.apply(
+      ops::hard_swish, x,
+      {{attr::offset, tidied(offset)}, {attr::threshold, tidied(threshold)}, {attr::scale, tidied(divisor)}});
 }
 
 bool recognize_product(Rewriter& rewriter, Op& op) {
   for (const bool gate_first : {false, true}) {
     Value* other = op.input(gate_first ? "Y" : "X");
     const Value* gate = op.input(gate_first ? "X" : "Y");
-    const Op* gate_scale = sole_producer_of(gate, "scale");
+    const Op* gate_scale = sole_producer_of(gate, ops::scale);
     const Affine after = gate_scale ? affine_of(*gate_scale) : Affine{};
     const std::optional<Clamp> clamp = as_clamp(gate_scale ? gate_scale->input() : gate);
     if (!clamp || after.bias != 0) continue;
@@ -64,22 +64,21 @@ bool recognize_product(Rewriter& rewriter, Op& op) {
 }
 
 bool absorb_division(Rewriter& rewriter, Op& op) {
-  const Op* before = sole_producer_of(op.input(), "hard_swish");
+  const Op* before = sole_producer_of(op.input(), ops::hard_swish);
   if (!before || has_attribute_operands(op)) return false;
   const Affine after = affine_of(op);
-  const double threshold = before->attrs.number("threshold");
+  const double threshold = before->attrs[attr::threshold];
   // Only where it completes the usual form, which other targets have an op for.
-  if (after.bias != 0 || tidied(before->attrs.number("scale") / after.factor) != threshold) return false;
-  return rewriter.replace(op,
-                          hard_swish(rewriter, before->input(), before->attrs.number("offset"), threshold, threshold));
+  if (after.bias != 0 || tidied(before->attrs[attr::scale] / after.factor) != threshold) return false;
+  return rewriter.replace(op, hard_swish(rewriter, before->input(), before->attrs[attr::offset], threshold, threshold));
 }
 
 }  // namespace
 
 bool recognize_hard_swish(Rewriter& rewriter, Op& op) {
   if (op.result()->dtype() != DType::kFloat32) return false;
-  if (op.type == "elementwise_mul") return recognize_product(rewriter, op);
-  return op.type == "scale" && absorb_division(rewriter, op);
+  if (op.type == ops::elementwise_mul) return recognize_product(rewriter, op);
+  return op.type == ops::scale && absorb_division(rewriter, op);
 }
 
 }  // namespace pdopt

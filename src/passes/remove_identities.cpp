@@ -14,15 +14,14 @@ bool all_are(const Ints& numbers, int64_t value) { return std::ranges::count(num
 
 // Given that the result has the type and shape of X.
 bool does_nothing(const Op& op) {
-  if (is_one_of(op.type, "assign cast expand_v2 tile nearest_interp_v2 bilinear_interp_v2")) return true;
-  if (op.type == "concat") return op.input_list().size() == 1;
-  if (op.type == "split") return op.results.size() == 1;
-  if (op.type == "slice")
-    return all_are(op.attrs.ints("strides"), 1) && !op.input("StridesTensor") && !op.input("StridesTensorList");
-  if (op.type == "pad") return all_are(op.attrs.ints("paddings"), 0);
-  if (op.type == "pow") return op.attrs.number("factor") == 1 && !has_attribute_operands(op);
-  if (op.type == "relu") return producer_of(op.input(), "relu") != nullptr;
-  return op.type.starts_with("reduce_");
+  if (has_trait(&op, Trait::kIdleIfSameType)) return true;
+  if (op.type == ops::concat) return op.input_list().size() == 1;
+  if (op.type == ops::split) return op.results.size() == 1;
+  if (op.type == ops::slice)
+    return all_are(op.attrs[attr::strides], 1) && !op.input("StridesTensor") && !op.input("StridesTensorList");
+  if (op.type == ops::pad) return all_are(op.attrs[attr::paddings], 0);
+  if (op.type == ops::pow) return op.attrs[attr::factor] == 1 && !has_attribute_operands(op);
+  return op.type == ops::relu && producer_of(op.input(), ops::relu) != nullptr;
 }
 
 }  // namespace

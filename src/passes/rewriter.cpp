@@ -12,7 +12,7 @@ namespace {
 bool feeds_control_flow(const Op& op) {
   return std::ranges::any_of(op.results, [](const Value* result) {
     return std::ranges::any_of(result->uses,
-                               [](const Use& use) { return !use.op->def && is_control_flow(use.op->type); });
+                               [](const Use& use) { return !use.op->def && is_control_flow(use.op->spelling); });
   });
 }
 
@@ -61,7 +61,7 @@ bool Rewriter::replace(Op& op, const Values& results) {
     Value* old_value = op.results[i];
     if (!results[i]) continue;  // Allowed for a result that nothing uses.
     if (!std::ranges::equal(old_value->shape(), results[i]->shape(), may_equal)) {
-      internal_error(cat(pass_->name, " changed the shape of ", quoted(old_value->name), " (", op.type, ") from ",
+      internal_error(cat(pass_->name, " changed the shape of ", quoted(old_value->name), " (", op.name(), ") from ",
                          shape_text(old_value->shape()), " to ", shape_text(results[i]->shape())));
     }
     // A new op knows no more than the one it replaces: keep the symbols that later ops already refer to.

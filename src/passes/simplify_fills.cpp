@@ -15,15 +15,15 @@ namespace {
 
 bool drop_model_tensor(Rewriter& rewriter, Op& op) {
   const Value* result = op.result();
-  if ((op.type != "fill_any_like" && op.type != "fill_constant_batch_size_like") || has_attribute_operands(op) ||
+  if ((op.type != ops::fill_any_like && op.type != ops::fill_constant_batch_size_like) || has_attribute_operands(op) ||
       !is_static(result->shape())) {
     return false;
   }
-  return rewriter.replace(op, rewriter.full(result->shape(), op.attrs.number("value"), result->dtype()));
+  return rewriter.replace(op, rewriter.full(result->shape(), op.attrs[attr::value], result->dtype()));
 }
 
 bool shrink_operand(Rewriter& rewriter, Op& op) {
-  if (!has_kind(&op, OpKind::kBroadcast)) return false;
+  if (!has_trait(&op, Trait::kBroadcasts)) return false;
   for (const Operand& operand : op.inputs) {
     if (element_count(operand.value->shape()) == 1) continue;
     const std::optional<double> value = uniform_value(operand.value);
@@ -44,12 +44,12 @@ bool shrink_operand(Rewriter& rewriter, Op& op) {
 
 // The same op on a single value tells what the result is filled with.
 std::optional<double> uniform_result(const Op& op) {
-  const auto is_fill = [](const Operand& operand) { return producer_of(operand.value, "fill_constant") != nullptr; };
+  const auto is_fill = [](const Operand& operand) { return producer_of(operand.value, ops::fill_constant) != nullptr; };
   if (std::ranges::none_of(op.inputs, is_fill) || has_attribute_operands(op)) return std::nullopt;
-  if (op.inputs.size() == 1 && (has_kind(&op, OpKind::kReshape) || has_kind(&op, OpKind::kMovement))) {
+  if (op.inputs.size() == 1 && (has_trait(&op, Trait::kReshapes | Trait::kMoves))) {
     return uniform_value(op.input());
   }
-  if (!has_kind(&op, OpKind::kPointwise) && !has_kind(&op, OpKind::kBroadcast)) return std::nullopt;
+  if (!has_trait(&op, Trait::kPointwise) && !has_trait(&op, Trait::kBroadcasts)) return std::nullopt;
   std::vector<Tensor> scalars;
   for (const Operand& operand : op.inputs) {
     const std::optional<double> value = uniform_value(operand.value);

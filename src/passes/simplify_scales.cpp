@@ -20,10 +20,10 @@ bool multiply_by_scale_tensor(Rewriter& rewriter, Op& op) {
   if (element_count(factor->shape()) != 1) return false;
   factor = rewriter.reshape(factor, Shape(op.input()->rank() > 0 ? 1 : 0, 1));
   if (const DType dtype = op.input()->dtype(); factor->dtype() != dtype) {
-    factor = rewriter.apply("cast", factor, {{"out_dtype", dtype_code(dtype)}});
+    factor = rewriter.apply(ops::cast, factor, {{attr::out_dtype, dtype_code(dtype)}});
   }
-  const double bias = op.attrs.number("bias");
-  const bool after = op.attrs.flag("bias_after_scale");
+  const double bias = op.attrs[attr::bias];
+  const bool after = op.attrs[attr::bias_after_scale];
   Value* product = rewriter.product(rewriter.scale(op.input(), 1, after ? 0 : bias), factor);
   return rewriter.replace(op, rewriter.scale(product, 1, after ? bias : 0));
 }
@@ -32,7 +32,7 @@ bool simplify_scale(Rewriter& rewriter, Op& op) {
   if (op.input("ScaleTensor")) return multiply_by_scale_tensor(rewriter, op);
   const Affine outer = affine_of(op);
   if (outer.factor == 1 && outer.bias == 0) return rewriter.replace(op, op.input());
-  const Op* before = sole_producer_of(op.input(), "scale");
+  const Op* before = sole_producer_of(op.input(), ops::scale);
   if (!before || op.result()->dtype() != DType::kFloat32) return false;
   const Affine inner = affine_of(*before);
   const Affine merged{inner.factor * outer.factor, inner.bias * outer.factor + outer.bias};
@@ -41,14 +41,14 @@ bool simplify_scale(Rewriter& rewriter, Op& op) {
 }
 
 bool scale_from_arithmetic(Rewriter& rewriter, Op& op) {
-  if (!is_one_of(op.type, kBasicArithmetic)) return false;
+  if (!is_basic_arithmetic(op)) return false;
   for (const bool scalar_first : {false, true}) {
     Value* x = op.input(scalar_first ? "Y" : "X");
     const Value* scalar = op.input(scalar_first ? "X" : "Y");
     const Shape& shape = op.result()->shape();
     if (x->dtype() != DType::kFloat32 || op.result()->dtype() != DType::kFloat32 ||
         element_count(scalar->shape()) != 1 || (x->shape() != shape && !is_static(shape)) ||
-        (scalar_first && op.type == "elementwise_div")) {
+        (scalar_first && op.type == ops::elementwise_div)) {
       continue;
     }
     const std::optional<double> value = uniform_value(scalar);
@@ -66,7 +66,7 @@ bool scale_from_arithmetic(Rewriter& rewriter, Op& op) {
 }  // namespace
 
 bool simplify_scales(Rewriter& rewriter, Op& op) {
-  return op.type == "scale" ? simplify_scale(rewriter, op) : scale_from_arithmetic(rewriter, op);
+  return op.type == ops::scale ? simplify_scale(rewriter, op) : scale_from_arithmetic(rewriter, op);
 }
 
 }  // namespace pdopt

@@ -26,12 +26,12 @@ size_t hash_of(const TensorType& type, std::string_view bytes) {
 }  // namespace
 
 Op* Twins::of(Op& op) {
-  size_t hash = std::hash<std::string_view>()(op.type);
+  size_t hash = static_cast<size_t>(op.type);
   for (const Operand& operand : op.inputs) hash = mixed(hash, operand.value->id);
   for (const auto& [name, value] : op.attrs) hash = mixed(hash, hash_of(value));
   Op*& seen = ops_by_hash_[hash];
   if (seen && seen != &op && !seen->erased && seen->type == op.type && seen->attrs == op.attrs &&
-      std::ranges::equal(seen->inputs, op.inputs, same_operand)) {
+      seen->blocks == op.blocks && std::ranges::equal(seen->inputs, op.inputs, same_operand)) {
     return seen;
   }
   seen = &op;

@@ -33,12 +33,13 @@ TEST(Docs, OpsPageIsFresh) {
   for (const paddlejs::Shader& shader : paddlejs::shaders())
     part += cat("| ", as_code(shader.types), " | ", shader.right_when, " |\n");
   part += "\n## Ops that the optimizer knows\n\n| Op | Inputs | Attributes | ONNX |\n| --- | --- | --- | --- |\n";
-  std::vector<OpDef> ops = all_ops();
-  std::ranges::sort(ops, {}, [](const OpDef& def) { return def.type.text(); });
-  for (const OpDef& def : ops) {
+  std::vector<const OpDef*> defs = all_ops();
+  std::ranges::sort(defs, {}, [](const OpDef* def) { return name_of(def->type).text(); });
+  for (const OpDef* each : defs) {
+    const OpDef& def = *each;
     std::string attrs;
     for (const auto& [name, value] : def.attrs) attrs += cat(attrs.empty() ? "" : " ", name);
-    part += cat("| `", def.type, "` | ", as_code(def.inputs), " | ", as_code(attrs), " | ",
+    part += cat("| `", name_of(def.type), "` | ", as_code(def.inputs), " | ", as_code(attrs), " | ",
                 onnx::has_mapper(def.type) ? "yes" : "no", " |\n");
   }
   expect_generated_part("docs/ops.md", part);

@@ -3,13 +3,13 @@
 namespace pdopt::testing {
 namespace {
 
-Value* size_of(Sketch& s, int64_t axis) { return s.slice(s.apply("shape", s.x), 0, axis, axis + 1); }
+Value* size_of(Sketch& s, int64_t axis) { return s.slice(s.apply(ops::shape, s.x), 0, axis, axis + 1); }
 Value* fixed_size(Sketch& s, double size) { return s.full({1}, size, DType::kInt32); }
 
 Value* reshaped_by(Sketch& s, const Values& sizes) {
   std::vector<Operand> inputs{{"X", s.x}};
   for (Value* size : sizes) inputs.push_back({"ShapeTensor", size});
-  return s.op("reshape2", inputs);
+  return s.op(ops::reshape2, inputs);
 }
 
 }  // namespace
@@ -18,7 +18,7 @@ TEST(DynamicShapes, ASizeThatIsKeptStaysTheSameSymbol) {
   Sketch s({kUnknown, 3, kUnknown, kUnknown});
   Value* filter = s.weight(Tensor({DType::kFloat32, {4, 3, 3, 3}}));
   const Value* y =
-      s.op("conv2d", {{"X", s.x}, {"Filter", filter}}, {{"paddings", Ints(4, 1)}, {"strides", Ints{1, 2}}});
+      s.op(ops::conv2d, {{"X", s.x}, {"Filter", filter}}, {{"paddings", Ints(4, 1)}, {"strides", Ints{1, 2}}});
   EXPECT_EQ(y->shape()[2], s.x->shape()[2]);
   EXPECT_NE(y->shape()[3], s.x->shape()[3]);
   EXPECT_EQ(shape_text(y->shape()), "[?,4,?,?]");
@@ -38,7 +38,8 @@ TEST(DynamicShapes, SizeTensorsStayWhenTwoUnknownSizesMove) {
 
 TEST(DynamicShapes, AFillOfAnUnknownShapeIsNotStored) {
   Sketch s({kUnknown, 2});
-  EXPECT_NE(s.simplified(s.concat({s.x, s.apply("fill_any_like", s.x)}, 1)).find("fill_any_like"), std::string::npos);
+  EXPECT_NE(s.simplified(s.concat({s.x, s.apply(ops::fill_any_like, s.x)}, 1)).find("fill_any_like"),
+            std::string::npos);
 }
 
 }  // namespace pdopt::testing

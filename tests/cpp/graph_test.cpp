@@ -5,7 +5,7 @@ namespace pdopt::testing {
 
 TEST(Graph, KeepsUsesRightThroughReplacementAndErasure) {
   Sketch s({2});
-  Value* relu = s.apply("relu", s.x);
+  Value* relu = s.apply(ops::relu, s.x);
   Value* sum = s.sum(relu, relu);
   s.own.add_output("y", sum);
   s.own.replace_uses(relu, s.x);

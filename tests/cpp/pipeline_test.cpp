@@ -5,7 +5,7 @@ namespace pdopt::testing {
 namespace {
 
 bool spoil_hard_swish(Rewriter& rewriter, Op& op) {
-  return op.type == "hard_swish" && rewriter.replace(op, rewriter.apply("relu", op.input()));
+  return op.type == ops::hard_swish && rewriter.replace(op, rewriter.apply(ops::relu, op.input()));
 }
 
 }  // namespace

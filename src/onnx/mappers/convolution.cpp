@@ -10,7 +10,7 @@ namespace {
 Attributes convolution_attributes(const Mapping& m, const Windows& windows) {
   Attributes attrs = window_attributes(windows);
   attrs.add("dilations", Ints{windows[0].dilation, windows[1].dilation});
-  attrs.add("group", m.attrs.integer("groups"));
+  attrs.add("group", m.attrs[attr::groups]);
   return attrs;
 }
 
@@ -44,8 +44,8 @@ int64_t overhang(const Mapping& m, const Window& window, int64_t side) {
     return m.result_shape()[2 + side] - ((size - 1) * window.stride + window.extent() - window.before - window.after);
   }
   // Paddle allows output_size less than a stride more. The most is computed, and then cut to size.
-  if (!m.attrs.ints("output_size").empty()) return window.stride - 1;
-  return m.attrs.ints("output_padding").empty() ? 0 : m.attrs.ints("output_padding")[side];
+  if (!m.attrs[attr::output_size].empty()) return window.stride - 1;
+  return m.attrs[attr::output_padding].empty() ? 0 : m.attrs[attr::output_padding][side];
 }
 
 Wire map_transposed_conv(Mapping& m) {
@@ -81,8 +81,8 @@ Wire map_transposed_conv(Mapping& m) {
 }  // namespace
 
 void add_convolution_mappers(MapperTable& table) {
-  table["conv2d"] = map_conv;
-  table["conv2d_transpose"] = map_transposed_conv;
+  table[ops::conv2d] = map_conv;
+  table[ops::conv2d_transpose] = map_transposed_conv;
 }
 
 }  // namespace pdopt::onnx

@@ -18,8 +18,8 @@ Wire plain_corners(const Mapping& m) {
   Graph scratch;
   Value* pixel = scratch.add_weight(Tensor({DType::kFloat32, {1, 1, 1, 1}}));
   OpSpec spec{m.op.type, {{"X", pixel}, {"Image", pixel}}, m.attrs};
-  spec.attrs.set("offset", 0.0);
-  spec.attrs.set("clip", false);
+  spec.attrs.set(attr::offset, 0.0);
+  spec.attrs.set(attr::clip, false);
   const Op* op = Builder(scratch).add(std::move(spec));
   const std::vector<const Tensor*> inputs(2, &*pixel->data);
   return reshape(m.network.constant(run_op(*op, inputs)->front()), {-1, 4});
@@ -30,10 +30,10 @@ Wire dense_corners(const Mapping& m, Wire step_width, Wire step_height) {
   Floats corners;
   Floats places;
   Floats densities;
-  for (size_t i = 0; i < m.attrs.floats("fixed_sizes").size(); ++i) {
-    const int64_t density = m.attrs.ints("densities")[i];
-    for (const double ratio : m.attrs.floats("fixed_ratios")) {
-      const double across = m.attrs.floats("fixed_sizes")[i] * std::sqrt(ratio) / 2;
+  for (size_t i = 0; i < m.attrs[attr::fixed_sizes].size(); ++i) {
+    const int64_t density = m.attrs[attr::densities][i];
+    for (const double ratio : m.attrs[attr::fixed_ratios]) {
+      const double across = m.attrs[attr::fixed_sizes][i] * std::sqrt(ratio) / 2;
       const double down = across / ratio;
       for (int64_t at = 0; at < density * density; ++at) {
         const double column = static_cast<double>(at % density);
@@ -51,21 +51,21 @@ Wire dense_corners(const Mapping& m, Wire step_width, Wire step_height) {
 
 Wire map_prior_box(Mapping& m) {
   if (std::ranges::count(m.result_shape(), 0) > 0) return m.refuse("it has no boxes");
-  const bool dense = m.op.type == "density_prior_box";
+  const bool dense = m.op.type == ops::density_prior_box;
   const Wire width = real_size(m, "Image", 3);
   const Wire height = real_size(m, "Image", 2);
-  const bool steps_given = m.attrs.number("step_w") != 0 && m.attrs.number("step_h") != 0;
-  const Wire step_width = steps_given ? m.network.floats({m.attrs.number("step_w")}) : width / real_size(m, "X", 3);
-  const Wire step_height = steps_given ? m.network.floats({m.attrs.number("step_h")}) : height / real_size(m, "X", 2);
+  const bool steps_given = m.attrs[attr::step_w] != 0 && m.attrs[attr::step_h] != 0;
+  const Wire step_width = steps_given ? m.network.floats({m.attrs[attr::step_w]}) : width / real_size(m, "X", 3);
+  const Wire step_height = steps_given ? m.network.floats({m.attrs[attr::step_h]}) : height / real_size(m, "X", 2);
   const auto centres = [&](int64_t axis, Wire step, const Ints& shape, const Floats& mask) {
     const Wire index = cast(positions(size_of(m.in(), axis)), DType::kFloat32);
-    return reshape((index + m.attrs.number("offset")) * step, shape) * m.network.floats(mask);
+    return reshape((index + m.attrs[attr::offset]) * step, shape) * m.network.floats(mask);
   };
   const Wire corners = dense ? dense_corners(m, step_width, step_height) : plain_corners(m);
   const Wire in_a_row = centres(3, step_width, {-1, 1, 1}, {1, 0, 1, 0}) + corners;
   Wire boxes =
       (centres(2, step_height, {-1, 1, 1, 1}, {0, 1, 0, 1}) + in_a_row) / concat({width, height, width, height}, 0);
-  if (m.attrs.flag("clip")) {
+  if (m.attrs[attr::clip]) {
     boxes = clamped(boxes, 0, 1);
   } else if (dense) {
     boxes = minimum(maximum(boxes, m.network.floats({0, 0, -INFINITY, -INFINITY})),
@@ -73,22 +73,22 @@ Wire map_prior_box(Mapping& m) {
   }
   if (rank(m.result_shape()) == 2) boxes = reshape(boxes, {-1, 4});
   const Wire shape = is_static(m.result_shape()) ? m.network.ints(m.result_shape()) : shape_of(boxes);
-  return m.give({boxes, expand(m.network.floats(m.attrs.floats("variances")), shape)});
+  return m.give({boxes, expand(m.network.floats(m.attrs[attr::variances]), shape)});
 }
 
 Wire low_half(Wire boxes) { return slice(boxes, -1, 0, 2); }
 Wire high_half(Wire boxes) { return slice(boxes, -1, 2, 4); }
 
 Wire map_box_coder(Mapping& m) {
-  const bool decodes = m.attrs.string("code_type") == "decode_center_size";
-  const Ints prior_shape = decodes && m.attrs.integer("axis") == 1 ? Ints{-1, 1, 4} : Ints{-1, 4};
+  const bool decodes = m.attrs[attr::code_type] == "decode_center_size";
+  const Ints prior_shape = decodes && m.attrs[attr::axis] == 1 ? Ints{-1, 1, 4} : Ints{-1, 4};
   const Wire priors = reshape(m.in("PriorBox", DType::kFloat32), prior_shape);
-  const double pixel = m.attrs.flag("box_normalized") ? 0 : 1;
+  const double pixel = m.attrs[attr::box_normalized] ? 0 : 1;
   const Wire size = high_half(priors) - low_half(priors) + pixel;
   const Wire centre = low_half(priors) + size / 2;
 
   Term variance = 1;
-  if (const Floats& listed = m.attrs.floats("variance"); !listed.empty()) {
+  if (const Floats& listed = m.attrs[attr::variance]; !listed.empty()) {
     variance = m.network.floats({listed.begin(), listed.begin() + 4});
   }
   if (m.op.input("PriorBoxVar")) variance = reshape(m.in("PriorBoxVar", DType::kFloat32), prior_shape);
@@ -109,9 +109,9 @@ Wire map_box_coder(Mapping& m) {
 }  // namespace
 
 void add_detection_mappers(MapperTable& table) {
-  table["prior_box"] = map_prior_box;
-  table["density_prior_box"] = map_prior_box;
-  table["box_coder"] = map_box_coder;
+  table[ops::prior_box] = map_prior_box;
+  table[ops::density_prior_box] = map_prior_box;
+  table[ops::box_coder] = map_box_coder;
 }
 
 }  // namespace pdopt::onnx

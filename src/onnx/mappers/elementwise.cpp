@@ -39,26 +39,26 @@ Wire map_prelu(Mapping& m) {
 }  // namespace
 
 void add_elementwise_mappers(MapperTable& table) {
-  table["elementwise_add"] = map_pair<(operator+)>;
-  table["elementwise_sub"] = map_pair<(operator-)>;
-  table["elementwise_mul"] = map_pair<(operator*)>;
-  table["elementwise_div"] = map_pair<(operator/)>;
-  table["elementwise_floordiv"] = map_pair<floor_quotient>;
-  table["elementwise_mod"] = map_pair<modulo>;
-  table["elementwise_pow"] = map_pair<any_power>;
-  table["elementwise_min"] = map_pair<minimum>;
-  table["elementwise_max"] = map_pair<maximum>;
-  table["prelu"] = map_prelu;
+  table[ops::elementwise_add] = map_pair<(operator+)>;
+  table[ops::elementwise_sub] = map_pair<(operator-)>;
+  table[ops::elementwise_mul] = map_pair<(operator*)>;
+  table[ops::elementwise_div] = map_pair<(operator/)>;
+  table[ops::elementwise_floordiv] = map_pair<floor_quotient>;
+  table[ops::elementwise_mod] = map_pair<modulo>;
+  table[ops::elementwise_pow] = map_pair<any_power>;
+  table[ops::elementwise_min] = map_pair<minimum>;
+  table[ops::elementwise_max] = map_pair<maximum>;
+  table[ops::prelu] = map_prelu;
 
-  table["equal"] = map_pair<equal>;
-  table["not_equal"] = map_pair<not_equal>;
-  table["less_than"] = map_pair<less>;
-  table["less_equal"] = map_pair<less_or_equal>;
-  table["greater_than"] = map_pair<greater>;
-  table["greater_equal"] = map_pair<greater_or_equal>;
-  table["logical_and"] = [](Mapping& m) { return both(m.in("X", DType::kBool), m.in("Y", DType::kBool)); };
-  table["logical_or"] = [](Mapping& m) { return either(m.in("X", DType::kBool), m.in("Y", DType::kBool)); };
-  table["where"] = [](Mapping& m) { return where(m.in("Condition", DType::kBool), left(m), right(m)); };
+  table[ops::equal] = map_pair<equal>;
+  table[ops::not_equal] = map_pair<not_equal>;
+  table[ops::less_than] = map_pair<less>;
+  table[ops::less_equal] = map_pair<less_or_equal>;
+  table[ops::greater_than] = map_pair<greater>;
+  table[ops::greater_equal] = map_pair<greater_or_equal>;
+  table[ops::logical_and] = [](Mapping& m) { return both(m.in("X", DType::kBool), m.in("Y", DType::kBool)); };
+  table[ops::logical_or] = [](Mapping& m) { return either(m.in("X", DType::kBool), m.in("Y", DType::kBool)); };
+  table[ops::where] = [](Mapping& m) { return where(m.in("Condition", DType::kBool), left(m), right(m)); };
 }
 
 }  // namespace pdopt::onnx

@@ -10,7 +10,7 @@ namespace pdopt::onnx {
 // A mapper goes through the positions of an axis one by one only up to here. Past it, a formula does the same.
 inline constexpr int64_t kLongestWalk = 1 << 16;
 
-using MapperTable = std::map<std::string_view, Mapper>;
+using MapperTable = std::map<OpType, Mapper>;
 
 void add_activation_mappers(MapperTable& table);
 void add_convolution_mappers(MapperTable& table);

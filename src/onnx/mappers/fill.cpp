@@ -10,7 +10,7 @@ namespace {
 
 Wire filled(const Mapping& m, Wire shape) {
   constexpr int64_t kLargestStoredBytes = 4096;
-  const Wire value = m.number("value", m.dtype());
+  const Wire value = m.number(attr::value, m.dtype());
   if (!is_static(m.result_shape())) return expand(value, shape);
   if (!value->data || byte_size(m.op.result()->type) > kLargestStoredBytes) {
     return expand(value, m.network.ints(m.result_shape()));
@@ -19,11 +19,11 @@ Wire filled(const Mapping& m, Wire shape) {
 }
 
 Wire map_fill_like_batch(Mapping& m) {
-  const Ints& shape = m.attrs.ints("shape");
-  const int64_t to = from_front(m.attrs.integer("output_dim_idx"), rank(shape));
+  const Ints& shape = m.attrs[attr::shape];
+  const int64_t to = from_front(m.attrs[attr::output_dim_idx], rank(shape));
   Wires sizes;
   if (to > 0) sizes.push_back(m.network.ints({shape.begin(), shape.begin() + to}));
-  sizes.push_back(size_of(m.in(), from_front(m.attrs.integer("input_dim_idx"), rank(m.shape()))));
+  sizes.push_back(size_of(m.in(), from_front(m.attrs[attr::input_dim_idx], rank(m.shape()))));
   if (to + 1 < rank(shape)) sizes.push_back(m.network.ints({shape.begin() + to + 1, shape.end()}));
   return filled(m, concat(sizes, 0));
 }
@@ -32,21 +32,21 @@ Wire map_fill_like_batch(Mapping& m) {
 Wire map_range(Mapping& m) {
   bool whole = !is_float(m.dtype());
   for (const auto& [slot, name] : m.op.def->attribute_operands) {
-    const double known = m.attrs.number(name);
+    const double known = m.attrs[AttributeKey<double>{name}];
     whole = whole && (m.is_open(name) ? !is_float(m.op.input(slot)->dtype()) : known == std::trunc(known));
   }
   const DType dtype = whole ? DType::kInt64 : DType::kFloat64;
-  return node("Range", {m.number("start", dtype), m.number("end", dtype), m.number("step", dtype)});
+  return node("Range", {m.number(attr::start, dtype), m.number(attr::end, dtype), m.number(attr::step, dtype)});
 }
 
 }  // namespace
 
 void add_fill_mappers(MapperTable& table) {
-  table["fill_constant"] = [](Mapping& m) { return filled(m, m.ints("shape")); };
-  table["fill_any_like"] = [](Mapping& m) { return filled(m, shape_of(m.in())); };
-  table["fill_constant_batch_size_like"] = map_fill_like_batch;
-  table["shape"] = [](Mapping& m) { return shape_of(m.in()); };
-  table["range"] = map_range;
+  table[ops::fill_constant] = [](Mapping& m) { return filled(m, m.ints(attr::shape)); };
+  table[ops::fill_any_like] = [](Mapping& m) { return filled(m, shape_of(m.in())); };
+  table[ops::fill_constant_batch_size_like] = map_fill_like_batch;
+  table[ops::shape] = [](Mapping& m) { return shape_of(m.in()); };
+  table[ops::range] = map_range;
 }
 
 }  // namespace pdopt::onnx

@@ -4,7 +4,7 @@
 
 namespace pdopt::onnx {
 
-Mapper find_mapper(Word op_type) {
+Mapper find_mapper(OpType op_type) {
   static const MapperTable table = [] {
     MapperTable mappers;
     for (const auto add : {add_activation_mappers, add_convolution_mappers, add_detection_mappers,

@@ -5,6 +5,6 @@
 namespace pdopt::onnx {
 
 // Null if the op has none.
-Mapper find_mapper(Word op_type);
+Mapper find_mapper(OpType op_type);
 
 }  // namespace pdopt::onnx

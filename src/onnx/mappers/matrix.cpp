@@ -28,8 +28,8 @@ Wire product_of(const Mapping& m, Wire x, Wire y, Word y_slot) {
 }
 
 Wire map_matmul(Mapping& m) {
-  const bool turns_x = m.attrs.flag("trans_x");
-  const bool turns_y = m.attrs.flag("trans_y");
+  const bool turns_x = m.attrs[attr::trans_x];
+  const bool turns_y = m.attrs[attr::trans_y];
   if ((turns_x || turns_y) && suits_gemm(m, "Y")) {
     return node("Gemm", {factor_in(m, "X"), factor_in(m, "Y")}, {{"transA", turns_x}, {"transB", turns_y}});
   }
@@ -46,8 +46,8 @@ Wire map_fc(Mapping& m) {
 }  // namespace
 
 void add_matrix_mappers(MapperTable& table) {
-  table["matmul_v2"] = map_matmul;
-  table["fc"] = map_fc;
+  table[ops::matmul_v2] = map_matmul;
+  table[ops::fc] = map_fc;
 }
 
 }  // namespace pdopt::onnx

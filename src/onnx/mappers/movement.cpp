@@ -5,24 +5,24 @@ namespace pdopt::onnx {
 namespace {
 
 Wire map_join(Mapping& m) {
-  const int64_t axis = from_front(m.attrs.integer("axis"), rank(m.result_shape()));
+  const int64_t axis = from_front(m.attrs[attr::axis], rank(m.result_shape()));
   Wires parts = m.list();
-  for (Wire& part : parts) part = unsqueeze(cast(part, m.dtype()), m.op.type == "stack" ? Ints{axis} : Ints{});
+  for (Wire& part : parts) part = unsqueeze(cast(part, m.dtype()), m.op.type == ops::stack ? Ints{axis} : Ints{});
   return concat(parts, axis);
 }
 
 // Paddle keeps a size with -1. Expand broadcasts, so there 1 does that.
 Wire map_expand(Mapping& m) {
   if (is_static(m.result_shape())) return expand(m.in(), m.network.ints(m.result_shape()));
-  const Wire shape = m.ints("shape");
-  return expand(m.in(), m.attrs.ints("shape") == m.result_shape() ? shape : where(less(shape, 0), 1, shape));
+  const Wire shape = m.ints(attr::shape);
+  return expand(m.in(), m.attrs[attr::shape] == m.result_shape() ? shape : where(less(shape, 0), 1, shape));
 }
 
 Wire map_tile(Mapping& m) {
   const int64_t dims = rank(m.result_shape());
   if (dims == 0) return m.in();
-  Wire times = m.ints("repeat_times");
-  if (const int64_t missing = dims - rank(m.attrs.ints("repeat_times")); missing > 0) {
+  Wire times = m.ints(attr::repeat_times);
+  if (const int64_t missing = dims - rank(m.attrs[attr::repeat_times]); missing > 0) {
     times = concat({m.network.ints(Ints(missing, 1)), times}, 0);
   }
   return node("Tile", {unsqueeze(m.in(), iota(dims - rank(m.shape()))), times});
@@ -39,7 +39,7 @@ Wire map_shuffle_channel(Mapping& m) {
 // SpaceToDepth orders its channels otherwise than Paddle, and DepthToSpace takes no integers.
 Wire map_pixel_shuffle(Mapping& m) {
   const Wire x = m.in();
-  const bool to_space = m.op.type == "pixel_shuffle";
+  const bool to_space = m.op.type == ops::pixel_shuffle;
   if (to_space && is_float(x->dtype)) {
     return node("DepthToSpace", {x}, {{"blocksize", shuffle_factor(m.attrs)}, {"mode", "CRD"}});
   }
@@ -59,14 +59,14 @@ Wire map_pixel_shuffle(Mapping& m) {
 }  // namespace
 
 void add_movement_mappers(MapperTable& table) {
-  table["transpose2"] = [](Mapping& m) { return transpose(m.in(), m.attrs.ints("axis")); };
-  table["concat"] = map_join;
-  table["stack"] = map_join;
-  table["expand_v2"] = map_expand;
-  table["tile"] = map_tile;
-  table["shuffle_channel"] = map_shuffle_channel;
-  table["pixel_shuffle"] = map_pixel_shuffle;
-  table["pixel_unshuffle"] = map_pixel_shuffle;
+  table[ops::transpose2] = [](Mapping& m) { return transpose(m.in(), m.attrs[attr::order]); };
+  table[ops::concat] = map_join;
+  table[ops::stack] = map_join;
+  table[ops::expand_v2] = map_expand;
+  table[ops::tile] = map_tile;
+  table[ops::shuffle_channel] = map_shuffle_channel;
+  table[ops::pixel_shuffle] = map_pixel_shuffle;
+  table[ops::pixel_unshuffle] = map_pixel_shuffle;
 }
 
 }  // namespace pdopt::onnx

@@ -11,16 +11,16 @@ Wire parameter(const Mapping& m, Word slot, Wire x, Wire shape) {
 
 Wire channel_list(const Mapping& m, Word slot, Wire x) { return parameter(m, slot, x, m.network.ints({-1})); }
 
-Attributes epsilon_of(const Mapping& m) { return {{"epsilon", m.attrs.number("epsilon")}}; }
+Attributes epsilon_of(const Mapping& m) { return {{"epsilon", m.attrs[attr::epsilon]}}; }
 
 // ONNX Runtime makes one kernel of this if the square is a Pow. In doing so it loses an epsilon in float64, and takes
 // in a Cast that comes before, even one from integers.
 Wire standardized(const Mapping& m, Wire x, const Ints& axes) {
   const Wire centred = x - reduce("ReduceMean", x, axes, true);
   const Op* before = m.op.input()->producer;
-  const bool may_fuse = x->dtype == DType::kFloat32 && !(before && is_one_of(before->type, "cast range"));
+  const bool may_fuse = x->dtype == DType::kFloat32 && !(before && before->is(ops::cast, ops::range));
   const Wire square = may_fuse ? power(centred, 2) : centred * centred;
-  return centred / unary("Sqrt", reduce("ReduceMean", square, axes, true) + m.attrs.number("epsilon"));
+  return centred / unary("Sqrt", reduce("ReduceMean", square, axes, true) + m.attrs[attr::epsilon]);
 }
 
 Wire scaled_and_shifted(const Mapping& m, Wire x, Wire parameter_shape) {
@@ -60,11 +60,11 @@ Wire map_instance_norm(Mapping& m) {
 Wire map_layer_norm(Mapping& m) {
   const Wire x = as_real(m.in());
   const int64_t dims = rank(m.shape());
-  const int64_t first = from_front(m.attrs.integer("begin_norm_axis"), dims);
+  const int64_t first = from_front(m.attrs[attr::begin_norm_axis], dims);
   const Wire shape = first + 1 == dims ? m.network.ints({-1}) : sizes_of(x, first, dims);
   if (m.opset() >= 17 && x->dtype == DType::kFloat32 && m.op.input("Scale")) {
     return node("LayerNormalization", {x, parameter(m, "Scale", x, shape), parameter(m, "Bias", x, shape)},
-                {{"axis", first - dims}, {"epsilon", m.attrs.number("epsilon")}});
+                {{"axis", first - dims}, {"epsilon", m.attrs[attr::epsilon]}});
   }
   Ints axes;
   for (int64_t axis = first; axis < dims; ++axis) axes.push_back(axis - dims);
@@ -73,8 +73,8 @@ Wire map_layer_norm(Mapping& m) {
 
 // Before opset 13 the node works on all axes from `axis` on, so the one that is meant goes last.
 Wire map_softmax(Mapping& m) {
-  const Word type = m.op.type == "softmax" ? "Softmax" : "LogSoftmax";
-  const int64_t axis = from_front(m.attrs.integer("axis"), rank(m.shape()));
+  const Word type = m.op.type == ops::softmax ? "Softmax" : "LogSoftmax";
+  const int64_t axis = from_front(m.attrs[attr::axis], rank(m.shape()));
   if (m.opset() >= 13) return unary(type, as_real(m.in()), {{"axis", axis}});
   Ints order = iota(rank(m.shape()));
   std::swap(order[axis], order.back());
@@ -84,12 +84,12 @@ Wire map_softmax(Mapping& m) {
 }  // namespace
 
 void add_normalization_mappers(MapperTable& table) {
-  table["batch_norm"] = map_batch_norm;
-  table["group_norm"] = [](Mapping& m) { return normalized_in_groups(m, m.attrs.integer("groups")); };
-  table["instance_norm"] = map_instance_norm;
-  table["layer_norm"] = map_layer_norm;
-  table["softmax"] = map_softmax;
-  table["log_softmax"] = map_softmax;
+  table[ops::batch_norm] = map_batch_norm;
+  table[ops::group_norm] = [](Mapping& m) { return normalized_in_groups(m, m.attrs[attr::groups]); };
+  table[ops::instance_norm] = map_instance_norm;
+  table[ops::layer_norm] = map_layer_norm;
+  table[ops::softmax] = map_softmax;
+  table[ops::log_softmax] = map_softmax;
 }
 
 }  // namespace pdopt::onnx

@@ -9,7 +9,7 @@
 namespace pdopt::onnx {
 namespace {
 
-bool averages(const Mapping& m) { return m.attrs.string("pooling_type") == "avg"; }
+bool averages(const Mapping& m) { return m.attrs[attr::pooling_type] == "avg"; }
 
 // Which of ONNX's two divisors are Paddle's: the number of inputs in a window, and the size of the window.
 struct Divisors {
@@ -22,7 +22,7 @@ struct Divisors {
 bool fit_to_fixed_size(const Mapping& m, int64_t side, SideWindow& window, Divisors& divisors) {
   const int64_t size = m.shape()[2 + side];
   const int64_t count = m.result_shape()[2 + side];
-  if (m.attrs.flag("adaptive")) window = {{size - (count - 1) * (size / count), size / count, 1, 0, 0}, false};
+  if (m.attrs[attr::adaptive]) window = {{size - (count - 1) * (size / count), size / count, 1, 0, 0}, false};
   const int64_t least_after = (count - 1) * window.stride + window.size - size - window.before;
   if (window.after < least_after || window.after >= least_after + window.stride) window.after = least_after;
   window.after = std::max<int64_t>(window.after, 0);
@@ -38,9 +38,9 @@ bool fit_to_fixed_size(const Mapping& m, int64_t side, SideWindow& window, Divis
 }
 
 bool fit_to_open_size(const Mapping& m, SideWindow& window, Divisors& divisors) {
-  if (m.attrs.flag("adaptive")) return false;
-  if (m.attrs.flag("ceil_mode")) window.after += window.stride - 1;
-  const bool exclusive = m.attrs.flag("exclusive");
+  if (m.attrs[attr::adaptive]) return false;
+  if (m.attrs[attr::ceil_mode]) window.after += window.stride - 1;
+  const bool exclusive = m.attrs[attr::exclusive];
   if (window.has_open_padding) {
     divisors = {divisors.inputs && exclusive, false};
     return true;
@@ -52,7 +52,7 @@ bool fit_to_open_size(const Mapping& m, SideWindow& window, Divisors& divisors) 
 }
 
 Wire pool_node(const Mapping& m, Wire x, Windows windows) {
-  if (has_open_padding(windows) && (m.attrs.flag("ceil_mode") || !suits_auto_pad(windows))) return {};
+  if (has_open_padding(windows) && (m.attrs[attr::ceil_mode] || !suits_auto_pad(windows))) return {};
   Divisors divisors;
   for (const int64_t side : {0, 1}) {
     SideWindow& window = windows[side];
@@ -74,13 +74,13 @@ struct Spans {
 };
 
 Spans spans_along(const Mapping& m, const SideWindow& window, Wire size) {
-  if (m.attrs.flag("adaptive")) {
+  if (m.attrs[attr::adaptive]) {
     const Wire count = m.network.ints({window.size});
     const Wire index = unsqueeze(positions(count), {1});
     return {index * size / count, ((index + 1) * size + (count - 1)) / count, size / count + 2};
   }
   const auto [before, after] = margins_of(window, size);
-  const int64_t rounding = m.attrs.flag("ceil_mode") ? window.stride - 1 : 0;
+  const int64_t rounding = m.attrs[attr::ceil_mode] ? window.stride - 1 : 0;
   const Wire count = (size + (before + after + (rounding - window.size))) / window.stride + 1;
   const Wire begin = unsqueeze(positions(count), {1}) * window.stride - before;
   return {begin, minimum(begin + window.size, size + before), m.network.ints({window.size})};
@@ -102,15 +102,15 @@ Pooled pooled_along(const Mapping& m, Wire x, int64_t axis, const SideWindow& wi
   const Wire extended = pad(x, m.network.ints(with_dim(Ints(8), 4 + axis, 1)), neutral);
   const Wire values = gather(extended, axis, where(less(index, end), index, size));
   return {reduce(averages(m) ? "ReduceSum" : "ReduceMax", values, {axis + 1}, false),
-          cast(m.attrs.flag("exclusive") ? end - begin : spans.end - spans.begin, DType::kFloat32)};
+          cast(m.attrs[attr::exclusive] ? end - begin : spans.end - spans.begin, DType::kFloat32)};
 }
 
 Wire map_pool(Mapping& m) {
   const Wire x = m.float_input();
-  if (m.attrs.flag("global_pooling") || (m.attrs.flag("adaptive") && m.attrs.ints("ksize") == Ints{1, 1})) {
+  if (m.attrs[attr::global_pooling] || (m.attrs[attr::adaptive] && m.attrs[attr::ksize] == Ints{1, 1})) {
     return node(averages(m) ? "GlobalAveragePool" : "GlobalMaxPool", {x});
   }
-  const Windows windows = windows_of(m, m.attrs.ints("ksize"));
+  const Windows windows = windows_of(m, m.attrs[attr::ksize]);
   if (const Wire result = pool_node(m, x, windows)) return result;
   const Pooled rows = pooled_along(m, x, 2, windows[0]);
   const Pooled all = pooled_along(m, rows.values, 3, windows[1]);
@@ -119,6 +119,6 @@ Wire map_pool(Mapping& m) {
 
 }  // namespace
 
-void add_pooling_mappers(MapperTable& table) { table["pool2d"] = map_pool; }
+void add_pooling_mappers(MapperTable& table) { table[ops::pool2d] = map_pool; }
 
 }  // namespace pdopt::onnx

@@ -22,9 +22,9 @@ Wire in_onnx_order(const Wires& parts, const Ints& shape) {
 Wire map_lstm(Mapping& m) {
   const Wires weights = float_list(m, "WeightList");
   const Wires states = float_list(m, "PreState");
-  const int64_t directions = m.attrs.flag("is_bidirec") ? 2 : 1;
+  const int64_t directions = m.attrs[attr::is_bidirec] ? 2 : 1;
   const int64_t cells = std::ssize(weights) / 4;
-  const int64_t size = m.attrs.integer("hidden_size");
+  const int64_t size = m.attrs[attr::hidden_size];
   const Attributes attrs{{"hidden_size", size}, {"direction", directions == 2 ? "bidirectional" : "forward"}};
   Wire sequence = m.float_input();
   Wires last_hidden;
@@ -79,32 +79,32 @@ Wire map_rnn_origin(Mapping& m) {
 }
 
 Wire map_rnn_step(Mapping& m) {
-  const int64_t index = m.attrs.integer("input_axis");
-  Wire gates = row_of(m, "X", m.attrs.flag("reverse") ? m.attrs.integer("batch") - index - 1 : index);
+  const int64_t index = m.attrs[attr::input_axis];
+  Wire gates = row_of(m, "X", m.attrs[attr::reverse] ? m.attrs[attr::batch] - index - 1 : index);
   if (index != 0) gates = added_to_gates(row_of(m, "PreState", 0), m.in("WeightList", DType::kFloat32), gates);
   return reshape(gates, m.result_shape());
 }
 
 // rnn_cell and rnn_hidden of one step share these nodes.
 Wire map_rnn_state(Mapping& m) {
-  const int64_t size = m.attrs.integer("hidden_size");
+  const int64_t size = m.attrs[attr::hidden_size];
   const Wires gates =
       split(reshape(m.float_input(), with_leading_ones({4 * size}, rank(m.shape()))), -1, Ints(4, size));
   const bool is_one_row = m.shape("Y") == m.result_shape();
   const Wire previous =
-      is_one_row ? m.in("Y", DType::kFloat32) : reshape(row_of(m, "Y", m.attrs.integer("state_axis")), Ints{size});
+      is_one_row ? m.in("Y", DType::kFloat32) : reshape(row_of(m, "Y", m.attrs[attr::state_axis]), Ints{size});
   const Wire cell = unary("Sigmoid", gates[1]) * previous + unary("Sigmoid", gates[0]) * unary("Tanh", gates[2]);
-  return m.op.type == "rnn_cell" ? cell : unary("Sigmoid", gates[3]) * unary("Tanh", cell);
+  return m.op.type == ops::rnn_cell ? cell : unary("Sigmoid", gates[3]) * unary("Tanh", cell);
 }
 
 }  // namespace
 
 void add_recurrent_mappers(MapperTable& table) {
-  table["rnn"] = map_lstm;
-  table["rnn_origin"] = map_rnn_origin;
-  table["rnn_matmul"] = map_rnn_step;
-  table["rnn_cell"] = map_rnn_state;
-  table["rnn_hidden"] = map_rnn_state;
+  table[ops::rnn] = map_lstm;
+  table[ops::rnn_origin] = map_rnn_origin;
+  table[ops::rnn_matmul] = map_rnn_step;
+  table[ops::rnn_cell] = map_rnn_state;
+  table[ops::rnn_hidden] = map_rnn_state;
 }
 
 }  // namespace pdopt::onnx

@@ -14,26 +14,26 @@ Wire reshaped_by_constant(const Mapping& m) {
 }
 
 Wire map_reshape(Mapping& m) {
-  const Wire result = m.is_open("shape") ? reshaped_by_constant(m) : Wire();
-  return result ? result : reshape(m.in(), m.ints("shape"));
+  const Wire result = m.is_open(attr::shape) ? reshaped_by_constant(m) : Wire();
+  return result ? result : reshape(m.in(), m.ints(attr::shape));
 }
 
 Wire map_flatten_range(Mapping& m) {
   if (const Wire result = reshaped_by_constant(m)) return result;
   const int64_t dims = rank(m.shape());
-  Ints leading(from_front(m.attrs.integer("start_axis"), dims), 0);
+  Ints leading(from_front(m.attrs[attr::start_axis], dims), 0);
   leading.push_back(-1);
-  const Wire trailing = sizes_of(m.in(), from_front(m.attrs.integer("stop_axis"), dims) + 1, dims);
+  const Wire trailing = sizes_of(m.in(), from_front(m.attrs[attr::stop_axis], dims) + 1, dims);
   return reshape(m.in(), concat({m.network.ints(leading), trailing}, 0));
 }
 
 Wire map_flatten(Mapping& m) {
-  return node("Flatten", {m.in()}, {{"axis", from_front(m.attrs.integer("axis"), rank(m.shape()) + 1)}});
+  return node("Flatten", {m.in()}, {{"axis", from_front(m.attrs[attr::axis], rank(m.shape()) + 1)}});
 }
 
 // Paddle leaves a listed axis that is not 1, where ONNX would fail.
 Wire map_squeeze(Mapping& m) {
-  const Ints& listed = m.attrs.ints("axes");
+  const Ints& listed = m.attrs[attr::axes];
   Ints axes = iota(rank(m.shape()));
   std::erase_if(axes, [&](int64_t axis) {
     const auto is_this = [&](int64_t each) { return from_front(each, rank(m.shape())) == axis; };
@@ -46,7 +46,7 @@ Wire map_squeeze(Mapping& m) {
 // Paddle inserts the axes one after another, and ONNX all at once.
 Wire map_unsqueeze(Mapping& m) {
   Ints axes;
-  for (const int64_t listed : m.attrs.ints("axes")) {
+  for (const int64_t listed : m.attrs[attr::axes]) {
     const int64_t position = from_front(listed, rank(m.shape()) + rank(axes) + 1);
     for (int64_t& earlier : axes) earlier += earlier >= position ? 1 : 0;
     axes.insert(std::ranges::upper_bound(axes, position), position);
@@ -57,12 +57,12 @@ Wire map_unsqueeze(Mapping& m) {
 }  // namespace
 
 void add_reshape_mappers(MapperTable& table) {
-  table["reshape2"] = map_reshape;
-  table["flatten_contiguous_range"] = map_flatten_range;
-  table["flatten2"] = map_flatten;
-  table["squeeze2"] = map_squeeze;
-  table["unsqueeze2"] = map_unsqueeze;
-  table["assign"] = [](Mapping& m) { return m.in(); };
+  table[ops::reshape2] = map_reshape;
+  table[ops::flatten_contiguous_range] = map_flatten_range;
+  table[ops::flatten2] = map_flatten;
+  table[ops::squeeze2] = map_squeeze;
+  table[ops::unsqueeze2] = map_unsqueeze;
+  table[ops::assign] = [](Mapping& m) { return m.in(); };
 }
 
 }  // namespace pdopt::onnx

@@ -9,23 +9,23 @@
 namespace pdopt::onnx {
 namespace {
 
-bool goes_by_size(const Mapping& m) { return !m.attrs.ints("size").empty(); }
+bool goes_by_size(const Mapping& m) { return !m.attrs[attr::size].empty(); }
 bool has_ratio_from_size(const Mapping& m) {
-  return goes_by_size(m) || m.attrs.flag("ratio_from_size") || m.attrs.flag("align_corners");
+  return goes_by_size(m) || m.attrs[attr::ratio_from_size] || m.attrs[attr::align_corners];
 }
 
 float fixed_scale(const Mapping& m, int64_t side) {
-  return static_cast<float>(m.attrs.floats("scale")[side % m.attrs.floats("scale").size()]);
+  return static_cast<float>(m.attrs[attr::scales][side % m.attrs[attr::scales].size()]);
 }
 
 Wire scale_along(const Mapping& m, int64_t side) {
-  const Wire scales = m.numbers("scale", DType::kFloat32);
-  return m.attrs.floats("scale").size() == 1 ? scales : slice(scales, 0, side, side + 1);
+  const Wire scales = m.numbers(attr::scales, DType::kFloat32);
+  return m.attrs[attr::scales].size() == 1 ? scales : slice(scales, 0, side, side + 1);
 }
 
 Wire new_size(const Mapping& m, int64_t side) {
   if (const int64_t size = m.result_shape()[2 + side]; is_known(size)) return m.network.ints({size});
-  if (goes_by_size(m)) return slice(m.ints("size"), 0, side, side + 1);
+  if (goes_by_size(m)) return slice(m.ints(attr::size), 0, side, side + 1);
   return cast(cast(size_of(m.in(), 2 + side), DType::kFloat32) * scale_along(m, side), DType::kInt64);
 }
 
@@ -44,10 +44,10 @@ int64_t repeats_along(const Mapping& m, int64_t side) {
   if (is_known(size) && is_known(m.result_shape()[2 + side])) {
     repeats = m.result_shape()[2 + side] % size == 0 ? m.result_shape()[2 + side] / size : 0;
   } else if (!goes_by_size(m) && fixed_scale(m, side) == std::trunc(fixed_scale(m, side))) {
-    repeats = m.attrs.flag("align_corners") ? 0 : to_int(fixed_scale(m, side));
+    repeats = m.attrs[attr::align_corners] ? 0 : to_int(fixed_scale(m, side));
   }
   if (repeats < 1 || repeats > kMostRepeats || m.result_shape()[2 + side] > kLongestWalk ||
-      (!goes_by_size(m) && m.is_open("scale")))
+      (!goes_by_size(m) && m.is_open(attr::scales)))
     return 0;
   const int64_t tried = is_known(size) ? size : kTrialSize;
   int64_t position = 0;
@@ -62,7 +62,7 @@ Wire nearest_positions(const Mapping& m, int64_t side) {
   const Wire count = new_size(m, side);
   const Wire index = real(positions(count));
   Wire source;
-  if (m.attrs.flag("align_corners")) {
+  if (m.attrs[attr::align_corners]) {
     source = cast(real(size - 1) / real(maximum(count - 1, 1)) * index, DType::kFloat64) + 0.5;
   } else if (has_ratio_from_size(m)) {
     source = real(size) / real(count) * index;
@@ -87,7 +87,7 @@ Wire map_nearest(Mapping& m) {
 }
 
 Wire bilinear_scales(const Mapping& m) {
-  if (m.is_open("scale")) return concat({m.network.floats({1, 1}), scale_along(m, 0), scale_along(m, 1)}, 0);
+  if (m.is_open(attr::scales)) return concat({m.network.floats({1, 1}), scale_along(m, 0), scale_along(m, 1)}, 0);
   Floats scales{1, 1};
   for (const int64_t side : {0, 1}) {
     const float scale = fixed_scale(m, side);
@@ -102,20 +102,19 @@ Wire bilinear_scales(const Mapping& m) {
 Wire map_bilinear(Mapping& m) {
   if (m.shape() == m.result_shape()) return m.in();
   const Wire x = m.float_input();
-  const char* sampling = m.attrs.integer("align_mode") == 0 ? "pytorch_half_pixel" : "asymmetric";
-  const Attributes attrs{
-      {"mode", "linear"},
-      {"coordinate_transformation_mode", m.attrs.flag("align_corners") ? "align_corners" : sampling}};
+  const char* sampling = m.attrs[attr::align_mode] == 0 ? "pytorch_half_pixel" : "asymmetric";
+  const Attributes attrs{{"mode", "linear"},
+                         {"coordinate_transformation_mode", m.attrs[attr::align_corners] ? "align_corners" : sampling}};
   if (!has_ratio_from_size(m)) return resize_node(x, bilinear_scales(m), {}, attrs);
-  const Wire image = goes_by_size(m) ? m.ints("size") : concat({new_size(m, 0), new_size(m, 1)}, 0);
+  const Wire image = goes_by_size(m) ? m.ints(attr::size) : concat({new_size(m, 0), new_size(m, 1)}, 0);
   return resize_node(x, {}, concat({sizes_of(x, 0, 2), image}, 0), attrs);
 }
 
 }  // namespace
 
 void add_resize_mappers(MapperTable& table) {
-  table["nearest_interp_v2"] = map_nearest;
-  table["bilinear_interp_v2"] = map_bilinear;
+  table[ops::nearest_interp_v2] = map_nearest;
+  table[ops::bilinear_interp_v2] = map_bilinear;
 }
 
 }  // namespace pdopt::onnx

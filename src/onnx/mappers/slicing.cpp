@@ -6,41 +6,41 @@
 namespace pdopt::onnx {
 namespace {
 
-Ints axes_from_front(const Mapping& m, Word attribute) {
-  Ints axes = m.attrs.ints(attribute);
+Ints axes_from_front(const Mapping& m, AttributeKey<Ints> attribute) {
+  Ints axes = m.attrs[attribute];
   for (int64_t& axis : axes) axis = from_front(axis, rank(m.shape()));
   return axes;
 }
 
 // x[i] is one Gather, where a slice would need a Squeeze too.
 Wire element_of(const Mapping& m, const Ints& axes, const Ints& dropped) {
-  if (axes.size() != 1 || dropped != axes || m.is_open("starts") || m.is_open("ends")) return {};
-  const int64_t start = m.attrs.ints("starts")[0];
-  if (start == INT64_MAX || m.attrs.ints("ends")[0] != start + 1) return {};
+  if (axes.size() != 1 || dropped != axes || m.is_open(attr::starts) || m.is_open(attr::ends)) return {};
+  const int64_t start = m.attrs[attr::starts][0];
+  if (start == INT64_MAX || m.attrs[attr::ends][0] != start + 1) return {};
   return gather(m.in(), axes[0], m.network.scalar(static_cast<double>(start), DType::kInt64));
 }
 
 Wire map_slice(Mapping& m) {
-  const Ints axes = axes_from_front(m, "axes");
-  Ints dropped = axes_from_front(m, "decrease_axis");
+  const Ints axes = axes_from_front(m, attr::axes);
+  Ints dropped = axes_from_front(m, attr::decrease_axis);
   std::ranges::sort(dropped);
   if (axes.empty()) return squeeze(m.in(), dropped);
   if (const Wire element = element_of(m, axes, dropped)) return element;
 
   // x[-1] arrives as -1:0, which can mean nothing else on an axis that is dropped.
-  const Ints& steps = m.attrs.ints("strides");
+  const Ints& steps = m.attrs[attr::strides];
   Ints zero_means(axes.size());
   for (size_t i = 0; i < axes.size(); ++i) {
     if (std::ranges::count(dropped, axes[i]) > 0 && (steps.empty() || steps[i] == 1)) zero_means[i] = INT32_MAX;
   }
-  Wire ends = m.ints("ends");
+  Wire ends = m.ints(attr::ends);
   if (std::ranges::max(zero_means) > 0) ends = where(equal(ends, 0), m.network.ints(zero_means), ends);
   const Wire strides = steps.empty() ? Wire() : m.network.ints(steps);
-  return squeeze(node("Slice", {m.in(), m.ints("starts"), ends, m.network.ints(axes), strides}), dropped);
+  return squeeze(node("Slice", {m.in(), m.ints(attr::starts), ends, m.network.ints(axes), strides}), dropped);
 }
 
 Wires split_by_open_sections(const Mapping& m, int64_t axis) {
-  const Wire given = m.ints("sections");
+  const Wire given = m.ints(attr::sections);
   const Wire rest = size_of(m.in(), axis) - reduce("ReduceSum", maximum(given, 0), {0}, true);
   const Wire sizes = where(less(given, 0), rest, given);
   Wires parts;
@@ -53,11 +53,11 @@ Wires split_by_open_sections(const Mapping& m, int64_t axis) {
 }
 
 Wire map_split(Mapping& m) {
-  const int64_t axis = from_front(m.attrs.integer("axis"), rank(m.shape()));
+  const int64_t axis = from_front(m.attrs[attr::axis], rank(m.shape()));
   Ints sizes;
   for (const Value* result : m.op.results) sizes.push_back(result->shape()[axis]);
   if (is_static(sizes)) return m.give(split(m.in(), axis, sizes));
-  if (!m.attrs.ints("sections").empty()) return m.give(split_by_open_sections(m, axis));
+  if (!m.attrs[attr::sections].empty()) return m.give(split_by_open_sections(m, axis));
   Attributes attrs{{"axis", axis}};
   if (m.opset() >= 18) attrs.add("num_outputs", sizes.size());
   return m.give(m.network.add_node("Split", {m.in()}, attrs, std::vector(sizes.size(), m.dtype())));
@@ -65,7 +65,7 @@ Wire map_split(Mapping& m) {
 
 Wire map_gather(Mapping& m) {
   const Wire index = m.in("Index", m.kept_type(m.op.input("Index")) == DType::kInt32 ? DType::kInt32 : DType::kInt64);
-  return gather(m.in(), from_front(m.attrs.integer("axis"), rank(m.shape())),
+  return gather(m.in(), from_front(m.attrs[attr::axis], rank(m.shape())),
                 rank(m.shape("Index")) == 2 ? squeeze(index, {1}) : index);
 }
 
@@ -84,8 +84,8 @@ Wire padded_in_circles(const Mapping& m, const Ints& paddings) {
 
 // Cropping comes last, so that a border may mirror values that are then cut off.
 Wire map_pad(Mapping& m) {
-  const Ints& paddings = m.attrs.ints("paddings");
-  const std::string& mode = m.attrs.string("mode");
+  const Ints& paddings = m.attrs[attr::paddings];
+  const std::string& mode = m.attrs[attr::mode];
   if (mode == "circular") return padded_in_circles(m, paddings);
   const int64_t dims = rank(m.shape());
   Ints margins(2 * dims);
@@ -93,7 +93,7 @@ Wire map_pad(Mapping& m) {
   Wire x = m.in();
   if (margins != Ints(2 * dims)) {
     x = mode == "constant"
-            ? pad(widened(x), m.network.ints(margins), border_value(m.op, m.attrs.number("pad_value")))
+            ? pad(widened(x), m.network.ints(margins), border_value(m.op, m.attrs[attr::pad_value]))
             : node("Pad", {widened(x), m.network.ints(margins)}, {{"mode", mode == "reflect" ? "reflect" : "edge"}});
   }
   for (int64_t axis = 0; axis < dims; ++axis) {
@@ -106,10 +106,10 @@ Wire map_pad(Mapping& m) {
 }  // namespace
 
 void add_slicing_mappers(MapperTable& table) {
-  table["slice"] = map_slice;
-  table["split"] = map_split;
-  table["gather"] = map_gather;
-  table["pad"] = map_pad;
+  table[ops::slice] = map_slice;
+  table[ops::split] = map_split;
+  table[ops::gather] = map_gather;
+  table[ops::pad] = map_pad;
 }
 
 }  // namespace pdopt::onnx

@@ -10,7 +10,7 @@ Windows windows_of(const Mapping& m, const Ints& kernel) {
     const int64_t size = m.shape()[2 + side];
     // With a stride or a kernel of 1, SAME pads every size alike.
     const Window window = window_of(m.attrs, side, is_known(size) ? size : 1, kernel[kernel.size() - 2 + side]);
-    const bool is_same = m.attrs.string("padding_algorithm") == "SAME";
+    const bool is_same = m.attrs[attr::padding_algorithm] == "SAME";
     windows[side] = {window, is_same && !is_known(size) && window.stride > 1 && window.size > 1};
   }
   return windows;
@@ -29,7 +29,7 @@ Margins margins_of(const SideWindow& window, Wire input_size) {
 }
 
 double border_value(const Op& op, double value) {
-  const auto is_pool = [](const Use& use) { return use.op->type == "pool2d"; };
+  const auto is_pool = [](const Use& use) { return use.op->type == ops::pool2d; };
   return value == 0 && std::ranges::any_of(op.result()->uses, is_pool) ? -0.0 : value;
 }
 

@@ -11,7 +11,7 @@ namespace pdopt::onnx {
 
 bool fold_factor_into_padded_conv(Rewriter& rewriter, Op& op) {
   const std::optional<LinearLayer> layer = LinearLayer::of(op);
-  const Op* scale = layer ? sole_producer_of(op.input(), "scale") : nullptr;
+  const Op* scale = layer ? sole_producer_of(op.input(), ops::scale) : nullptr;
   if (!scale || layer->sees_no_padding() || layer->shares_large_kernel()) return false;
   const Affine affine = affine_of(*scale);
   // Far from 1, the shifted input or the scaled kernel could leave the range of float32.

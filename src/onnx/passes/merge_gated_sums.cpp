@@ -9,10 +9,10 @@
 namespace pdopt::onnx {
 
 bool merge_gated_sums(Rewriter& rewriter, Op& op) {
-  if (op.type != "elementwise_add" || op.result()->dtype() != DType::kFloat32) return false;
+  if (op.type != ops::elementwise_add || op.result()->dtype() != DType::kFloat32) return false;
   for (const bool product_first : {false, true}) {
     Value* x = op.input(product_first ? "Y" : "X");
-    const Op* product = sole_producer_of(op.input(product_first ? "X" : "Y"), "elementwise_mul");
+    const Op* product = sole_producer_of(op.input(product_first ? "X" : "Y"), ops::elementwise_mul);
     if (!product || (product->input("X") != x && product->input("Y") != x)) continue;
     Value* gate = product->input(product->input("X") == x ? "Y" : "X");
     const auto ones = [&](const Value* value) {

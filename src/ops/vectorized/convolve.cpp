@@ -96,7 +96,7 @@ Status convolve(const Call& call, std::span<Tensor> results) {
   Tensor& out = results[0];
   start_from_bias(call, out);
   const Taps taps(call, call.shape(), out.shape());
-  const int64_t groups = call.attrs.integer("groups");
+  const int64_t groups = call.attrs[attr::groups];
   const int64_t blocks = call.shape()[0] * groups;
   const Tensor& filter = call.tensor("Filter");
   for (int64_t block = 0; block < blocks; ++block) {
@@ -114,7 +114,7 @@ Status convolve_transposed(const Call& call, std::span<Tensor> results) {
   const Shape& x = call.shape();
   const Tensor& filter = call.tensor("Filter");
   const Taps taps(call, out.shape(), x);
-  const int64_t groups = call.attrs.integer("groups");
+  const int64_t groups = call.attrs[attr::groups];
   const int64_t channels = x[1] / groups;
   const int64_t in_plane = x[2] * x[3];
   const int64_t patch_rows = filter.shape()[1] * taps.count();

@@ -9,12 +9,12 @@ namespace pdopt::paddlejs {
 
 Value* view(Builder& builder, Value* x, const Shape& shape) {
   Name name;
-  while (x->shape() != shape && has_kind(x->producer, OpKind::kReshape) && x->producer->unknown_attrs.empty()) {
+  while (x->shape() != shape && has_trait(x->producer, Trait::kReshapes) && x->producer->unknown_attrs.empty()) {
     if (name.empty()) name = x->name;
     x = x->producer->input();
   }
-  if (const Op* fill = producer_of(x, "fill_constant"); fill && x->shape() != shape) {
-    return builder.full(shape, fill->attrs.number("value"), x->dtype());
+  if (const Op* fill = producer_of(x, ops::fill_constant); fill && x->shape() != shape) {
+    return builder.full(shape, fill->attrs[attr::value], x->dtype());
   }
   Value* reshaped = builder.reshape(x, shape);
   if (reshaped->name.empty()) reshaped->name = name;
@@ -27,16 +27,17 @@ Shape with_axis_as_height(const Shape& shape, int64_t axis) {
 
 Value* expanded(Builder& builder, Value* x, const Shape& shape) {
   if (element_count(x->shape()) == element_count(shape)) return view(builder, x, shape);
-  return builder.apply("expand_v2", x, {{"shape", shape}});
+  return builder.apply(ops::expand_v2, x, {{attr::shape, shape}});
 }
 
-Value* reduced(Builder& builder, Word type, Value* x, const Ints& axes) {
-  return builder.apply(type, x, {{"dim", axes}, {"keep_dim", true}});
+Value* reduced(Builder& builder, OpType type, Value* x, const Ints& axes) {
+  return builder.apply(type, x, {{attr::dim, axes}, {attr::keep_dim, true}});
 }
 
 Value* pooled(Builder& builder, Value* x, std::string type, Ints window, Ints strides) {
   return builder.apply(
-      "pool2d", x, {{"pooling_type", std::move(type)}, {"ksize", std::move(window)}, {"strides", std::move(strides)}});
+      ops::pool2d, x,
+      {{attr::pooling_type, std::move(type)}, {attr::ksize, std::move(window)}, {attr::strides, std::move(strides)}});
 }
 
 Value* picked(Rewriter& rewriter, Value* x, int64_t axis, const Ints& positions) {
@@ -64,15 +65,15 @@ Value* mixed(Builder& builder, Value* x, int64_t axis, const Tensor& matrix) {
   return builder.transpose(builder.matmul(builder.transpose(x, order), builder.weight(matrix)), order);
 }
 
-Value* magnitude(Builder& builder, Value* x) { return builder.apply("leaky_relu", x, {{"alpha", -1.0}}); }
+Value* magnitude(Builder& builder, Value* x) { return builder.apply(ops::leaky_relu, x, {{attr::alpha, -1.0}}); }
 
 Value* power(Builder& builder, Value* x, double exponent) {
-  return exponent == 1 ? x : builder.apply("pow", x, {{"factor", exponent}});
+  return exponent == 1 ? x : builder.apply(ops::pow, x, {{attr::factor, exponent}});
 }
 
 // The relu comes first so that the huge factor is never folded into a layer's weights.
 Value* is_positive(Builder& builder, Value* x) {
-  return builder.apply("relu6", builder.scale(builder.apply("relu", x), 1e30), {{"threshold", 1.0}});
+  return builder.apply(ops::relu6, builder.scale(builder.apply(ops::relu, x), 1e30), {{attr::threshold, 1.0}});
 }
 
 Value* selected(Builder& builder, Value* condition, Value* if_true, Value* if_false) {
@@ -83,7 +84,7 @@ Value* selected(Builder& builder, Value* condition, Value* if_true, Value* if_fa
     if (uniform && std::isinf(*uniform)) return builder.full(value->shape(), std::copysign(kLargest, *uniform));
     const auto is_infinite = [](float each) { return std::isinf(each); };
     if (!value->data || std::ranges::none_of(value->data->floats(), is_infinite)) return value;
-    return builder.apply("clip", value);
+    return builder.apply(ops::clip, value);
   };
   Value* chosen = builder.product(finite(if_true), condition);
   return builder.sum(chosen, builder.product(finite(if_false), builder.scale(condition, -1, 1)));

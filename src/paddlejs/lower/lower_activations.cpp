@@ -11,9 +11,11 @@
 namespace pdopt::paddlejs {
 namespace {
 
-Value* relu(Builder& builder, Value* x) { return builder.apply("relu", x); }
-Value* logistic(Builder& builder, Value* x) { return builder.apply("sigmoid", x); }
-Value* up_to(Builder& builder, Value* x, double limit) { return builder.apply("relu6", x, {{"threshold", limit}}); }
+Value* relu(Builder& builder, Value* x) { return builder.apply(ops::relu, x); }
+Value* logistic(Builder& builder, Value* x) { return builder.apply(ops::sigmoid, x); }
+Value* up_to(Builder& builder, Value* x, double limit) {
+  return builder.apply(ops::relu6, x, {{attr::threshold, limit}});
+}
 Value* negated(Builder& builder, Value* x) { return builder.scale(x, -1); }
 Value* squared(Builder& builder, Value* x) { return power(builder, magnitude(builder, x), 2); }
 
@@ -40,9 +42,9 @@ Value* normal_cdf(Builder& builder, Value* x) {
   // Past this the polynomial turns back, and the sigmoid is long saturated.
   Value* square = power(builder, up_to(builder, magnitude(builder, x), 6.5), 2);
   // Away from its clamps, hard_swish is a quadratic and hard_sigmoid is linear.
-  Value* higher_terms = builder.apply("hard_swish", negated(builder, square),
-                                      {{"offset", -kB / kC}, {"threshold", 1000.0}, {"scale", 1 / kC}});
-  Value* quarter = builder.apply("hard_sigmoid", higher_terms, {{"slope", 0.25}, {"offset", kA / 4}});
+  Value* higher_terms = builder.apply(ops::hard_swish, negated(builder, square),
+                                      {{attr::offset, -kB / kC}, {attr::threshold, 1000.0}, {attr::scale, 1 / kC}});
+  Value* quarter = builder.apply(ops::hard_sigmoid, higher_terms, {{attr::slope, 0.25}, {attr::offset, kA / 4}});
   return logistic(builder, builder.scale(builder.product(x, quarter), 4));
 }
 
@@ -59,7 +61,7 @@ Value* logarithm(Builder& builder, Value* x) {
   constexpr int kSteps = 3;
   Value* estimate = builder.scale(power(builder, x, kSmall), 1 / kSmall, -1 / kSmall);
   for (int step = 0; step < kSteps; ++step) {
-    Value* ratio = builder.product(x, builder.apply("exp", negated(builder, estimate)));
+    Value* ratio = builder.product(x, builder.apply(ops::exp, negated(builder, estimate)));
     estimate = builder.sum(estimate, builder.scale(ratio, 1, -1));
   }
   return estimate;
@@ -67,7 +69,7 @@ Value* logarithm(Builder& builder, Value* x) {
 
 Value* softplus(Builder& builder, Value* x, double beta) {
   x = builder.scale(x, beta);
-  Value* tail = builder.scale(builder.apply("exp", negated(builder, magnitude(builder, x))), 1, 1);
+  Value* tail = builder.scale(builder.apply(ops::exp, negated(builder, magnitude(builder, x))), 1, 1);
   return builder.scale(builder.sum(relu(builder, x), logarithm(builder, tail)), 1 / beta);
 }
 
@@ -78,7 +80,7 @@ Value* mish(Builder& builder, Value* x) {
 }
 
 Value* elu(Builder& builder, Value* x, double alpha) {
-  Value* below = builder.apply("exp", negated(builder, relu(builder, negated(builder, x))));
+  Value* below = builder.apply(ops::exp, negated(builder, relu(builder, negated(builder, x))));
   return builder.sum(relu(builder, x), builder.scale(below, alpha, -alpha));
 }
 
@@ -87,7 +89,7 @@ Value* sign(Builder& builder, Value* x) {
 }
 
 Value* floored(Builder& builder, Value* x) {
-  Value* whole = builder.apply("trunc", x);
+  Value* whole = builder.apply(ops::trunc, x);
   return builder.difference(whole, is_positive(builder, builder.difference(whole, x)));
 }
 
@@ -103,54 +105,54 @@ Value* whole_power(Builder& builder, Value* x, double exponent) {
 // Null for those that the runtime has, as long as their attributes suit it.
 Value* respelled(Builder& builder, const Op& op) {
   Value* x = op.input();
-  const auto attr = [&](Word name) { return op.attrs.number(name); };
+
   // Its leakyRelu is max(x, alpha * x), and it takes a slope or an offset of zero for a missing one.
-  if (op.type == "leaky_relu" && attr("alpha") > 1) {
-    return negated(builder,
-                   builder.apply("leaky_relu", builder.scale(x, -attr("alpha")), {{"alpha", 1 / attr("alpha")}}));
+  if (op.type == ops::leaky_relu && op.attrs[attr::alpha] > 1) {
+    return negated(builder, builder.apply(ops::leaky_relu, builder.scale(x, -op.attrs[attr::alpha]),
+                                          {{attr::alpha, 1 / op.attrs[attr::alpha]}}));
   }
-  if (op.type == "hard_sigmoid" && (attr("slope") == 0 || attr("offset") == 0))
-    return up_to(builder, builder.scale(x, attr("slope"), attr("offset")), 1);
-  if (op.type == "pow" && (attr("factor") == 0 || !is_safe_for_all_values(op)))
-    return whole_power(builder, x, attr("factor"));
+  if (op.type == ops::hard_sigmoid && (op.attrs[attr::slope] == 0 || op.attrs[attr::offset] == 0))
+    return up_to(builder, builder.scale(x, op.attrs[attr::slope], op.attrs[attr::offset]), 1);
+  if (op.type == ops::pow && (op.attrs[attr::factor] == 0 || !is_safe_for_all_values(op)))
+    return whole_power(builder, x, op.attrs[attr::factor]);
   return nullptr;
 }
 
 struct Recipe {
-  Word type;
+  OpType type;
   Value* (*make)(Builder& builder, Value* x, const Attributes& attrs);
 };
 
 using B = Builder&;
 using A = const Attributes&;
 constexpr std::array kRecipes = std::to_array<Recipe>({
-    {"abs", [](B b, Value* x, A) { return magnitude(b, x); }},
-    {"ceil", [](B b, Value* x, A) { return negated(b, floored(b, negated(b, x))); }},
-    {"clip", [](B b, Value* x, A a) { return clip(b, x, a.number("min"), a.number("max")); }},
-    {"elu", [](B b, Value* x, A a) { return elu(b, x, a.number("alpha")); }},
-    {"erf", [](B b, Value* x, A) { return b.scale(normal_cdf(b, b.scale(x, std::numbers::sqrt2)), 2, -1); }},
-    {"floor", [](B b, Value* x, A) { return floored(b, x); }},
-    {"gelu", [](B b, Value* x, A a) { return gelu(b, x, a.flag("approximate")); }},
-    {"log", [](B b, Value* x, A) { return logarithm(b, x); }},
-    {"mish", [](B b, Value* x, A) { return mish(b, x); }},
-    {"reciprocal", [](B b, Value* x, A) { return power(b, x, -1); }},
-    {"round", [](B b, Value* x, A) { return b.apply("trunc", b.sum(x, b.scale(sign(b, x), 0.5))); }},
-    {"rsqrt", [](B b, Value* x, A) { return power(b, x, -0.5); }},
-    {"selu", [](B b, Value* x, A a) { return b.scale(elu(b, x, a.number("alpha")), a.number("scale")); }},
-    {"sign", [](B b, Value* x, A) { return sign(b, x); }},
-    {"softplus", [](B b, Value* x, A a) { return softplus(b, x, a.number("beta")); }},
-    {"softsign", [](B b, Value* x, A) { return b.quotient(x, b.scale(magnitude(b, x), 1, 1)); }},
-    {"sqrt", [](B b, Value* x, A) { return power(b, x, 0.5); }},
-    {"square", [](B b, Value* x, A) { return squared(b, x); }},
-    {"swish", [](B b, Value* x, A a) { return b.product(x, logistic(b, b.scale(x, a.number("beta")))); }},
+    {ops::abs, [](B b, Value* x, A) { return magnitude(b, x); }},
+    {ops::ceil, [](B b, Value* x, A) { return negated(b, floored(b, negated(b, x))); }},
+    {ops::clip, [](B b, Value* x, A a) { return clip(b, x, a[attr::min], a[attr::max]); }},
+    {ops::elu, [](B b, Value* x, A a) { return elu(b, x, a[attr::alpha]); }},
+    {ops::erf, [](B b, Value* x, A) { return b.scale(normal_cdf(b, b.scale(x, std::numbers::sqrt2)), 2, -1); }},
+    {ops::floor, [](B b, Value* x, A) { return floored(b, x); }},
+    {ops::gelu, [](B b, Value* x, A a) { return gelu(b, x, a[attr::approximate]); }},
+    {ops::log, [](B b, Value* x, A) { return logarithm(b, x); }},
+    {ops::mish, [](B b, Value* x, A) { return mish(b, x); }},
+    {ops::reciprocal, [](B b, Value* x, A) { return power(b, x, -1); }},
+    {ops::round, [](B b, Value* x, A) { return b.apply(ops::trunc, b.sum(x, b.scale(sign(b, x), 0.5))); }},
+    {ops::rsqrt, [](B b, Value* x, A) { return power(b, x, -0.5); }},
+    {ops::selu, [](B b, Value* x, A a) { return b.scale(elu(b, x, a[attr::alpha]), a[attr::scale]); }},
+    {ops::sign, [](B b, Value* x, A) { return sign(b, x); }},
+    {ops::softplus, [](B b, Value* x, A a) { return softplus(b, x, a[attr::beta]); }},
+    {ops::softsign, [](B b, Value* x, A) { return b.quotient(x, b.scale(magnitude(b, x), 1, 1)); }},
+    {ops::sqrt, [](B b, Value* x, A) { return power(b, x, 0.5); }},
+    {ops::square, [](B b, Value* x, A) { return squared(b, x); }},
+    {ops::swish, [](B b, Value* x, A a) { return b.product(x, logistic(b, b.scale(x, a[attr::beta]))); }},
     // The runtime's own is NaN above 44, and cannot be fused.
-    {"tanh", [](B b, Value* x, A) { return b.scale(logistic(b, b.scale(x, 2)), 2, -1); }},
+    {ops::tanh, [](B b, Value* x, A) { return b.scale(logistic(b, b.scale(x, 2)), 2, -1); }},
 });
 
 }  // namespace
 
 bool lower_activations(Rewriter& rewriter, Op& op) {
-  if (!has_kind(&op, OpKind::kPointwise)) return false;
+  if (!has_trait(&op, Trait::kPointwise)) return false;
   const auto recipe = std::ranges::find(kRecipes, op.type, &Recipe::type);
   Value* result = recipe != kRecipes.end() ? recipe->make(rewriter, op.input(), op.attrs) : respelled(rewriter, op);
   return result && rewriter.replace(op, result);

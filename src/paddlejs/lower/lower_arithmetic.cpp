@@ -21,7 +21,7 @@ Value* extreme(Builder& builder, Value* x, Value* y, bool largest) {
   if (uniform_value(x)) std::swap(x, y);
   const Shape shape = broadcast_shapes(x->shape(), y->shape()).value_or(Shape{});
   if (const std::optional<double> bound = uniform_value(y)) {
-    return expanded(builder, builder.apply("clip", x, {{largest ? "min" : "max", *bound}}), shape);
+    return expanded(builder, builder.apply(ops::clip, x, {{largest ? attr::min : attr::max, *bound}}), shape);
   }
   // Next to a mask of -1e9, a difference keeps nothing of the other operand.
   const auto is_huge = [](const Value* value) {
@@ -29,19 +29,19 @@ Value* extreme(Builder& builder, Value* x, Value* y, bool largest) {
   };
   if (is_huge(x) || is_huge(y))
     return selected(builder, is_positive(builder, builder.difference(x, y)), largest ? x : y, largest ? y : x);
-  Value* excess = builder.apply("relu", builder.difference(x, y));
+  Value* excess = builder.apply(ops::relu, builder.difference(x, y));
   return largest ? builder.sum(excess, y) : builder.difference(x, excess);
 }
 
 Value* prelu(Builder& builder, Value* x, Value* alpha) {
   const std::optional<double> slope = uniform_value(alpha);
   if (slope && element_count(alpha->shape()) <= element_count(x->shape()))
-    return builder.apply("leaky_relu", x, {{"alpha", *slope}});
+    return builder.apply(ops::leaky_relu, x, {{attr::alpha, *slope}});
   if (all_values(alpha, [](float each) { return each <= 1; })) {
-    return builder.sum(x, builder.apply("relu", builder.product(x, builder.scale(alpha, 1, -1))));
+    return builder.sum(x, builder.apply(ops::relu, builder.product(x, builder.scale(alpha, 1, -1))));
   }
-  return builder.difference(builder.apply("relu", x),
-                            builder.product(builder.apply("relu", builder.scale(x, -1)), alpha));
+  return builder.difference(builder.apply(ops::relu, x),
+                            builder.product(builder.apply(ops::relu, builder.scale(x, -1)), alpha));
 }
 
 // |x|^y, negated where x is negative and y is odd.
@@ -50,27 +50,27 @@ Value* signed_power(Builder& builder, Value* x, Value* y) {
     return expanded(builder, power(builder, x, *exponent), broadcast_shapes(x->shape(), y->shape()).value_or(Shape{}));
   }
   Value* odd =
-      magnitude(builder, builder.difference(y, builder.scale(builder.apply("trunc", builder.scale(y, 0.5)), 2)));
+      magnitude(builder, builder.difference(y, builder.scale(builder.apply(ops::trunc, builder.scale(y, 0.5)), 2)));
   Value* flips = builder.product(is_positive(builder, builder.scale(x, -1)), odd);
-  return builder.product(builder.combine("elementwise_pow", magnitude(builder, x), y), builder.scale(flips, -2, 1));
+  return builder.product(builder.combine(ops::elementwise_pow, magnitude(builder, x), y), builder.scale(flips, -2, 1));
 }
 
 // The nudge lifts a whole quotient that the GPU's division left just below.
 Value* floor_quotient(Builder& builder, Value* x, Value* y) {
   Value* quotient = builder.quotient(x, y);
-  return builder.apply("floor", builder.sum(quotient, builder.scale(magnitude(builder, quotient), 0x1p-22)));
+  return builder.apply(ops::floor, builder.sum(quotient, builder.scale(magnitude(builder, quotient), 0x1p-22)));
 }
 
 Value* in_basic_ops(Builder& builder, const Op& op) {
   Value* x = op.input("X");
   Value* y = op.input("Y");
-  if (op.type == "elementwise_max" || op.type == "elementwise_min")
-    return extreme(builder, x, y, op.type == "elementwise_max");
-  if (op.type == "prelu") return prelu(builder, x, y);
-  if (op.type == "where") return selected(builder, op.input("Condition"), x, y);
-  if (op.type == "elementwise_floordiv") return floor_quotient(builder, x, y);
-  if (op.type == "elementwise_mod") return builder.difference(x, builder.product(floor_quotient(builder, x, y), y));
-  if (op.type == "elementwise_pow" && (uniform_value(y) || !is_safe_for_all_values(op)))
+  if (op.type == ops::elementwise_max || op.type == ops::elementwise_min)
+    return extreme(builder, x, y, op.type == ops::elementwise_max);
+  if (op.type == ops::prelu) return prelu(builder, x, y);
+  if (op.type == ops::where) return selected(builder, op.input("Condition"), x, y);
+  if (op.type == ops::elementwise_floordiv) return floor_quotient(builder, x, y);
+  if (op.type == ops::elementwise_mod) return builder.difference(x, builder.product(floor_quotient(builder, x, y), y));
+  if (op.type == ops::elementwise_pow && (uniform_value(y) || !is_safe_for_all_values(op)))
     return signed_power(builder, x, y);
   return nullptr;
 }
@@ -80,8 +80,8 @@ Value* with_native_operands(Builder& builder, const Op& op) {
   Value* y = op.input("Y");
   const Shape& shape = op.result()->shape();
   const auto make = [&](Value* left, Value* right) { return builder.combine(op.type, left, right); };
-  if (!is_one_of(op.type, "elementwise_div elementwise_pow") && operand_spelling(op.type, y->shape(), x->shape())) {
-    return builder.scale(make(y, x), op.type == "elementwise_sub" ? -1 : 1);
+  if (!op.is(ops::elementwise_div, ops::elementwise_pow) && operand_spelling(op.type, y->shape(), x->shape())) {
+    return builder.scale(make(y, x), op.type == ops::elementwise_sub ? -1 : 1);
   }
   if (x->shape() != shape && element_count(x->shape()) > 1) return make(expanded(builder, x, shape), y);
   if (y->shape() != shape) return make(x, expanded(builder, y, shape));
@@ -94,7 +94,7 @@ Value* with_native_operands(Builder& builder, const Op& op) {
 }  // namespace
 
 bool lower_arithmetic(Rewriter& rewriter, Op& op) {
-  if (!has_kind(&op, OpKind::kBroadcast) || op.result()->dtype() != DType::kFloat32) return false;
+  if (!has_trait(&op, Trait::kBroadcasts) || op.result()->dtype() != DType::kFloat32) return false;
   Value* result = in_basic_ops(rewriter, op);
   if (!result && !operand_spelling(op.type, op.input("X")->shape(), op.input("Y")->shape()))
     result = with_native_operands(rewriter, op);

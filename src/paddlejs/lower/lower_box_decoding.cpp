@@ -4,11 +4,11 @@
 namespace pdopt::paddlejs {
 
 bool lower_box_decoding(Rewriter& rewriter, Op& op) {
-  if (op.type != "box_coder" || op.attrs.string("code_type") != "decode_center_size") return false;
+  if (op.type != ops::box_coder || op.attrs[attr::code_type] != "decode_center_size") return false;
   Value* target = op.input("TargetBox");
   const int64_t count = element_count(op.input("PriorBox")->shape()) / 4;
-  const bool by_column = op.attrs.integer("axis") == 0;
-  const double pixel = op.attrs.flag("box_normalized") ? 0 : 1;
+  const bool by_column = op.attrs[attr::axis] == 0;
+  const double pixel = op.attrs[attr::box_normalized] ? 0 : 1;
   if (by_column && pixel == 0 && op.input("PriorBoxVar") && element_count(target->shape()) == 4 * count) return false;
 
   target = view(rewriter, target, op.result()->shape());
@@ -20,7 +20,7 @@ bool lower_box_decoding(Rewriter& rewriter, Op& op) {
   };
   if (Value* variances = op.input("PriorBoxVar")) {
     target = rewriter.product(target, per_prior(variances));
-  } else if (const Floats& variance = op.attrs.floats("variance"); !variance.empty()) {
+  } else if (const Floats& variance = op.attrs[attr::variance]; !variance.empty()) {
     Values four;
     for (size_t i = 0; i < 4; ++i) four.push_back(rewriter.full({1}, variance[i]));
     target = rewriter.product(target, rewriter.concat(four, 0));
@@ -29,7 +29,7 @@ bool lower_box_decoding(Rewriter& rewriter, Op& op) {
   Value* size = rewriter.scale(rewriter.difference(half(priors, 2), half(priors, 0)), 1, pixel);
   Value* radius = rewriter.scale(size, 0.5);
   Value* centre = rewriter.sum(rewriter.product(half(target, 0), size), rewriter.sum(half(priors, 0), radius));
-  Value* reach = rewriter.product(rewriter.apply("exp", half(target, 2)), radius);
+  Value* reach = rewriter.product(rewriter.apply(ops::exp, half(target, 2)), radius);
   const Values corners{rewriter.difference(centre, reach), rewriter.scale(rewriter.sum(centre, reach), 1, -pixel)};
   return rewriter.replace(op, rewriter.concat(corners, target->rank() - 1));
 }

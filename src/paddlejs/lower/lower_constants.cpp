@@ -10,7 +10,8 @@ namespace {
 // Few boxes take about as many bytes as the JSON of the ops that would compute and join them, and save their shaders.
 bool is_better_stored(const Op& op) {
   constexpr int64_t kFewBytes = 16384;
-  return op.type == "density_prior_box" || byte_size(op.result()->type) <= kFewBytes || !computes_prior_boxes(op.attrs);
+  return op.type == ops::density_prior_box || byte_size(op.result()->type) <= kFewBytes ||
+         !computes_prior_boxes(op.attrs);
 }
 
 }  // namespace
@@ -18,10 +19,10 @@ bool is_better_stored(const Op& op) {
 bool lower_constants(Rewriter& rewriter, Op& op) {
   if (prune_size_tensors(rewriter, op)) return true;
   if (op.input("ScaleTensor")) return simplify_scales(rewriter, op);
-  if (op.type.starts_with("fill_")) return simplify_fills(rewriter, op);
-  if (op.type.ends_with("prior_box")) return is_better_stored(op) && fold_constants_at_any_size(rewriter, op);
+  if (has_trait(&op, Trait::kFills)) return simplify_fills(rewriter, op);
+  if (has_trait(&op, Trait::kMakesPriors)) return is_better_stored(op) && fold_constants_at_any_size(rewriter, op);
   const bool is_size = op.result()->hint && !is_float(op.result()->dtype());
-  return (is_size || is_one_of(op.type, "range sin cos clip")) && fold_constants_at_any_size(rewriter, op);
+  return (is_size || op.is(ops::range, ops::sin, ops::cos, ops::clip)) && fold_constants_at_any_size(rewriter, op);
 }
 
 }  // namespace pdopt::paddlejs

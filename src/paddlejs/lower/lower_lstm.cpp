@@ -22,7 +22,7 @@ Unrolled unroll(Rewriter& rewriter, const Op& op, Value* x, int64_t index, bool 
   const Values weights = op.input_list("WeightList");
   const Values states = op.input_list("PreState");
   const size_t biases = weights.size() / 2 + 2 * index;
-  const int64_t size = op.attrs.integer("hidden_size");
+  const int64_t size = op.attrs[attr::hidden_size];
   const int64_t steps = x->shape()[0];
   const auto first_state = [&](Value* all) {
     const std::optional<double> uniform = uniform_value(all);
@@ -31,7 +31,8 @@ Unrolled unroll(Rewriter& rewriter, const Op& op, Value* x, int64_t index, bool 
   };
   Value* bias =
       rewriter.sum(view(rewriter, weights[biases], {4 * size}), view(rewriter, weights[biases + 1], {4 * size}));
-  Value* inputs = rewriter.op("fc", {{"X", x}, {"W", rewriter.transpose(weights[2 * index], {1, 0})}, {"Bias", bias}});
+  Value* inputs =
+      rewriter.op(ops::fc, {{"X", x}, {"W", rewriter.transpose(weights[2 * index], {1, 0})}, {"Bias", bias}});
   inputs = view(rewriter, inputs, {1, steps, 1, 4 * size});
   Value* recurrent = view(rewriter, weights[2 * index + 1], {1, 1, 4 * size, size});
 
@@ -41,19 +42,19 @@ Unrolled unroll(Rewriter& rewriter, const Op& op, Value* x, int64_t index, bool 
   for (int64_t step = 0; step < steps; ++step) {
     const int64_t time = backwards ? steps - 1 - step : step;
     // The shader skips the state when input_axis is 0, so the row is named by counting back from `batch`.
-    Value* gates = rewriter.op("rnn_matmul", {{"X", inputs}, {"PreState", state.hidden}, {"WeightList", recurrent}},
-                               {{"input_axis", 1}, {"reverse", true}, {"batch", time + 2}});
+    Value* gates = rewriter.op(ops::rnn_matmul, {{"X", inputs}, {"PreState", state.hidden}, {"WeightList", recurrent}},
+                               {{attr::input_axis, 1}, {attr::reverse, true}, {attr::batch, time + 2}});
     // A clip, in the form that fuses into the op before it.
-    gates = rewriter.apply("hard_sigmoid", gates, {{"slope", 0.5 / kSaturated}, {"offset", 0.5}});
+    gates = rewriter.apply(ops::hard_sigmoid, gates, {{attr::slope, 0.5 / kSaturated}, {attr::offset, 0.5}});
     gates = rewriter.scale(gates, 2 * kSaturated, -kSaturated);
     const std::vector<Operand> operands{{"X", gates}, {"Y", state.cell}};
-    state.cell = rewriter.op("rnn_cell", operands, {{"hidden_size", size}});
+    state.cell = rewriter.op(ops::rnn_cell, operands, {{attr::hidden_size, size}});
     // A cell grows by at most 1 a step.
     if (++largest_cell <= kLargestForTanh) {
-      state.hidden = rewriter.op("rnn_hidden", operands, {{"hidden_size", size}});
+      state.hidden = rewriter.op(ops::rnn_hidden, operands, {{attr::hidden_size, size}});
     } else {
-      Value* output_gate = rewriter.apply("sigmoid", rewriter.slice(gates, 3, 3 * size, 4 * size));
-      state.hidden = rewriter.product(output_gate, rewriter.apply("tanh", state.cell));
+      Value* output_gate = rewriter.apply(ops::sigmoid, rewriter.slice(gates, 3, 3 * size, 4 * size));
+      state.hidden = rewriter.product(output_gate, rewriter.apply(ops::tanh, state.cell));
     }
     outputs[time] = state.hidden;
   }
@@ -65,12 +66,12 @@ Unrolled unroll(Rewriter& rewriter, const Op& op, Value* x, int64_t index, bool 
 
 bool lower_lstm(Rewriter& rewriter, Op& op) {
   constexpr int64_t kMostSteps = 4096;
-  if (op.type != "rnn" || op.input()->shape()[1] != 1 || op.input()->shape()[0] > kMostSteps) return false;
-  const int64_t directions = op.attrs.flag("is_bidirec") ? 2 : 1;
+  if (op.type != ops::rnn || op.input()->shape()[1] != 1 || op.input()->shape()[0] > kMostSteps) return false;
+  const int64_t directions = op.attrs[attr::is_bidirec] ? 2 : 1;
   Value* x = op.input();
   Values hiddens;
   Values cells;
-  for (int64_t layer = 0; layer < op.attrs.integer("num_layers"); ++layer) {
+  for (int64_t layer = 0; layer < op.attrs[attr::num_layers]; ++layer) {
     Value* rows = view(rewriter, x, {op.input()->shape()[0], x->shape().back()});
     Values sequences;
     for (int64_t direction = 0; direction < directions; ++direction) {

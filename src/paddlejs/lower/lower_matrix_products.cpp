@@ -11,11 +11,11 @@ Shape batch_of(const Shape& shape) { return {shape.begin(), shape.end() - 2}; }
 // Stacks all rows of X into one matrix.
 Value* by_one_matrix(Rewriter& rewriter, OpSpec spec) {
   Value* x = spec.input();
-  if (spec.attrs.get_or("trans_x", false)) {
+  if (spec.attrs.get_or(attr::trans_x, false)) {
     Ints order = iota(x->rank());
     std::swap(order.back(), order[order.size() - 2]);
     x = rewriter.transpose(x, order);
-    spec.attrs.set("trans_x", false);
+    spec.attrs.set(attr::trans_x, false);
   }
   spec.set_input("X", view(rewriter, x, as_one_matrix(x->shape())));
   return rewriter.add(std::move(spec))->result();
@@ -24,8 +24,8 @@ Value* by_one_matrix(Rewriter& rewriter, OpSpec spec) {
 Value* matmul(Rewriter& rewriter, OpSpec spec) {
   Value* x = spec.input("X");
   Value* y = spec.input("Y");
-  if (x->rank() == 1) spec.attrs.set("trans_x", false);
-  if (y->rank() == 1) spec.attrs.set("trans_y", false);
+  if (x->rank() == 1) spec.attrs.set(attr::trans_x, false);
+  if (y->rank() == 1) spec.attrs.set(attr::trans_y, false);
   const Shape left = with_leading_ones(x->shape(), 2);
   const Shape right = y->rank() == 1 ? Shape{y->shape()[0], 1} : y->shape();
   if (element_count(batch_of(right)) == 1 && (element_count(batch_of(left)) > 1 || y->is_weight())) {
@@ -59,9 +59,9 @@ bool is_native_matmul(const Op& op) {
 
 bool lower_matrix_products(Rewriter& rewriter, Op& op) {
   Value* result = nullptr;
-  if (op.type == "fc" && op.input()->shape() != as_one_matrix(op.input()->shape()))
+  if (op.type == ops::fc && op.input()->shape() != as_one_matrix(op.input()->shape()))
     result = by_one_matrix(rewriter, op);
-  if (op.type == "matmul_v2" && !is_native_matmul(op)) result = matmul(rewriter, op);
+  if (op.type == ops::matmul_v2 && !is_native_matmul(op)) result = matmul(rewriter, op);
   return result && rewriter.replace(op, view(rewriter, result, op.result()->shape()));
 }
 

@@ -10,14 +10,14 @@ namespace {
 
 bool lower_shuffle(Rewriter& rewriter, Op& op) {
   // The runtime's channel shuffle mixes up the images of a batch.
-  if (op.type == "shuffle_channel" && op.input()->shape()[0] == 1) return false;
+  if (op.type == ops::shuffle_channel && op.input()->shape()[0] == 1) return false;
   const auto [split, order] = shuffle_as_transpose(op.type, op.attrs, op.input()->shape());
   Value* moved = rewriter.transpose(view(rewriter, op.input(), split), order);
   return rewriter.replace(op, view(rewriter, moved, op.result()->shape()));
 }
 
 bool lower_stack(Rewriter& rewriter, Op& op) {
-  const int64_t axis = from_front(op.attrs.integer("axis"), op.result()->rank());
+  const int64_t axis = from_front(op.attrs[attr::axis], op.result()->rank());
   Values parts = op.input_list();
   for (Value*& part : parts) part = view(rewriter, part, with_dim(op.result()->shape(), axis, 1));
   return rewriter.replace(op, rewriter.concat(parts, axis));
@@ -28,8 +28,8 @@ Value* repeated(Rewriter& rewriter, Value* x, int64_t axis, int64_t times) {
   const Shape& shape = x->shape();
   if (times <= 4) return rewriter.concat(Values(times, x), axis);
   const Shape rows = with_axis_as_height(shape, axis);
-  Value* grown = rewriter.apply("nearest_interp_v2", view(rewriter, x, rows),
-                                {{"size", Ints{times, rows[3]}}, {"align_corners", false}});
+  Value* grown = rewriter.apply(ops::nearest_interp_v2, view(rewriter, x, rows),
+                                {{attr::size, Ints{times, rows[3]}}, {attr::align_corners, false}});
   return view(rewriter, grown, with_dim(shape, axis, times));
 }
 
@@ -39,8 +39,8 @@ bool lower_expand(Rewriter& rewriter, Op& op) {
   const Shape from = with_leading_ones(x->shape(), 4);
   const Shape to = with_leading_ones(shape, 4);
   if (rank(to) == 4 && from[0] == to[0] && from[1] == to[1] && from != to) {
-    x = rewriter.apply("nearest_interp_v2", view(rewriter, x, from),
-                       {{"size", Ints{to[2], to[3]}}, {"align_corners", false}});
+    x = rewriter.apply(ops::nearest_interp_v2, view(rewriter, x, from),
+                       {{attr::size, Ints{to[2], to[3]}}, {attr::align_corners, false}});
     return rewriter.replace(op, view(rewriter, x, shape));
   }
   Ints axes = iota(rank(shape));
@@ -72,7 +72,7 @@ bool lower_tile(Rewriter& rewriter, Op& op) {
 
 bool lower_gather(Rewriter& rewriter, Op& op) {
   if (!op.input("Index")->data) return false;
-  const int64_t axis = from_front(op.attrs.integer("axis"), op.input()->rank());
+  const int64_t axis = from_front(op.attrs[attr::axis], op.input()->rank());
   const int64_t size = op.input()->shape()[axis];
   Ints positions = op.input("Index")->data->to_ints();
   for (int64_t& position : positions) position = from_front(position, size);
@@ -105,8 +105,8 @@ bool lower_slice(Rewriter& rewriter, Op& op) {
   Value* x = op.input();
   const std::vector<SliceRange> ranges = slice_ranges(op.attrs, x->shape());
   const auto moved = std::ranges::count_if(ranges, [](const SliceRange& range) { return range.start != 0; });
-  const bool is_box = op.attrs.ints("strides").empty() && op.attrs.ints("decrease_axis").empty();
-  if (is_box && (x->rank() == 4 ? moved <= 1 : op.attrs.ints("axes").size() == 1)) return false;
+  const bool is_box = op.attrs[attr::strides].empty() && op.attrs[attr::decrease_axis].empty();
+  if (is_box && (x->rank() == 4 ? moved <= 1 : op.attrs[attr::axes].size() == 1)) return false;
   for (int64_t axis = 0; axis < std::ssize(ranges); ++axis) x = strided(rewriter, x, axis, ranges[axis]);
   return rewriter.replace(op, view(rewriter, x, op.result()->shape()));
 }
@@ -114,8 +114,8 @@ bool lower_slice(Rewriter& rewriter, Op& op) {
 // The runtime pads the last two axes, in every mode but the circular one.
 bool lower_any_pad(Rewriter& rewriter, Op& op) {
   Value* x = op.input();
-  Ints paddings = op.attrs.ints("paddings");
-  const std::string& mode = op.attrs.string("mode");
+  Ints paddings = op.attrs[attr::paddings];
+  const std::string& mode = op.attrs[attr::mode];
   for (int64_t axis = 0; axis < op.input()->rank(); ++axis) {
     const int64_t before = paddings[2 * axis];
     const int64_t after = paddings[2 * axis + 1];
@@ -128,7 +128,7 @@ bool lower_any_pad(Rewriter& rewriter, Op& op) {
       continue;
     }
     const auto border = [&](int64_t width) {
-      return rewriter.full(with_dim(x->shape(), axis, width), op.attrs.number("pad_value"));
+      return rewriter.full(with_dim(x->shape(), axis, width), op.attrs[attr::pad_value]);
     };
     Values parts{x};
     if (before > 0) parts.insert(parts.begin(), border(before));
@@ -138,23 +138,23 @@ bool lower_any_pad(Rewriter& rewriter, Op& op) {
   }
   const bool finished = std::ranges::all_of(paddings, [](int64_t each) { return each == 0; });
   if (finished) return rewriter.replace(op, x);
-  if (paddings == op.attrs.ints("paddings")) return false;
+  if (paddings == op.attrs[attr::paddings]) return false;
   OpSpec rest = op;
   rest.set_input("X", x);
-  rest.attrs.set("paddings", paddings);
+  rest.attrs.set(attr::paddings, paddings);
   return rewriter.replace(op, std::move(rest));
 }
 
 }  // namespace
 
 bool lower_movement(Rewriter& rewriter, Op& op) {
-  if (is_one_of(op.type, "shuffle_channel pixel_shuffle pixel_unshuffle")) return lower_shuffle(rewriter, op);
-  if (op.type == "stack") return lower_stack(rewriter, op);
-  if (op.type == "expand_v2") return lower_expand(rewriter, op);
-  if (op.type == "tile") return lower_tile(rewriter, op);
-  if (op.type == "gather") return lower_gather(rewriter, op);
-  if (op.type == "slice") return lower_slice(rewriter, op);
-  return op.type == "pad" && lower_any_pad(rewriter, op);
+  if (op.is(ops::shuffle_channel, ops::pixel_shuffle, ops::pixel_unshuffle)) return lower_shuffle(rewriter, op);
+  if (op.type == ops::stack) return lower_stack(rewriter, op);
+  if (op.type == ops::expand_v2) return lower_expand(rewriter, op);
+  if (op.type == ops::tile) return lower_tile(rewriter, op);
+  if (op.type == ops::gather) return lower_gather(rewriter, op);
+  if (op.type == ops::slice) return lower_slice(rewriter, op);
+  return op.type == ops::pad && lower_any_pad(rewriter, op);
 }
 
 }  // namespace pdopt::paddlejs

@@ -8,8 +8,8 @@ namespace {
 
 // The mean is subtracted before squaring: E[x²] - E[x]² would save an op and lose the digits of a small variance.
 Value* standardized(Rewriter& rewriter, Value* x, const Ints& axes, double epsilon) {
-  Value* centred = rewriter.difference(x, reduced(rewriter, "reduce_mean", x, axes));
-  Value* variance = reduced(rewriter, "reduce_mean", rewriter.product(centred, centred), axes);
+  Value* centred = rewriter.difference(x, reduced(rewriter, ops::reduce_mean, x, axes));
+  Value* variance = reduced(rewriter, ops::reduce_mean, rewriter.product(centred, centred), axes);
   return rewriter.product(centred, power(rewriter, rewriter.scale(variance, 1, epsilon), -0.5));
 }
 
@@ -27,32 +27,32 @@ Shape as_image(const Shape& shape) {
 
 Value* layer_norm(Rewriter& rewriter, const Op& op) {
   const Shape& shape = op.input()->shape();
-  const int64_t first = from_front(op.attrs.integer("begin_norm_axis"), rank(shape));
+  const int64_t first = from_front(op.attrs[attr::begin_norm_axis], rank(shape));
   Ints axes = iota(rank(shape));
   axes.erase(axes.begin(), axes.begin() + first);
-  Value* x = standardized(rewriter, op.input(), axes, op.attrs.number("epsilon"));
+  Value* x = standardized(rewriter, op.input(), axes, op.attrs[attr::epsilon]);
   return with_scale_and_bias(rewriter, x, op, {shape.begin() + first, shape.end()});
 }
 
 Value* group_norm(Rewriter& rewriter, const Op& op) {
   const Shape image = as_image(op.input()->shape());
   const int64_t channels = image[1];
-  const int64_t groups = op.attrs.get_or("groups", channels);
+  const int64_t groups = op.attrs.get_or(attr::groups, channels);
   Value* x = view(rewriter, op.input(), {image[0], groups, channels / groups * image[2], image[3]});
-  x = view(rewriter, standardized(rewriter, x, {2, 3}, op.attrs.number("epsilon")), image);
+  x = view(rewriter, standardized(rewriter, x, {2, 3}, op.attrs[attr::epsilon]), image);
   if (!op.input("Scale") || !op.input("Bias") || !rewriter.has_weights())
     return with_scale_and_bias(rewriter, x, op, {channels, 1, 1});
   // A batch norm scales and shifts in one op.
   const auto constant = [&](double value) {
     return rewriter.weight(Tensor::filled({DType::kFloat32, {channels}}, value));
   };
-  return rewriter.op("batch_norm",
+  return rewriter.op(ops::batch_norm,
                      {{"X", x},
                       {"Scale", op.input("Scale")},
                       {"Bias", op.input("Bias")},
                       {"Mean", constant(0)},
                       {"Variance", constant(1)}},
-                     {{"epsilon", 0.0}});
+                     {{attr::epsilon, 0.0}});
 }
 
 // Null if the runtime's own is right. Its shader takes the parameters from one row of a texture.
@@ -68,27 +68,27 @@ Value* batch_norm(Rewriter& rewriter, const Op& op) {
   const auto parameter = [&](Word slot) {
     return view(rewriter, op.input(slot), with_dim(Shape(x->rank() - 1, 1), 0, channels));
   };
-  Value* deviation = power(rewriter, rewriter.scale(parameter("Variance"), 1, op.attrs.number("epsilon")), 0.5);
+  Value* deviation = power(rewriter, rewriter.scale(parameter("Variance"), 1, op.attrs[attr::epsilon]), 0.5);
   Value* factor = rewriter.quotient(parameter("Scale"), deviation);
   return rewriter.sum(rewriter.product(x, factor),
                       rewriter.difference(parameter("Bias"), rewriter.product(parameter("Mean"), factor)));
 }
 
 Value* log_softmax(Rewriter& rewriter, const Op& op) {
-  const Ints axes{from_front(op.attrs.integer("axis"), op.input()->rank())};
-  Value* shifted = rewriter.difference(op.input(), reduced(rewriter, "reduce_max", op.input(), axes));
+  const Ints axes{from_front(op.attrs[attr::axis], op.input()->rank())};
+  Value* shifted = rewriter.difference(op.input(), reduced(rewriter, ops::reduce_max, op.input(), axes));
   return rewriter.difference(
-      shifted, rewriter.apply("log", reduced(rewriter, "reduce_sum", rewriter.apply("exp", shifted), axes)));
+      shifted, rewriter.apply(ops::log, reduced(rewriter, ops::reduce_sum, rewriter.apply(ops::exp, shifted), axes)));
 }
 
 }  // namespace
 
 bool lower_normalizations(Rewriter& rewriter, Op& op) {
   Value* result = nullptr;
-  if (op.type == "layer_norm") result = layer_norm(rewriter, op);
-  if (op.type == "group_norm" || op.type == "instance_norm") result = group_norm(rewriter, op);
-  if (op.type == "batch_norm") result = batch_norm(rewriter, op);
-  if (op.type == "log_softmax") result = log_softmax(rewriter, op);
+  if (op.type == ops::layer_norm) result = layer_norm(rewriter, op);
+  if (op.type == ops::group_norm || op.type == ops::instance_norm) result = group_norm(rewriter, op);
+  if (op.type == ops::batch_norm) result = batch_norm(rewriter, op);
+  if (op.type == ops::log_softmax) result = log_softmax(rewriter, op);
   return result && rewriter.replace(op, view(rewriter, result, op.result()->shape()));
 }
 

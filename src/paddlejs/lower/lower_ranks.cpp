@@ -79,7 +79,9 @@ OpSpec along_axis(Rewriter& rewriter, const Op& op, int64_t& axis) {
 }
 
 bool lower_axis_op(Rewriter& rewriter, Op& op) {
-  const char* name = op.type.starts_with("reduce_") ? "dim" : op.type == "slice" ? "axes" : "axis";
+  const Word name = has_trait(&op, Trait::kReduces) ? attr::dim.name
+                    : op.type == ops::slice         ? attr::axes.name
+                                                    : attr::axis.name;
   int64_t axis = op.attrs.get_or<int64_t>(name, 0);
   OpSpec spec = along_axis(rewriter, op, axis);
   spec.attrs.set(name, axis);
@@ -88,11 +90,11 @@ bool lower_axis_op(Rewriter& rewriter, Op& op) {
 
 // lower_movement has left only pads of the last two axes.
 bool lower_pad(Rewriter& rewriter, Op& op) {
-  const Ints& paddings = op.attrs.ints("paddings");
+  const Ints& paddings = op.attrs[attr::paddings];
   Ints last_two = paddings.size() < 4 ? Ints{0, 0, paddings[0], paddings[1]} : Ints(paddings.end() - 4, paddings.end());
   OpSpec spec = with_inputs_as(rewriter, op, four_dimensional);
   last_two.insert(last_two.begin(), 4, 0);
-  spec.attrs.set("paddings", last_two);
+  spec.attrs.set(attr::paddings, last_two);
   return replace_by_views(rewriter, op, std::move(spec));
 }
 
@@ -116,7 +118,7 @@ void merge_axes(Shape& shape, Ints& order) {
 bool lower_transpose(Rewriter& rewriter, Op& op) {
   Value* x = op.input();
   Shape shape = x->shape();
-  Ints order = op.attrs.ints("axis");
+  Ints order = op.attrs[attr::order];
   if (rank(shape) > 4) merge_axes(shape, order);
   // Each step puts one more axis in its place, from the back, by swapping two blocks, and then merges what it can.
   while (rank(shape) > 4) {
@@ -140,21 +142,22 @@ bool lower_transpose(Rewriter& rewriter, Op& op) {
 }  // namespace
 
 bool lower_ranks(Rewriter& rewriter, Op& op) {
-  if (has_kind(&op, OpKind::kReshape)) {
+  if (has_trait(&op, Trait::kReshapes)) {
     const Op* before = op.input()->producer;
-    const bool idle_step = op.input()->is_weight() || (op.input()->rank() != 4 && has_kind(before, OpKind::kReshape) &&
+    const bool idle_step = op.input()->is_weight() || (op.input()->rank() != 4 && has_trait(before, Trait::kReshapes) &&
                                                        before->unknown_attrs.empty());
     return idle_step && rewriter.replace(op, view(rewriter, op.input(), op.result()->shape()));
   }
   if (has_four_dimensions(op)) return false;
-  if (has_kind(&op, OpKind::kBroadcast)) return lower_broadcast(rewriter, op);
-  const bool decodes_boxes = op.attrs.get_or("code_type", std::string()) == "decode_center_size";
-  if (has_kind(&op, OpKind::kPointwise) || op.type.starts_with("rnn_") || decodes_boxes) {
+  if (has_trait(&op, Trait::kBroadcasts)) return lower_broadcast(rewriter, op);
+  const bool decodes_boxes = op.attrs.get_or(attr::code_type, std::string()) == "decode_center_size";
+  if (has_trait(&op, Trait::kPointwise | Trait::kRecurrentStep) || decodes_boxes) {
     return replace_by_views(rewriter, op, with_inputs_as(rewriter, op, four_dimensional));
   }
-  if (op.type == "transpose2") return lower_transpose(rewriter, op);
-  if (op.type == "pad") return lower_pad(rewriter, op);
-  return is_one_of(op.type, "concat split slice softmax arg_max reduce_sum reduce_mean") && lower_axis_op(rewriter, op);
+  if (op.type == ops::transpose2) return lower_transpose(rewriter, op);
+  if (op.type == ops::pad) return lower_pad(rewriter, op);
+  return op.is(ops::concat, ops::split, ops::slice, ops::softmax, ops::arg_max, ops::reduce_sum, ops::reduce_mean) &&
+         lower_axis_op(rewriter, op);
 }
 
 }  // namespace pdopt::paddlejs

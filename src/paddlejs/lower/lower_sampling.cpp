@@ -35,7 +35,7 @@ Value* pool_each_span(Rewriter& rewriter, Value* x, int64_t side, const std::vec
 
 // An adaptive pool is an ordinary one when its windows are alike and evenly spaced.
 Value* adaptive_pool(Rewriter& rewriter, const Op& op) {
-  const std::string& type = op.attrs.string("pooling_type");
+  const std::string& type = op.attrs[attr::pooling_type];
   Value* x = op.input();
   Ints window{1, 1};
   Ints strides{1, 1};
@@ -57,21 +57,21 @@ Value* adaptive_pool(Rewriter& rewriter, const Op& op) {
 
 // The runtime divides by the count of real values, or by the whole window. Paddle can also count part of the padding.
 Value* padded_average(Rewriter& rewriter, const Op& op) {
-  if (op.attrs.string("pooling_type") != "avg" || op.attrs.flag("exclusive") || average_divisor(op)) return nullptr;
+  if (op.attrs[attr::pooling_type] != "avg" || op.attrs[attr::exclusive] || average_divisor(op)) return nullptr;
   Ints borders(4, 0);
   Ints overhang;
   for (const size_t side : {0, 1}) {
     const int64_t size = op.input()->shape()[2 + side];
-    const Window window = window_of(op.attrs, side, size, op.attrs.ints("ksize")[side]);
+    const Window window = window_of(op.attrs, side, size, op.attrs[attr::ksize][side]);
     borders.insert(borders.end(), 2, window.before);
     overhang.insert(overhang.end(),
                     {0, (op.result()->shape()[2 + side] - 1) * window.stride + window.size - size - 2 * window.before});
   }
-  return rewriter.apply("pool2d", rewriter.apply("pad", op.input(), {{"paddings", borders}}),
-                        {{"pooling_type", "avg"},
-                         {"ksize", op.attrs.ints("ksize")},
-                         {"strides", op.attrs.ints("strides")},
-                         {"paddings", overhang}});
+  return rewriter.apply(ops::pool2d, rewriter.apply(ops::pad, op.input(), {{attr::paddings, borders}}),
+                        {{attr::pooling_type, "avg"},
+                         {attr::ksize, op.attrs[attr::ksize]},
+                         {attr::strides, op.attrs[attr::strides]},
+                         {attr::paddings, overhang}});
 }
 
 Value* resize(Rewriter& rewriter, const Op& op) {
@@ -79,7 +79,7 @@ Value* resize(Rewriter& rewriter, const Op& op) {
   const Shape& to = op.result()->shape();
   if (from == to) return op.input();
   if (resizes_alike(op.type, op.attrs, from, to, Rounding::kAnyGpu)) return nullptr;
-  const bool nearest = op.type == "nearest_interp_v2";
+  const bool nearest = op.type == ops::nearest_interp_v2;
   if (!nearest && (std::max(from[2] * to[2], from[3] * to[3]) > kTextureValues || !rewriter.may_change_weights()))
     return nullptr;
   Value* x = op.input();
@@ -106,10 +106,10 @@ Value* resize(Rewriter& rewriter, const Op& op) {
 
 bool lower_sampling(Rewriter& rewriter, Op& op) {
   Value* result = nullptr;
-  if (op.type == "pool2d" && !op.attrs.flag("global_pooling")) {
-    result = op.attrs.flag("adaptive") ? adaptive_pool(rewriter, op) : padded_average(rewriter, op);
+  if (op.type == ops::pool2d && !op.attrs[attr::global_pooling]) {
+    result = op.attrs[attr::adaptive] ? adaptive_pool(rewriter, op) : padded_average(rewriter, op);
   }
-  if (op.type.ends_with("_interp_v2")) result = resize(rewriter, op);
+  if (has_trait(&op, Trait::kResizes)) result = resize(rewriter, op);
   return result && rewriter.replace(op, result);
 }
 

@@ -8,7 +8,7 @@ namespace pdopt::paddlejs {
 namespace {
 
 bool lower_split(Rewriter& rewriter, Op& op) {
-  const int64_t axis = from_front(op.attrs.integer("axis"), 4);
+  const int64_t axis = from_front(op.attrs[attr::axis], 4);
   const auto size_of = [&](const Value* part) { return part->shape()[axis]; };
   // Part i is read from i times the first part's size, so the last part can have any size.
   const bool is_even = std::all_of(op.results.begin(), op.results.end() - 1,
@@ -26,7 +26,7 @@ bool lower_split(Rewriter& rewriter, Op& op) {
 
 bool lower_concat(Rewriter& rewriter, Op& op) {
   constexpr ptrdiff_t kMostInputs = 4;
-  const int64_t axis = op.attrs.integer("axis");
+  const int64_t axis = op.attrs[attr::axis];
   Values parts = op.input_list();
   if (std::ssize(parts) <= kMostInputs) return false;
   // Level by level, joining no more than it takes to leave four: that copies the fewest values.
@@ -47,8 +47,8 @@ bool lower_concat(Rewriter& rewriter, Op& op) {
 }  // namespace
 
 bool lower_slices(Rewriter& rewriter, Op& op) {
-  if (op.type == "split") return lower_split(rewriter, op);
-  return op.type == "concat" && lower_concat(rewriter, op);
+  if (op.type == ops::split) return lower_split(rewriter, op);
+  return op.type == ops::concat && lower_concat(rewriter, op);
 }
 
 }  // namespace pdopt::paddlejs

@@ -17,17 +17,17 @@ constexpr int64_t kShortAxis = 64;
 
 Value* two_classes(Rewriter& rewriter, Value* x, int64_t axis) {
   const Tensor differences = Tensor::of_floats({2, 2}, std::array{1.0F, -1.0F, -1.0F, 1.0F});
-  x = axis == 1 ? rewriter.op("conv2d", {{"X", x}, {"Filter", rewriter.weight(differences.reshaped({2, 2, 1, 1}))}})
+  x = axis == 1 ? rewriter.op(ops::conv2d, {{"X", x}, {"Filter", rewriter.weight(differences.reshaped({2, 2, 1, 1}))}})
                 : mixed(rewriter, x, axis, differences);
-  return rewriter.apply("sigmoid", x);
+  return rewriter.apply(ops::sigmoid, x);
 }
 
 }  // namespace
 
 bool lower_softmax(Rewriter& rewriter, Op& op) {
-  if (op.type != "softmax") return false;
+  if (op.type != ops::softmax) return false;
   Value* x = op.input();
-  const int64_t axis = from_front(op.attrs.integer("axis"), 4);
+  const int64_t axis = from_front(op.attrs[attr::axis], 4);
   const int64_t size = x->shape()[axis];
   const bool suits_shader = size <= kShortAxis && (axis == 1 || axis == 3);
   if (suits_shader && is_safe_for_all_values(op)) return false;
@@ -35,12 +35,13 @@ bool lower_softmax(Rewriter& rewriter, Op& op) {
   if (size == 2 && rewriter.has_weights() && (axis == 3 || (axis == 1 && x->shape()[0] == 1))) {
     return rewriter.replace(op, two_classes(rewriter, x, axis));
   }
-  Value* shifted = rewriter.difference(x, reduced(rewriter, "reduce_max", x, {axis}));
+  Value* shifted = rewriter.difference(x, reduced(rewriter, ops::reduce_max, x, {axis}));
   // In these cases the subtraction stays as it is, and so is recognized as making the softmax safe.
-  const bool stays_plain = x->producer && x->producer->type != "fill_constant" && (axis == 3 || x->shape()[0] == 1);
-  if (suits_shader && stays_plain) return rewriter.replace(op, rewriter.apply("softmax", shifted, {{"axis", axis}}));
-  Value* weights = rewriter.apply("exp", shifted);
-  return rewriter.replace(op, rewriter.quotient(weights, reduced(rewriter, "reduce_sum", weights, {axis})));
+  const bool stays_plain = x->producer && x->producer->type != ops::fill_constant && (axis == 3 || x->shape()[0] == 1);
+  if (suits_shader && stays_plain)
+    return rewriter.replace(op, rewriter.apply(ops::softmax, shifted, {{attr::axis, axis}}));
+  Value* weights = rewriter.apply(ops::exp, shifted);
+  return rewriter.replace(op, rewriter.quotient(weights, reduced(rewriter, ops::reduce_sum, weights, {axis})));
 }
 
 }  // namespace pdopt::paddlejs

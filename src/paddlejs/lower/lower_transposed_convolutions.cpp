@@ -18,10 +18,10 @@ Value* with_equal_paddings(Rewriter& rewriter, const Op& op) {
   const int64_t least = std::min(window_along(op, 0).before, window_along(op, 1).before);
   const Ints extra{window_along(op, 0).before - least, window_along(op, 1).before - least};
   OpSpec spec = op;
-  spec.attrs.set("padding_algorithm", "EXPLICIT");
-  spec.attrs.set("dilations", Ints{1, 1});
-  spec.attrs.set("paddings", Ints(4, least));
-  spec.attrs.set("output_size", Ints{shape[2] + extra[0], shape[3] + extra[1]});
+  spec.attrs.set(attr::padding_algorithm, "EXPLICIT");
+  spec.attrs.set(attr::dilations, Ints{1, 1});
+  spec.attrs.set(attr::paddings, Ints(4, least));
+  spec.attrs.set(attr::output_size, Ints{shape[2] + extra[0], shape[3] + extra[1]});
   Value* x = rewriter.add(std::move(spec))->result();
   for (const int side : {0, 1}) x = rewriter.slice(x, 2 + side, extra[side], x->shape()[2 + side]);
   return x;
@@ -32,8 +32,8 @@ Value* as_ordinary_filter(Rewriter& rewriter, Value* filter, int64_t groups) {
   const Shape shape = filter->shape();
   const int64_t taps = shape[2] * shape[3];
   filter = view(rewriter, filter, {groups, shape[0] / groups, shape[1], taps});
-  filter = rewriter.apply("slice", rewriter.transpose(filter, {0, 2, 1, 3}),
-                          {{"axes", 3}, {"starts", -1}, {"ends", -taps - 1}, {"strides", -1}});
+  filter = rewriter.apply(ops::slice, rewriter.transpose(filter, {0, 2, 1, 3}),
+                          {{attr::axes, 3}, {attr::starts, -1}, {attr::ends, -taps - 1}, {attr::strides, -1}});
   return view(rewriter, filter, {groups * shape[1], shape[0] / groups, shape[2], shape[3]});
 }
 
@@ -54,9 +54,9 @@ Value* as_convolution(Rewriter& rewriter, const Op& op) {
   const Window columns = window_along(op, 1);
 
   const auto pad_last = [&](Value* x, const Shape& shape, int64_t zeros) {
-    return zeros == 0
-               ? x
-               : rewriter.apply("pad", view(rewriter, x, shape), {{"paddings", Ints{0, 0, 0, 0, 0, 0, 0, zeros}}});
+    return zeros == 0 ? x
+                      : rewriter.apply(ops::pad, view(rewriter, x, shape),
+                                       {{attr::paddings, Ints{0, 0, 0, 0, 0, 0, 0, zeros}}});
   };
   const int64_t width = input[3] * columns.stride;
   Value* x = pad_last(op.input(), {input[0] * input[1], input[2], input[3], 1}, columns.stride - 1);
@@ -71,10 +71,11 @@ Value* as_convolution(Rewriter& rewriter, const Op& op) {
     paddings.insert(paddings.end(),
                     {before, op.result()->shape()[2 + side] + window.extent() - 1 - before - x->shape()[2 + side]});
   }
-  const int64_t groups = op.attrs.integer("groups");
-  OpSpec conv{"conv2d",
-              {{"X", x}, {"Filter", as_ordinary_filter(rewriter, op.input("Filter"), groups)}},
-              {{"paddings", paddings}, {"dilations", Ints{rows.dilation, columns.dilation}}, {"groups", groups}}};
+  const int64_t groups = op.attrs[attr::groups];
+  OpSpec conv{
+      ops::conv2d,
+      {{"X", x}, {"Filter", as_ordinary_filter(rewriter, op.input("Filter"), groups)}},
+      {{attr::paddings, paddings}, {attr::dilations, Ints{rows.dilation, columns.dilation}}, {attr::groups, groups}}};
   conv.set_input("Bias", op.input("Bias"));
   return rewriter.add(std::move(conv))->result();
 }
@@ -82,10 +83,10 @@ Value* as_convolution(Rewriter& rewriter, const Op& op) {
 }  // namespace
 
 bool lower_transposed_convolutions(Rewriter& rewriter, Op& op) {
-  if (op.type != "conv2d_transpose") return false;
+  if (op.type != ops::conv2d_transpose) return false;
   const Window rows = window_along(op, 0);
   const Window columns = window_along(op, 1);
-  if (op.attrs.integer("groups") > 1 || op.input()->shape()[0] > 1 || rows.dilation * columns.dilation > 1 ||
+  if (op.attrs[attr::groups] > 1 || op.input()->shape()[0] > 1 || rows.dilation * columns.dilation > 1 ||
       element_count(op.input("Filter")->shape(), 0, 2) == 1) {
     const bool sees_input =
         rows.before < rows.extent() + rows.stride - 1 && columns.before < columns.extent() + columns.stride - 1;

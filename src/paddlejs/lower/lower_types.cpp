@@ -15,20 +15,21 @@ Value* as_zeros_and_ones(Builder& builder, const OpSpec& op) {
   Value* x = op.input("X");
   Value* y = op.input("Y");
   const auto negated = [&](Value* truth) { return builder.scale(truth, -1, 1); };
-  if (op.type == "greater_than") return is_positive(builder, builder.difference(x, y));
-  if (op.type == "less_than") return is_positive(builder, builder.difference(y, x));
-  if (op.type == "less_equal") return negated(is_positive(builder, builder.difference(x, y)));
-  if (op.type == "greater_equal") return negated(is_positive(builder, builder.difference(y, x)));
-  if (op.type == "not_equal") return is_nonzero(builder, builder.difference(x, y));
-  if (op.type == "equal") return negated(is_nonzero(builder, builder.difference(x, y)));
-  if (op.type == "logical_and") return is_nonzero(builder, builder.product(x, y));
-  if (op.type == "logical_or") return is_positive(builder, builder.sum(magnitude(builder, x), magnitude(builder, y)));
-  return op.type == "logical_not" ? negated(is_nonzero(builder, x)) : nullptr;
+  if (op.type == ops::greater_than) return is_positive(builder, builder.difference(x, y));
+  if (op.type == ops::less_than) return is_positive(builder, builder.difference(y, x));
+  if (op.type == ops::less_equal) return negated(is_positive(builder, builder.difference(x, y)));
+  if (op.type == ops::greater_equal) return negated(is_positive(builder, builder.difference(y, x)));
+  if (op.type == ops::not_equal) return is_nonzero(builder, builder.difference(x, y));
+  if (op.type == ops::equal) return negated(is_nonzero(builder, builder.difference(x, y)));
+  if (op.type == ops::logical_and) return is_nonzero(builder, builder.product(x, y));
+  if (op.type == ops::logical_or)
+    return is_positive(builder, builder.sum(magnitude(builder, x), magnitude(builder, y)));
+  return op.type == ops::logical_not ? negated(is_nonzero(builder, x)) : nullptr;
 }
 
 Value* cast_as_float(Builder& builder, Value* x, DType to) {
   if (to == DType::kBool) return is_nonzero(builder, x);
-  return is_float(to) ? x : builder.apply("trunc", x);
+  return is_float(to) ? x : builder.apply(ops::trunc, x);
 }
 
 }  // namespace
@@ -39,9 +40,8 @@ bool lower_types(Rewriter& rewriter, Op& op) {
     return operand.value->data && operand.value->dtype() != DType::kFloat32 &&
            !is_attribute_operand(*op.def, operand.slot);
   };
-  if (op.type == "shape") return false;
-  if (dtype == DType::kFloat32 && !is_one_of(op.type, "cast logical_not") &&
-      std::ranges::none_of(op.inputs, needs_cast))
+  if (op.type == ops::shape) return false;
+  if (dtype == DType::kFloat32 && !op.is(ops::cast, ops::logical_not) && std::ranges::none_of(op.inputs, needs_cast))
     return false;
 
   OpSpec spec = op;
@@ -51,20 +51,21 @@ bool lower_types(Rewriter& rewriter, Op& op) {
     // What an op that we could not lower left as it was.
     if (operand.value->dtype() != DType::kFloat32 && !is_attribute_operand(*op.def, operand.slot)) return false;
   }
-  if (op.type == "cast") return rewriter.replace(op, cast_as_float(rewriter, spec.input(), dtype));
+  if (op.type == ops::cast) return rewriter.replace(op, cast_as_float(rewriter, spec.input(), dtype));
   if (Value* truth = as_zeros_and_ones(rewriter, spec)) return rewriter.replace(op, truth);
 
-  if (spec.attrs.find("dtype")) spec.attrs.set("dtype", dtype_code(DType::kFloat32));
+  if (spec.attrs.find(attr::dtype)) spec.attrs.set(attr::dtype, dtype_code(DType::kFloat32));
   if (is_float(dtype)) return rewriter.replace(op, std::move(spec));
-  for (const auto* name : {"value", "pad_value", "scale", "bias"}) {
-    const bool is_operand = op.type == "scale" || Word(name).ends_with("value");  // A resize has a scale too.
-    if (is_operand && spec.attrs.find(name))
-      spec.attrs.set(name, Tensor::filled({dtype, {}}, spec.attrs.get_or(name, 0.0)).at(0));
+  for (const auto key : {attr::value, attr::pad_value, attr::scale, attr::bias}) {
+    // These join the tensor's own values, and so are whole too. A resize's list of scales does not.
+    const Attribute* given = spec.attrs.find(key);
+    if (given && given->get_if<double>()) spec.attrs.set(key, Tensor::filled({dtype, {}}, spec.attrs[key]).at(0));
   }
   Values results = rewriter.add(std::move(spec))->results;
   // A quotient that should be whole may come out just below; the nudge is less than any real fraction.
-  if (is_one_of(op.type, "elementwise_div reduce_mean elementwise_pow pow sqrt bilinear_interp_v2 pool2d")) {
-    results[0] = rewriter.apply("trunc", rewriter.scale(results[0], 1 + 0x1p-21));
+  if (op.is(ops::elementwise_div, ops::reduce_mean, ops::elementwise_pow, ops::pow, ops::sqrt, ops::bilinear_interp_v2,
+            ops::pool2d)) {
+    results[0] = rewriter.apply(ops::trunc, rewriter.scale(results[0], 1 + 0x1p-21));
   }
   return rewriter.replace(op, results);
 }

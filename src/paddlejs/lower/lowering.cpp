@@ -56,18 +56,19 @@ std::vector<PostOp> detach_post_ops(Graph& graph) {
   const Op* fetch = graph.outputs().front();
   const Value* rows = fetch->input();
   // Exporters put an idle scale before each output.
-  for (const Op* scale = producer_of(rows, "scale");
-       scale && affine_of(*scale).factor == 1 && affine_of(*scale).bias == 0; scale = producer_of(rows, "scale")) {
+  for (const Op* scale = producer_of(rows, ops::scale);
+       scale && affine_of(*scale).factor == 1 && affine_of(*scale).bias == 0; scale = producer_of(rows, ops::scale)) {
     rows = scale->input();
   }
   const Op* nms = rows->producer;
   // The runtime looks at the first image only, and measures boxes as if they were normalized.
-  if (!nms || nms->type != "multiclass_nms" || !nms->attrs.flag("normalized") || nms->input("Scores")->shape()[0] != 1)
+  if (!nms || nms->type != ops::multiclass_nms || !nms->attrs[attr::normalized] ||
+      nms->input("Scores")->shape()[0] != 1)
     return {};
 
-  PostOp post{.type = nms->type, .result = output_name(fetch), .attrs = nms->attrs};
-  for (const auto* limit : {"nms_top_k", "keep_top_k"}) {
-    if (post.attrs.integer(limit) < 0) post.attrs.set(limit, INT32_MAX);  // To the runtime, -1 is all but the last.
+  PostOp post{.type = nms->name(), .result = output_name(fetch), .attrs = nms->attrs};
+  for (const auto limit : {attr::nms_top_k, attr::keep_top_k}) {
+    if (post.attrs[limit] < 0) post.attrs.set(limit, INT32_MAX);  // To the runtime, -1 is all but the last.
   }
   graph.clear_outputs();
   for (const auto* slot : {"BBoxes", "Scores"}) {

@@ -34,7 +34,7 @@ Shape with_axis_as_height(const Shape& shape, int64_t axis);
 
 Value* expanded(Builder& builder, Value* x, const Shape& shape);
 // Keeps the axis, with size 1.
-Value* reduced(Builder& builder, Word type, Value* x, const Ints& axes);
+Value* reduced(Builder& builder, OpType type, Value* x, const Ints& axes);
 Value* pooled(Builder& builder, Value* x, std::string type, Ints window, Ints strides = {1, 1});
 // Picks positions along an axis.
 Value* picked(Rewriter& rewriter, Value* x, int64_t axis, const Ints& positions);

@@ -22,10 +22,10 @@ std::set<const Value*> measured_outputs(const Graph& graph) {
   std::set<const Value*> outputs;
   for (const Op* fetch : graph.outputs()) {
     const Op* source = fetch->input()->producer;
-    while (has_kind(source, OpKind::kReshape) || (source && is_one_of(source->type, "cast transpose2 scale"))) {
+    while (has_trait(source, Trait::kReshapes) || (source && source->is(ops::cast, ops::transpose2, ops::scale))) {
       source = source->input()->producer;
     }
-    const bool is_choice = source && is_one_of(source->type, "arg_max arg_min multiclass_nms");
+    const bool is_choice = has_trait(source, Trait::kChooses);
     for (const Operand& operand : (is_choice ? source : fetch)->inputs) outputs.insert(operand.value);
   }
   return outputs;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "ops/op_def.h"
+
 namespace pdopt::paddlejs {
 namespace {
 
@@ -28,7 +30,7 @@ WeightUse unobserved(int64_t rows, int64_t columns, bool rows_are_outputs) {
 
 }  // namespace
 
-bool is_layer(const Op& op) { return is_one_of(op.type, "conv2d conv2d_transpose matmul_v2 fc"); }
+bool is_layer(const Op& op) { return has_trait(&op, Trait::kLayer); }
 
 const Value* weight_of(const Op& layer) {
   for (const char* slot : {"Filter", "W", "Y"}) {
@@ -42,7 +44,7 @@ WeightUse observed_use(const Op& layer, const Tensor& input) {
   const Shape& own = weight_of(layer)->shape();
   const Shape shape = is_convolution ? own : with_leading_ones(without_leading_ones(own), 2);
   if (!is_convolution && (rank(shape) > 2 || layer.attrs.get_or("trans_x", false))) return assumed_use(own);
-  WeightUse use = unobserved(shape[0], shape[1], layer.type == "conv2d" || layer.attrs.get_or("trans_y", false));
+  WeightUse use = unobserved(shape[0], shape[1], layer.type == ops::conv2d || layer.attrs.get_or("trans_y", false));
   const int64_t axis = is_convolution ? 1 : rank(input.shape()) - 1;
   // In a grouped convolution, each output has inputs of its own.
   if (input.dtype() == DType::kFloat32 && input.size() > 0 && input.shape()[axis] == use.input_count()) {

@@ -20,7 +20,7 @@ Ints image_size(const Value* value) { return {value->shape().end() - 2, value->s
 // that can take it: the only one, the one that had the size of the dimension that changed, or the one marked -1.
 Result<Shape> reshaped_anew(const Op& op, const Shape& from) {
   const Shape& old_from = op.input()->shape();
-  const Ints& attribute = op.attrs.ints("shape");
+  const Ints& attribute = op.attrs[attr::shape];
   Shape to = op.result()->shape();
   for (int64_t in = 0, out = 0; in < rank(from);) {
     int64_t in_end = in + 1;
@@ -56,12 +56,11 @@ Result<Shape> reshaped_anew(const Op& op, const Shape& from) {
 
 // Whether the op means the same at any size, even after our own folding and lowering.
 bool is_free_of_sizes(const Op& op) {
-  if (op.type == "reshape2")
+  if (op.type == ops::reshape2)
     return without_leading_ones(op.input()->shape()) == without_leading_ones(op.result()->shape()) ||
            element_count(op.result()->shape()) == op.input()->shape()[1];
-  if (op.type == "pool2d") return op.attrs.flag("global_pooling") || std::ranges::min(image_size(op.result())) > 1;
-  return has_kind(&op, OpKind::kPointwise) || has_kind(&op, OpKind::kBroadcast) || op.type.ends_with("_interp_v2") ||
-         is_one_of(op.type, "conv2d conv2d_transpose concat batch_norm shuffle_channel fc");
+  if (op.type == ops::pool2d) return op.attrs[attr::global_pooling] || std::ranges::min(image_size(op.result())) > 1;
+  return has_trait(&op, Trait::kFreeOfSizes);
 }
 
 class Rebuilder {
@@ -74,7 +73,7 @@ class Rebuilder {
     note(input, graph_.add_input(input->name, {input->dtype(), shape}));
     for (const Op* op : old_.sorted_ops()) {
       const Result<Op*> copy = copy_op(*op);
-      if (!copy) return in_op(op->type, op->result()->name, cannot_follow(copy.problem().message));
+      if (!copy) return in_op(op->name(), op->result()->name, cannot_follow(copy.problem().message));
       for (size_t i = 0; i < op->results.size(); ++i) note(op->results[i], (*copy)->results[i]);
     }
     for (const Op* fetch : old_.outputs()) graph_.add_output(output_name(fetch), copy_of(fetch->input()));
@@ -121,20 +120,20 @@ class Rebuilder {
       return op.input(each.slot) && !op.input(each.slot)->is_weight();
     };
     const bool follows_by_itself = std::ranges::any_of(op.def->attribute_operands, is_computed_size);
-    if (op.type == "reshape2" && !follows_by_itself) {
-      spec = {op.type, {{"X", spec.input()}}, {{"shape", TRY(reshaped_anew(op, spec.input()->shape()))}}};
+    if (op.type == ops::reshape2 && !follows_by_itself) {
+      spec = {op.type, {{"X", spec.input()}}, {{attr::shape, TRY(reshaped_anew(op, spec.input()->shape()))}}};
     }
-    if (op.type.ends_with("_interp_v2") && !follows_by_itself && !op.input("Scale") &&
-        (op.attrs.floats("scale").empty() || has_attribute_operands(op))) {
+    if (has_trait(&op, Trait::kResizes) && !follows_by_itself && !op.input("Scale") &&
+        (op.attrs[attr::scales].empty() || has_attribute_operands(op))) {
       spec.inputs = {{"X", spec.input()}};
-      spec.attrs.set("size", TRY(resized_anew(op, spec.input())));
+      spec.attrs.set(attr::size, TRY(resized_anew(op, spec.input())));
     }
-    if (op.type == "conv2d_transpose" && !op.attrs.ints("output_size").empty()) {
-      Ints size = op.attrs.ints("output_size");
+    if (op.type == ops::conv2d_transpose && !op.attrs[attr::output_size].empty()) {
+      Ints size = op.attrs[attr::output_size];
       for (const size_t side : {0, 1}) {
-        size[side] += (image_size(spec.input())[side] - image_size(op.input())[side]) * op.attrs.ints("strides")[side];
+        size[side] += (image_size(spec.input())[side] - image_size(op.input())[side]) * op.attrs[attr::strides][side];
       }
-      spec.attrs.set("output_size", size);
+      spec.attrs.set(attr::output_size, size);
     }
     Op* copy = TRY(Builder(graph_).try_add(std::move(spec)));
     TRY(check_shape_limits(copy->result()->shape()));
@@ -154,7 +153,7 @@ Result<Graph> with_input_shape(const Graph& graph, const Shape& shape, bool is_o
   for (const Op* op : graph.sorted_ops()) {
     const bool empty = element_count(op->result()->shape()) == 0 && op->def;
     if (empty || (is_optimized && !is_free_of_sizes(*op))) {
-      return in_op(op->type, op->result()->name, cannot_follow("it has been optimized for the old input size"));
+      return in_op(op->name(), op->result()->name, cannot_follow("it has been optimized for the old input size"));
     }
   }
   // At odd sizes a doubled tensor no longer matches the one that it is added to, and must follow that one instead.

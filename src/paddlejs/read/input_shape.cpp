@@ -63,12 +63,12 @@ std::optional<Shape> likely_input_shape(const Document& document, Name input) {
     const auto reads_input = [&](const Slot& slot) { return std::ranges::count(slot.tensors, input) > 0; };
     if (std::ranges::none_of(op.inputs, reads_input)) continue;
     const Result<UnfusedOp> unfused = unfuse(op);
-    const OpDef* def = unfused ? find_op(canonical_type(unfused->op.type)) : nullptr;
+    const OpDef* def = unfused ? find_op_named(canonical_type(unfused->op.type)) : nullptr;
     const std::optional<Shape> result = def ? shape_of_first(document, result_names(unfused->op)) : std::nullopt;
     if (!result) continue;
     const Shape image = with_leading_ones(*result, 4);
-    if (def->type == "conv2d") return shape_before_convolution(document, unfused->op, image);
-    if (def->kind == OpKind::kPointwise || def->kind == OpKind::kBroadcast || def->type == "batch_norm") return image;
+    if (def->type == ops::conv2d) return shape_before_convolution(document, unfused->op, image);
+    if (overlap(def->traits, Trait::kPointwise | Trait::kBroadcasts) || def->type == ops::batch_norm) return image;
   }
   return std::nullopt;
 }

@@ -176,7 +176,7 @@ class DocumentImporter {
     if (!model_.graph.outputs().empty()) return kOk;
 
     const PostOp& last = document_.post_ops.back();
-    OpSpec spec{last.type, {}, last.attrs};
+    OpSpec spec{.attrs = last.attrs, .spelling = last.type};
     for (const auto& [slot, tensor] : last.inputs) {
       spec.set_input(slot, by_name[tensor.name]);
     }

@@ -30,12 +30,12 @@ void drop_size_operands(OpSpec& spec, const OpDef& def) {
 
 // The runtime reads only the leading paddings, and carries on until the recorded size is filled.
 bool pad_to_fit(OpSpec& spec, const Op& built, const Shape& image) {
-  if (built.type == "pool2d" && (built.attrs.flag("adaptive") || built.attrs.flag("global_pooling"))) return false;
+  if (built.type == ops::pool2d && (built.attrs[attr::adaptive] || built.attrs[attr::global_pooling])) return false;
   Ints paddings;
   for (const size_t side : {0, 1}) {
     const int64_t size = built.input()->shape()[2 + side];
     const int64_t kernel =
-        built.type == "pool2d" ? built.attrs.ints("ksize")[side] : built.input("Filter")->shape()[2 + side];
+        built.type == ops::pool2d ? built.attrs[attr::ksize][side] : built.input("Filter")->shape()[2 + side];
     const Window window = window_of(built.attrs, side, size, kernel);
     int64_t after = (image[2 + side] - 1) * window.stride + window.extent() - size - window.before;
     if (after > window.extent() + window.before) return false;
@@ -53,27 +53,27 @@ bool make_explicit(OpSpec& spec, const Op* built, Shape shape) {
   const OpDef* def = find_op(spec.type);
   const Shape image = with_leading_ones(shape, 4);
   if (!def || element_count(shape) == 0) return false;
-  if (def->kind == OpKind::kReshape && spec.type != "assign" && spec.input()) {
+  if (has_trait(spec.type, Trait::kReshapes) && spec.type != ops::assign && spec.input()) {
     const int64_t lost = element_count(spec.input()->shape()) / element_count(shape);
     if (lost > 1 && rank(shape) == 4) shape.insert(shape.begin(), lost);
-    spec = {"reshape2", {{"X", spec.input()}}, {{"shape", shape}}};
-  } else if (spec.type.ends_with("_interp_v2") && rank(image) == 4) {
+    spec = {ops::reshape2, {{"X", spec.input()}}, {{"shape", shape}}};
+  } else if (has_trait(spec.type, Trait::kResizes) && rank(image) == 4) {
     drop_size_operands(spec, *def);
     spec.attrs.erase("scale");
     spec.attrs.erase("ratio_from_size");
     spec.attrs.set("size", Ints{image[2], image[3]});
-  } else if (is_one_of(spec.type, "fill_constant fill_constant_batch_size_like expand_v2")) {
+  } else if (spec.is(ops::fill_constant, ops::fill_constant_batch_size_like, ops::expand_v2)) {
     drop_size_operands(spec, *def);
     spec.attrs.set("shape", shape);
-    if (spec.type == "expand_v2") return true;
-    spec.type = "fill_constant";
+    if (spec.type == ops::expand_v2) return true;
+    spec.type = ops::fill_constant;
     spec.set_input("X", nullptr);
     spec.attrs.erase("input_dim_idx");
     spec.attrs.erase("output_dim_idx");
-  } else if (spec.type == "conv2d_transpose" && rank(image) == 4) {
+  } else if (spec.type == ops::conv2d_transpose && rank(image) == 4) {
     spec.attrs.set("output_size", Ints{image[2], image[3]});
   } else {
-    return built && built->type == spec.type && is_one_of(spec.type, "conv2d pool2d") && rank(image) == 4 &&
+    return built && built->type == spec.type && spec.is(ops::conv2d, ops::pool2d) && rank(image) == 4 &&
            pad_to_fit(spec, *built, image);
   }
   return true;
@@ -81,7 +81,7 @@ bool make_explicit(OpSpec& spec, const Op* built, Shape shape) {
 
 // A part that is recorded smaller than its section is the leading corner of that section. This is how we write slices.
 Result<Values> split_as_slices(Builder& builder, const Op& split, const RecordedShapes& recorded) {
-  const int64_t axis = from_front(split.attrs.integer("axis"), split.input()->rank());
+  const int64_t axis = from_front(split.attrs[attr::axis], split.input()->rank());
   Values parts;
   int64_t offset = 0;
   for (size_t i = 0; i < std::min(split.results.size(), recorded.size()); ++i) {
@@ -93,7 +93,7 @@ Result<Values> split_as_slices(Builder& builder, const Op& split, const Recorded
     ends[axis] += offset;
     const Ints starts = with_dim(Ints(ends.size()), axis, offset);
     parts.push_back(
-        builder.apply("slice", split.input(), {{"axes", iota(rank(ends))}, {"starts", starts}, {"ends", ends}}));
+        builder.apply(ops::slice, split.input(), {{"axes", iota(rank(ends))}, {"starts", starts}, {"ends", ends}}));
     offset += section[axis];
   }
   return parts;
@@ -105,9 +105,10 @@ Result<OpSpec> resolve_with_image_rank(Importer& importer, size_t index) {
   Value* x = spec.input();
   if (!x || !is_static(x->shape())) return spec;
   int64_t needed = 0;
-  if (is_one_of(spec.type, "conv2d conv2d_transpose pool2d nearest_interp_v2 bilinear_interp_v2 shuffle_channel"))
+  if (spec.is(ops::conv2d, ops::conv2d_transpose, ops::pool2d, ops::nearest_interp_v2, ops::bilinear_interp_v2,
+              ops::shuffle_channel))
     needed = 4;
-  if (spec.type == "transpose2") needed = std::ssize(spec.attrs.get_or("axis", Ints{}));
+  if (spec.type == ops::transpose2) needed = std::ssize(spec.attrs.get_or("axis", Ints{}));
   if (needed > x->rank()) spec.set_input("X", importer.builder().reshape(x, with_leading_ones(x->shape(), needed)));
   return spec;
 }
@@ -117,7 +118,7 @@ Result<OpSpec> resolve_with_image_rank(Importer& importer, size_t index) {
 const Op* with_room(Importer& importer, size_t index, OpSpec spec) {
   constexpr int64_t kRoom = 64;
   Ints paddings = spec.attrs.get_or("paddings", Ints(4));
-  if (!is_one_of(spec.type, "conv2d pool2d") || paddings.size() != 4) return nullptr;
+  if (!spec.is(ops::conv2d, ops::pool2d) || paddings.size() != 4) return nullptr;
   paddings[1] = paddings[3] = kRoom;
   spec.attrs.set("paddings", paddings);
   const Result<Values> results = importer.build(index, std::move(spec));
@@ -134,7 +135,7 @@ Result<Values> build_as_recorded(Importer& importer, size_t index, const Recorde
 
   OpSpec spec = TRY(resolve_with_image_rank(importer, index));
   const Op* built = first ? first->front()->producer : with_room(importer, index, spec);
-  if (built && built->type == "split" && is_static(built->result()->shape())) {
+  if (built && built->type == ops::split && is_static(built->result()->shape())) {
     Result<Values> parts = split_as_slices(builder, *built, recorded);
     return parts ? parts : importer.locate(index, parts.problem());
   }

@@ -32,13 +32,13 @@ void read_numbers_in_text(Attributes& attrs) {
 
 Status add_activation(Word name, Attributes attrs, UnfusedOp& unfused) {
   const Word type = name == "prelu" ? "relu" : canonical_type(name);
-  const OpDef* def = find_op(type);
-  if (type != "dropout" && (!def || def->kind != OpKind::kPointwise)) {
+  const OpDef* def = find_op_named(type);
+  if (type != "dropout" && (!def || !overlap(def->traits, Trait::kPointwise))) {
     return error("invalid-op", cat(quoted(name), " is fused onto it, but is not an activation"));
   }
   add_runtime_defaults(type, attrs);
   read_numbers_in_text(attrs);
-  unfused.activations.push_back({type, {}, std::move(attrs)});
+  unfused.activations.push_back({.attrs = std::move(attrs), .spelling = type});
   return kOk;
 }
 

@@ -17,8 +17,8 @@ class ShaderSampler {
  public:
   ShaderSampler(const Attributes& attrs, bool nearest, int64_t from, int64_t to)
       : nearest_(nearest),
-        corners_(attrs.flag("align_corners")),
-        half_pixel_(!corners_ && attrs.integer("align_mode") == 0),
+        corners_(attrs[attr::align_corners]),
+        half_pixel_(!corners_ && attrs[attr::align_mode] == 0),
         last_(real(from - 1)),
         scale_(corners_ ? real(to - 1) / last_ : real(to) / real(from)) {}
 
@@ -43,11 +43,11 @@ class ShaderSampler {
 };
 
 bool may_pick_positions(const Op& op) {
-  if (op.type == "pool2d") return op.attrs.flag("adaptive");
-  if (op.type == "pad") return op.attrs.string("mode") != "constant";
-  if (op.type == "slice") return std::ranges::any_of(op.attrs.ints("strides"), [](int64_t step) { return step < 0; });
-  if (op.type == "gather") return true;
-  return op.type.ends_with("_interp_v2") && is_static(op.input()->shape()) && is_static(op.result()->shape()) &&
+  if (op.type == ops::pool2d) return op.attrs[attr::adaptive];
+  if (op.type == ops::pad) return op.attrs[attr::mode] != "constant";
+  if (op.type == ops::slice) return std::ranges::any_of(op.attrs[attr::strides], [](int64_t step) { return step < 0; });
+  if (op.type == ops::gather) return true;
+  return has_trait(&op, Trait::kResizes) && is_static(op.input()->shape()) && is_static(op.result()->shape()) &&
          !has_attribute_operands(op) &&
          !resizes_alike(op.type, op.attrs, op.input()->shape(), op.result()->shape(), Rounding::kAnyGpu);
 }
@@ -55,7 +55,7 @@ bool may_pick_positions(const Op& op) {
 }  // namespace
 
 bool is_free_reshape(const Op& op) {
-  return has_kind(&op, OpKind::kReshape) && op.unknown_attrs.empty() && op.input()->rank() != op.result()->rank() &&
+  return has_trait(&op, Trait::kReshapes) && op.unknown_attrs.empty() && op.input()->rank() != op.result()->rank() &&
          without_leading_ones(op.input()->shape()) == without_leading_ones(op.result()->shape());
 }
 
@@ -69,8 +69,8 @@ const Value* oversized_tensor(const Op& op) {
   return std::ranges::any_of(op.result()->shape(), is_too_long) && may_pick_positions(op) ? op.result() : nullptr;
 }
 
-std::optional<OperandSpelling> operand_spelling(Word type, const Shape& x, const Shape& y) {
-  const bool clamps = type == "elementwise_mul" || type == "elementwise_div";
+std::optional<OperandSpelling> operand_spelling(OpType type, const Shape& x, const Shape& y) {
+  const bool clamps = type == ops::elementwise_mul || type == ops::elementwise_div;
   if (rank(x) != 4 || rank(y) != 4 || (clamps && !can_be_factor(y))) return std::nullopt;
   // A single value is found wherever a shader looks for it.
   if (x == y || element_count(x) == 1 || element_count(y) == 1) return OperandSpelling{y, -1};
@@ -95,20 +95,20 @@ std::optional<Divisor> average_divisor(const Op& pool) {
     for (const PoolSpan& span :
          pool_spans(pool.attrs, side, pool.input()->shape()[2 + side], pool.result()->shape()[2 + side])) {
       real_values = real_values && span.divisor == span.end - span.begin;
-      whole_window = whole_window && span.divisor == pool.attrs.ints("ksize")[side];
+      whole_window = whole_window && span.divisor == pool.attrs[attr::ksize][side];
     }
   }
   if (real_values) return Divisor::kRealValues;
   return whole_window ? std::optional(Divisor::kWholeWindow) : std::nullopt;
 }
 
-bool resizes_alike(Word type, const Attributes& attrs, const Shape& from, const Shape& to, Rounding rounding) {
+bool resizes_alike(OpType type, const Attributes& attrs, const Shape& from, const Shape& to, Rounding rounding) {
   for (const size_t side : {0, 1}) {
     const int64_t input = from[2 + side];
     const int64_t output = to[2 + side];
-    if (attrs.flag("align_corners") && output == 1) return false;  // The shader divides by zero.
+    if (attrs[attr::align_corners] && output == 1) return false;  // The shader divides by zero.
     const std::vector<ResizeTap> taps = resize_taps(type, attrs, side, input, output);
-    const ShaderSampler shader(attrs, type == "nearest_interp_v2", input, output);
+    const ShaderSampler shader(attrs, type == ops::nearest_interp_v2, input, output);
     for (int64_t i = 0; i < output; ++i) {
       if (!shader.hits(taps[i], i, false) || (rounding == Rounding::kAnyGpu && !shader.hits(taps[i], i, true)))
         return false;
@@ -119,14 +119,14 @@ bool resizes_alike(Word type, const Attributes& attrs, const Shape& from, const 
 
 // The shader keeps repeated ratios, and takes the root of a ratio twice in the other order of boxes.
 bool computes_prior_boxes(const Attributes& attrs) {
-  Floats ratios = attrs.floats("aspect_ratios");
+  Floats ratios = attrs[attr::aspect_ratios];
   std::erase(ratios, 1.0);
-  const size_t large_sizes = attrs.floats("max_sizes").size();
-  if (large_sizes > 0 && (large_sizes != attrs.floats("min_sizes").size() ||
-                          (attrs.flag("min_max_aspect_ratios_order") && !ratios.empty()))) {
+  const size_t large_sizes = attrs[attr::max_sizes].size();
+  if (large_sizes > 0 &&
+      (large_sizes != attrs[attr::min_sizes].size() || (attrs[attr::min_max_aspect_ratios_order] && !ratios.empty()))) {
     return false;
   }
-  for (size_t i = 0, listed = ratios.size(); attrs.flag("flip") && i < listed; ++i) ratios.push_back(1 / ratios[i]);
+  for (size_t i = 0, listed = ratios.size(); attrs[attr::flip] && i < listed; ++i) ratios.push_back(1 / ratios[i]);
   std::ranges::sort(ratios);
   return std::ranges::adjacent_find(ratios, [](double a, double b) { return b - a < 1e-6; }) == ratios.end();
 }

@@ -20,7 +20,7 @@ struct OperandSpelling {
   int64_t axis;
 };
 // Both shapes have four dimensions. Nothing if there is no such way.
-std::optional<OperandSpelling> operand_spelling(Word type, const Shape& x, const Shape& y);
+std::optional<OperandSpelling> operand_spelling(OpType type, const Shape& x, const Shape& y);
 
 // What an average pool divides by, if it is one of the two things that the runtime can.
 enum class Divisor : uint8_t { kRealValues, kWholeWindow };
@@ -29,7 +29,7 @@ std::optional<Divisor> average_divisor(const Op& pool);
 // GPUs divide either exactly or by multiplying with the reciprocal, which can move a nearest pixel.
 enum class Rounding : uint8_t { kExact, kAnyGpu };
 // Whether the shader, which works from the two sizes alone, samples where Paddle does.
-bool resizes_alike(Word type, const Attributes& attrs, const Shape& from, const Shape& to, Rounding rounding);
+bool resizes_alike(OpType type, const Attributes& attrs, const Shape& from, const Shape& to, Rounding rounding);
 
 bool computes_prior_boxes(const Attributes& attrs);
 

@@ -8,36 +8,38 @@
 namespace pdopt::paddlejs {
 
 std::optional<FusedActivation> as_fused(const Op& op) {
-  if (!op.def || !is_one_of(op.type, "scale relu relu6 leaky_relu sigmoid hard_sigmoid hard_swish pow exp") ||
+  if (!op.def ||
+      !op.is(ops::scale, ops::relu, ops::relu6, ops::leaky_relu, ops::sigmoid, ops::hard_sigmoid, ops::hard_swish,
+             ops::pow, ops::exp) ||
       has_attribute_operands(op)) {
     return std::nullopt;
   }
-  FusedActivation fused{op.type == "leaky_relu" ? "leakyRelu" : op.type, {}};
-  if (op.type == "scale") {
+  FusedActivation fused{op.type == ops::leaky_relu ? "leakyRelu" : op.name(), {}};
+  if (op.type == ops::scale) {
     fused.attrs = {{"scale", shader_number(affine_of(op).factor)},
                    {"bias", shader_number(affine_of(op).bias)},
                    {"bias_after_scale", true}};
   } else {
-    for (const auto& [name, value] : op.attrs) fused.attrs.add(name, shader_number(op.attrs.number(name)));
+    for (const auto& [name, value] : op.attrs) fused.attrs.add(name, shader_number(*value.get_if<double>()));
   }
   return fused;
 }
 
-bool needs_carrier(const Op& op) { return op.type == "leaky_relu" || op.type == "exp"; }
+bool needs_carrier(const Op& op) { return op.type == ops::leaky_relu || op.type == ops::exp; }
 
 ActivationChain::ActivationChain(const Op& host) : host_type_(host.type) {
   std::optional<FusedActivation> own = as_fused(host);
   if (!own) return;
   host_key_ = needs_carrier(host) ? "scale" : own->key;
-  host_has_bias_ = host.type == "scale" && affine_of(host).bias != 0;
+  host_has_bias_ = host.type == ops::scale && affine_of(host).bias != 0;
   if (needs_carrier(host)) fused_.push_back(std::move(*own));
 }
 
 bool ActivationChain::try_builtin(const FusedActivation& activation) {
-  if (!host_type_.starts_with("conv2d") || !builtin_.empty() || !fused_.empty()) return false;
+  if (!has_trait(host_type_, Trait::kConvolves) || !builtin_.empty() || !fused_.empty()) return false;
   if (activation.key == "relu") builtin_.add("fuse_relu", true);
   if (activation.key == "relu6" && activation.attrs.get_or("threshold", 0.0) == 6) builtin_.add("act_type", "relu6");
-  if (activation.key == "hard_swish" && host_type_ == "conv2d") {
+  if (activation.key == "hard_swish" && host_type_ == ops::conv2d) {
     builtin_.add("act_type", "hard_swish");
     for (const auto& [name, value] : activation.attrs) builtin_.add(Word::of(cat("hard_swish_", name)), value);
   }

@@ -24,7 +24,7 @@ class ActivationChain {
 
   Word host_key_;  // An activation's shader already has that activation's function, and cannot define it again.
   bool host_has_bias_ = false;
-  Word host_type_;
+  OpType host_type_;
   Attributes builtin_;  // A convolution's own first activation, which also survives webgl_pack_channel.
   std::vector<FusedActivation> fused_;
 };

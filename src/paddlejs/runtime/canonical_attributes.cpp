@@ -10,7 +10,7 @@ namespace {
 std::optional<Attributes> respelled_attributes(const RuntimeOp& op) {
   Result<UnfusedOp> unfused = unfuse({{op.type, {}, {}, op.attrs}, {}, op.sub_attrs});
   if (!unfused) return std::nullopt;
-  OpSpec spec{unfused->op.type, {}, std::move(unfused->op.attrs)};
+  OpSpec spec{.attrs = std::move(unfused->op.attrs), .spelling = unfused->op.type};
   if (!respell(spec) || !spec.attrs.conform_to(find_op(spec.type)->attrs)) return std::nullopt;
   return std::move(spec.attrs);
 }

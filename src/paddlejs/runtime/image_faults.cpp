@@ -27,19 +27,19 @@ Ints paddings_used(const Site& site, const Attributes& attrs) {
   used.resize(2);
   if (used == Ints{0, 1} && site.op.sub_attrs.empty()) used[1] = 0;
   if (site.op.type == "conv2d_transpose") return {used[1], used[0]};
-  const int64_t stride = attrs.ints("strides")[0];
+  const int64_t stride = attrs[attr::strides][0];
   const int64_t room = site.padded()[3] - site.padded("Filter")[3];
-  const bool guesses = attrs.string("padding_algorithm") == "SAME" &&
+  const bool guesses = attrs[attr::padding_algorithm] == "SAME" &&
                        (room > 0 ? room + stride - 1 : room) / stride + 1 != site.result()[3];
   return guesses ? Ints{1, 1} : used;
 }
 
 Fault transposed_fault(const Site& site, const Attributes& attrs) {
   const Shape filter = site.padded("Filter");
-  if (filter[0] == attrs.integer("groups") && filter[1] == 1)
+  if (filter[0] == attrs[attr::groups] && filter[1] == 1)
     return refused("the runtime looks for a depthwise shader, which it lacks");
-  const Ints& dilations = attrs.ints("dilations");
-  if (attrs.integer("groups") > 1 || site.padded()[0] > 1 || (dilations[0] > 1 && filter[2] > 1) ||
+  const Ints& dilations = attrs[attr::dilations];
+  if (attrs[attr::groups] > 1 || site.padded()[0] > 1 || (dilations[0] > 1 && filter[2] > 1) ||
       (dilations[1] > 1 && filter[3] > 1)) {
     return wrong("the runtime is right only for one image, one group and no dilation");
   }
@@ -69,7 +69,7 @@ Fault convolution_fault(const Site& site) {
   const Ints used = paddings_used(site, *attrs);
   for (const size_t side : {0, 1}) {
     const Window window = window_of(*attrs, side, site.padded()[2 + side], site.padded("Filter")[2 + side]);
-    if (window.before != used[side] || window.dilation != attrs->ints("dilations")[side]) {
+    if (window.before != used[side] || window.dilation != (*attrs)[attr::dilations][side]) {
       return wrong(cat("the runtime pads the ", side == 0 ? "top" : "left", " by ", used[side],
                        " where Paddle pads it by ", window.before));
     }
@@ -83,7 +83,7 @@ Fault pool_fault(const Site& site) {
   Ints window = own.get_or("ksize", Ints{});
   if (!attrs || !check_window_attributes(*attrs) || window.size() != 2) return invalid_attributes();
   if (Fault fault = channels_last_fault(site)) return fault;
-  const bool is_max = attrs->string("pooling_type") == "max";
+  const bool is_max = (*attrs)[attr::pooling_type] == "max";
   if (site.op.type == "pool2d_max" && own.find("pooling_type"))
     return refused("the runtime looks for a shader that it lacks");
   const bool by_one = own.get_or("adaptive", false) && window == Ints{1, 1};
@@ -91,7 +91,7 @@ Fault pool_fault(const Site& site) {
     return wrong("the runtime's global max pool gives positions in place of values");
   }
   const Shape x = site.padded();
-  if (attrs->flag("global_pooling") && rank(site.recorded()) > 2) window = {x[2], x[3]};
+  if ((*attrs)[attr::global_pooling] && rank(site.recorded()) > 2) window = {x[2], x[3]};
   Ints strides = own.get_or("strides", Ints{});
   Ints paddings = own.get_or("paddings", Ints{});
   strides.resize(2, 1);
@@ -116,12 +116,12 @@ Fault pool_fault(const Site& site) {
 Fault resize_fault(const Site& site) {
   std::optional<Attributes> attrs = site.canonical_attrs();
   if (!attrs) return invalid_attributes();
-  const Word type = canonical_type(site.op.type);
-  if (type == "nearest_interp_v2" && !site.op.attrs.find("align_corners"))
+  const OpType type = find_op_named(canonical_type(site.op.type))->type;
+  if (type == ops::nearest_interp_v2 && !site.op.attrs.find("align_corners"))
     return refused("its shader does not compile without align_corners");
   if (Fault fault = channels_last_fault(site)) return fault;
   // The scale counts only if it gives the recorded size.
-  const Floats scale = attrs->floats("scale");
+  const Floats scale = (*attrs)[attr::scales];
   const auto gives_size = [&](size_t side) {
     return !scale.empty() && to_int(static_cast<float>(site.padded()[2 + side]) *
                                     static_cast<float>(scale[side % scale.size()])) == site.result()[2 + side];

@@ -25,20 +25,21 @@ Bounds bounds_of(const Value* value, int depth = 6) {
   }
   const Op* op = value->producer;
   if (!op || !op->def || depth == 0 || has_attribute_operands(*op)) return {};
-  if (op->type == "fill_constant") return {op->attrs.number("value"), op->attrs.number("value")};
-  if (is_one_of(op->type, "sigmoid hard_sigmoid softmax")) return {0, 1};
-  if (op->type == "tanh") return {-1, 1};
-  if (op->type == "relu6") return {std::min(op->attrs.number("threshold"), 0.0), op->attrs.number("threshold")};
-  if (op->type == "clip") return {std::min(op->attrs.number("min"), op->attrs.number("max")), op->attrs.number("max")};
-  if (is_one_of(op->type, "relu exp abs sqrt square") || (op->type == "leaky_relu" && op->attrs.number("alpha") <= 0))
+  if (op->type == ops::fill_constant) return {op->attrs[attr::value], op->attrs[attr::value]};
+  if (op->is(ops::sigmoid, ops::hard_sigmoid, ops::softmax)) return {0, 1};
+  if (op->type == ops::tanh) return {-1, 1};
+  if (op->type == ops::relu6) return {std::min(op->attrs[attr::threshold], 0.0), op->attrs[attr::threshold]};
+  if (op->type == ops::clip) return {std::min(op->attrs[attr::min], op->attrs[attr::max]), op->attrs[attr::max]};
+  if (op->is(ops::relu, ops::exp, ops::abs, ops::sqrt, ops::square) ||
+      (op->type == ops::leaky_relu && op->attrs[attr::alpha] <= 0))
     return {0, INFINITY};
-  const bool keeps_range = has_kind(op, OpKind::kReshape) ||
-                           (has_kind(op, OpKind::kMovement) && op->inputs.size() == 1) ||
-                           is_one_of(op->type, "nearest_interp_v2 expand_v2");
-  if (!keeps_range && !is_one_of(op->type, "scale pow")) return {};
+  const bool keeps_range = has_trait(op, Trait::kReshapes) ||
+                           (has_trait(op, Trait::kMoves) && op->inputs.size() == 1) ||
+                           op->is(ops::nearest_interp_v2, ops::expand_v2);
+  if (!keeps_range && !op->is(ops::scale, ops::pow)) return {};
   const Bounds before = bounds_of(op->input(), depth - 1);
   if (keeps_range) return before;
-  if (op->type == "pow") return before.low >= 0 ? Bounds{0, INFINITY} : Bounds{};
+  if (op->type == ops::pow) return before.low >= 0 ? Bounds{0, INFINITY} : Bounds{};
   const auto [factor, bias] = affine_of(*op);
   if (factor == 0) return {bias, bias};
   const auto [low, high] = std::minmax({before.low * factor + bias, before.high * factor + bias});
@@ -46,19 +47,19 @@ Bounds bounds_of(const Value* value, int depth = 6) {
 }
 
 const Value* before_reshapes(const Value* value) {
-  while (has_kind(value->producer, OpKind::kReshape)) value = value->producer->input();
+  while (has_trait(value->producer, Trait::kReshapes)) value = value->producer->input();
   return value;
 }
 
 // x - max(x), as lower_softmax leaves it.
 bool is_shifted_by_largest(const Value* logits, int64_t axis) {
-  const Op* shift = producer_of(logits, "elementwise_sub");
+  const Op* shift = producer_of(logits, ops::elementwise_sub);
   if (!shift || with_leading_ones(shift->input("Y")->shape(), logits->rank()) != with_dim(logits->shape(), axis, 1))
     return false;
-  const Op* largest = producer_of(before_reshapes(shift->input("Y")), "pool2d reduce_max");
+  const Op* largest = producer_of(before_reshapes(shift->input("Y")), {ops::pool2d, ops::reduce_max});
   return largest && before_reshapes(largest->input()) == before_reshapes(shift->input("X")) &&
-         (largest->type == "reduce_max" || (largest->attrs.string("pooling_type") == "max" &&
-                                            element_count(largest->attrs.ints("ksize")) == logits->shape()[axis]));
+         (largest->type == ops::reduce_max || (largest->attrs[attr::pooling_type] == "max" &&
+                                               element_count(largest->attrs[attr::ksize]) == logits->shape()[axis]));
 }
 
 bool is_whole(double number) { return number == std::trunc(number); }
@@ -69,9 +70,9 @@ bool is_upset_by(const Op& op, const Tensor& x) {
   const Tensor floats = x.cast(DType::kFloat32);
   const std::span<const float> values = floats.floats();
   if (values.empty()) return false;
-  if (op.type == "tanh") return 2 * std::ranges::max(values) > kLargestExponent;
-  if (op.type != "softmax") return std::ranges::min(values) < 0;
-  const AroundAxis around(x.shape(), from_front(op.attrs.integer("axis"), rank(x.shape())));
+  if (op.type == ops::tanh) return 2 * std::ranges::max(values) > kLargestExponent;
+  if (op.type != ops::softmax) return std::ranges::min(values) < 0;
+  const AroundAxis around(x.shape(), from_front(op.attrs[attr::axis], rank(x.shape())));
   for (int64_t line = 0; line < around.outer * around.inner; ++line) {
     const int64_t start = line / around.inner * around.size * around.inner + line % around.inner;
     float sum = 0;
@@ -82,9 +83,9 @@ bool is_upset_by(const Op& op, const Tensor& x) {
 }
 
 std::string_view weakness_of(const Op& op) {
-  if (op.type == "softmax") return "the runtime's softmax is NaN when a logit is above 88, or all are below -87";
-  return op.type == "tanh" ? "the runtime's tanh is NaN above 44"
-                           : "the runtime's pow is undefined for a negative base";
+  if (op.type == ops::softmax) return "the runtime's softmax is NaN when a logit is above 88, or all are below -87";
+  return op.type == ops::tanh ? "the runtime's tanh is NaN above 44"
+                              : "the runtime's pow is undefined for a negative base";
 }
 
 }  // namespace
@@ -92,15 +93,15 @@ std::string_view weakness_of(const Op& op) {
 bool is_safe_for_all_values(const Op& op) {
   // The exponential of this still fits a half float.
   constexpr double kSafeExponent = 10;
-  if (!op.def || !is_one_of(op.type, "softmax tanh pow elementwise_pow")) return true;
+  if (!op.def || !op.is(ops::softmax, ops::tanh, ops::pow, ops::elementwise_pow)) return true;
   const auto [low, high] = bounds_of(op.input());
-  if (op.type == "tanh") return 2 * high <= kSafeExponent;
-  if (op.type == "softmax") {
+  if (op.type == ops::tanh) return 2 * high <= kSafeExponent;
+  if (op.type == ops::softmax) {
     return (low >= -kSafeExponent && high <= kSafeExponent) ||
-           is_shifted_by_largest(op.input(), from_front(op.attrs.integer("axis"), op.input()->rank()));
+           is_shifted_by_largest(op.input(), from_front(op.attrs[attr::axis], op.input()->rank()));
   }
   // A fractional power of a negative number is no number in Paddle either.
-  if (op.type == "pow") return low >= 0 || !is_whole(op.attrs.number("factor"));
+  if (op.type == ops::pow) return low >= 0 || !is_whole(op.attrs[attr::factor]);
   const std::optional<Tensor>& exponents = op.input("Y")->data;
   return low >= 0 || (exponents && std::ranges::none_of(exponents->cast(DType::kFloat32).floats(), is_whole));
 }
@@ -111,7 +112,7 @@ Diagnostics find_value_faults(const Graph& graph, const std::vector<Tensor>* inp
   for (const Op* op : graph.sorted_ops()) {
     if (is_safe_for_all_values(*op)) continue;
     fault_of[op] = faults.size();
-    faults.push_back(in_op(op->type, op->result()->name, warning("runtime-fragile", weakness_of(*op))));
+    faults.push_back(in_op(op->name(), op->result()->name, warning("runtime-fragile", weakness_of(*op))));
   }
   if (faults.empty() || !inputs) return faults;
   const auto watch = [&](const Value& value, const Tensor& tensor) {

@@ -31,10 +31,10 @@ Diagnostics check_inputs(const Graph& graph) {
 
 std::optional<Diagnostic> obstacle_in(const Op& op, const Model& model, const WriteOptions& options) {
   if (!op.def) {
-    if (options.allowed_ops.contains(op.type.text())) return std::nullopt;
-    if (is_control_flow(op.type)) return error("control-flow", "the runtime has no loops and no branches");
+    if (options.allowed_ops.contains(op.spelling.text())) return std::nullopt;
+    if (is_control_flow(op.name())) return error("control-flow", "the runtime has no loops and no branches");
     return error("unsupported-op", "the runtime has no such op",
-                 cat("If you register it yourself, pass --allow-op ", op.type, ". "));
+                 cat("If you register it yourself, pass --allow-op ", op.name(), ". "));
   }
   if (const Value* large = oversized_tensor(op)) {
     return error("unsupported-op",
@@ -45,7 +45,7 @@ std::optional<Diagnostic> obstacle_in(const Op& op, const Model& model, const Wr
   const std::optional<std::string> reason = why_unsupported(op);
   if (!reason) return std::nullopt;
   const auto is_unread = [](const Operand& operand) { return operand.value->unread_weight.has_value(); };
-  if (!model.has_weights && (std::ranges::any_of(op.inputs, is_unread) || is_one_of(op.type, "shape range"))) {
+  if (!model.has_weights && (std::ranges::any_of(op.inputs, is_unread) || op.is(ops::shape, ops::range))) {
     return error("weights-needed", cat(*reason, "; with the weights it could be rewritten"), "Give the weights too. ");
   }
   return error("unsupported-op", *reason);
@@ -101,7 +101,7 @@ Diagnostics find_obstacles(const Model& model, const WriteOptions& options) {
     if (!obstacle) continue;
     blocked[op->id] = true;
     all_known = all_known && op->def;
-    obstacles.push_back(in_op(op->type, op->result()->name, *obstacle));
+    obstacles.push_back(in_op(op->name(), op->result()->name, *obstacle));
   }
   if (!obstacles.empty()) {
     const std::string advice = way_round(workable_cut(model.graph, ops, std::move(blocked)), all_known);

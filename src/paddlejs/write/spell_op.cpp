@@ -23,14 +23,14 @@ struct Speller {
     const Value* value = op.input(name);
     return {name, {tensors.shaped(value, {element_count(value->shape())})}};
   }
-  int64_t axis() const { return from_front(op.attrs.integer("axis"), 4); }
+  int64_t axis() const { return from_front(op.attrs[attr::axis], 4); }
 };
 
 OpDesc spell_activation(const Speller& s) {
   Slots inputs{{"X", {s.tensors.any_rank(s.op.input())}}};
   if (needs_carrier(s.op)) return {"scale", inputs, {}, {{"scale", 1.0}, {"bias", 0.0}, {"bias_after_scale", true}}};
-  if (s.op.type == "trunc") return {"cast", inputs, {}, {{"in_dtype", 5}, {"out_dtype", 2}, {kStaysFloat, true}}};
-  return {s.op.type, inputs, {}, as_fused(s.op).value_or(FusedActivation{}).attrs};
+  if (s.op.type == ops::trunc) return {"cast", inputs, {}, {{"in_dtype", 5}, {"out_dtype", 2}, {kStaysFloat, true}}};
+  return {s.op.name(), inputs, {}, as_fused(s.op).value_or(FusedActivation{}).attrs};
 }
 
 OpDesc spell_reshape(const Speller& s) {
@@ -44,7 +44,7 @@ OpDesc spell_arithmetic(const Speller& s) {
   const Value* y = s.op.input("Y");
   const OperandSpelling operand =
       operand_spelling(s.op.type, s.op.input()->shape(), y->shape()).value_or(OperandSpelling{});
-  return {s.op.type, {s.image(), {"Y", {s.tensors.shaped(y, operand.shape)}}}, {}, {{"axis", operand.axis}}};
+  return {s.op.name(), {s.image(), {"Y", {s.tensors.shaped(y, operand.shape)}}}, {}, {{"axis", operand.axis}}};
 }
 
 // The runtime reads the top and left paddings, and takes the other two from the recorded size.
@@ -53,14 +53,14 @@ OpDesc spell_convolution(const Speller& s) {
   const Shape& filter = s.op.input("Filter")->shape();
   const Window rows = window_of(s.op.attrs, 0, x[2], filter[2]);
   const Window columns = window_of(s.op.attrs, 1, x[3], filter[3]);
-  const int64_t groups = s.op.attrs.integer("groups");
+  const int64_t groups = s.op.attrs[attr::groups];
   // It turns [0, 1] into [0, 0], but only if both are numbers.
   const Attribute paddings =
       rows.before == 0 && columns.before == 1 ? Attribute(RawJson{R"(["0",1])"}) : Ints{rows.before, columns.before};
-  OpDesc spelled{s.op.type == "conv2d" && groups > 1 && groups == x[1] ? "depthwise_conv2d" : s.op.type,
+  OpDesc spelled{s.op.type == ops::conv2d && groups > 1 && groups == x[1] ? "depthwise_conv2d" : s.op.name(),
                  {s.image("Input"), s.image("Filter", "Filter")},
                  {},
-                 {{"strides", s.op.attrs.ints("strides")},
+                 {{"strides", s.op.attrs[attr::strides]},
                   {"paddings", paddings},
                   {"dilations", Ints{rows.dilation, columns.dilation}},
                   {"groups", groups},
@@ -71,21 +71,21 @@ OpDesc spell_convolution(const Speller& s) {
 
 OpDesc spell_pool(const Speller& s) {
   const Shape& x = s.op.input()->shape();
-  const std::string& type = s.op.attrs.string("pooling_type");
-  if (s.op.attrs.flag("global_pooling")) {
+  const std::string& type = s.op.attrs[attr::pooling_type];
+  if (s.op.attrs[attr::global_pooling]) {
     // A max pool gives positions in place of values if this is `true` itself.
     const Attribute global = type == "max" ? Attribute(1) : Attribute(true);
     return {
         "pool2d", {s.image()}, {}, {{"pooling_type", type}, {"ksize", Ints{x[2], x[3]}}, {"global_pooling", global}}};
   }
-  const Ints& ksize = s.op.attrs.ints("ksize");
+  const Ints& ksize = s.op.attrs[attr::ksize];
   const bool whole_window = type == "avg" && average_divisor(s.op) == Divisor::kWholeWindow;
   return {whole_window ? "pool2d_avg" : "pool2d",
           {s.image()},
           {},
           {{"pooling_type", type},
            {"ksize", ksize},
-           {"strides", s.op.attrs.ints("strides")},
+           {"strides", s.op.attrs[attr::strides]},
            {"paddings",
             Ints{window_of(s.op.attrs, 0, x[2], ksize[0]).before, window_of(s.op.attrs, 1, x[3], ksize[1]).before}},
            {"exclusive", !whole_window}}};
@@ -93,13 +93,12 @@ OpDesc spell_pool(const Speller& s) {
 
 OpDesc spell_resize(const Speller& s) {
   const Shape& shape = s.op.result()->shape();
-  OpDesc spelled{
-      s.op.type,
-      {s.image()},
-      {},
-      {{"align_corners", s.op.attrs.flag("align_corners")}, {"align_mode", s.op.attrs.integer("align_mode")}}};
-  if (s.op.attrs.ints("size").empty() && !s.op.attrs.flag("ratio_from_size")) {
-    spelled.attrs.add("scale", s.op.attrs.floats("scale"));
+  OpDesc spelled{s.op.name(),
+                 {s.image()},
+                 {},
+                 {{"align_corners", s.op.attrs[attr::align_corners]}, {"align_mode", s.op.attrs[attr::align_mode]}}};
+  if (s.op.attrs[attr::size].empty() && !s.op.attrs[attr::ratio_from_size]) {
+    spelled.attrs.add("scale", s.op.attrs[attr::scales]);
   } else {
     spelled.attrs.add("out_h", shape[2]);
     spelled.attrs.add("out_w", shape[3]);
@@ -111,11 +110,11 @@ OpDesc spell_batch_norm(const Speller& s) {
   return {"batchnorm",
           {s.image(), s.flat("Scale"), s.flat("Bias"), s.flat("Mean"), s.flat("Variance")},
           {},
-          {{"epsilon", shader_number(s.op.attrs.number("epsilon"), true)}}};
+          {{"epsilon", shader_number(s.op.attrs[attr::epsilon], true)}}};
 }
 
 OpDesc spell_matrix_product(const Speller& s) {
-  const bool is_fc = s.op.type == "fc";
+  const bool is_fc = s.op.type == ops::fc;
   const Value* x = s.op.input();
   const Value* w = s.op.input(is_fc ? "W" : "Y");
   const bool flattens = x->producer && is_absorbed_flatten(*x->producer);
@@ -166,19 +165,19 @@ OpDesc spell_slice(const Speller& s) {
 }
 
 OpDesc spell_pad(const Speller& s) {
-  const Ints& paddings = s.op.attrs.ints("paddings");
+  const Ints& paddings = s.op.attrs[attr::paddings];
   return {"pad3d",
           {s.image()},
           {},
           {{"paddings", Ints{paddings[6], paddings[7], paddings[4], paddings[5], 0, 0}},
-           {"mode", s.op.attrs.string("mode")},
-           {"value", shader_number(s.op.attrs.number("pad_value"), s.op.attrs.number("pad_value") != 0)}}};
+           {"mode", s.op.attrs[attr::mode]},
+           {"value", shader_number(s.op.attrs[attr::pad_value], s.op.attrs[attr::pad_value] != 0)}}};
 }
 
 // The runtime reads `axis` where Paddle reads `dim`.
 OpDesc spell_reduction(const Speller& s) {
-  const Ints& dim = s.op.attrs.ints("dim");
-  return {s.op.type, {s.image()}, {}, {{"dim", dim}, {"axis", dim[0]}, {"keep_dim", true}}};
+  const Ints& dim = s.op.attrs[attr::dim];
+  return {s.op.name(), {s.image()}, {}, {{"dim", dim}, {"axis", dim[0]}, {"keep_dim", true}}};
 }
 
 OpDesc spell_softmax(const Speller& s) {
@@ -187,17 +186,16 @@ OpDesc spell_softmax(const Speller& s) {
 OpDesc spell_arg_max(const Speller& s) { return {"arg_max", {s.image()}, {}, {{"axis", s.axis()}, {"dtype", 5}}}; }
 
 OpDesc spell_fill(const Speller& s) {
-  return {
-      "fill_constant_batch_size_like",
-      {},
-      {},
-      {{"shape", with_leading_ones(s.op.result()->shape(), 4)}, {"value", shader_number(s.op.attrs.number("value"))}}};
+  return {"fill_constant_batch_size_like",
+          {},
+          {},
+          {{"shape", with_leading_ones(s.op.result()->shape(), 4)}, {"value", shader_number(s.op.attrs[attr::value])}}};
 }
 
 // For ops whose slots and attributes the runtime takes as they are.
 OpDesc spell_plainly(const Speller& s) {
-  OpDesc spelled{s.op.type, {}, {}, s.op.attrs};
-  const bool main_is_input = is_one_of(s.op.type, "rnn_origin rnn_matmul prior_box density_prior_box");
+  OpDesc spelled{s.op.name(), {}, {}, s.op.attrs};
+  const bool main_is_input = s.op.is(ops::rnn_origin, ops::rnn_matmul, ops::prior_box, ops::density_prior_box);
   for (const Operand& operand : s.op.inputs) {
     const Word slot = operand.slot == "X" && main_is_input ? "Input" : operand.slot;
     if (spelled.inputs.empty() || spelled.inputs.back().name != slot) spelled.inputs.push_back({slot, {}});
@@ -205,50 +203,55 @@ OpDesc spell_plainly(const Speller& s) {
     spelled.inputs.back().tensors.push_back(
         s.tensors.shaped(operand.value, with_leading_ones(shape, s.op.def ? 4 : 1)));
   }
-  if (s.op.def && s.op.type.ends_with("prior_box"))
-    spelled.attrs.set("offset", shader_number(s.op.attrs.number("offset"), true));
+  if (s.op.def && has_trait(&s.op, Trait::kMakesPriors))
+    spelled.attrs.set("offset", shader_number(s.op.attrs[attr::offset], true));
   return spelled;
 }
 
 struct Spelling {
-  Word types;
+  std::array<OpType, 10> types;  // Filled up with ops::unknown.
   OpDesc (*spell)(const Speller&);
 };
 
 constexpr std::array kSpellings = std::to_array<Spelling>({
-    {"conv2d conv2d_transpose", spell_convolution},
-    {"scale relu relu6 leaky_relu sigmoid hard_sigmoid hard_swish pow exp trunc", spell_activation},
-    {"elementwise_add elementwise_sub elementwise_mul elementwise_div elementwise_pow", spell_arithmetic},
-    {"reshape2 squeeze2 unsqueeze2 flatten2 flatten_contiguous_range assign", spell_reshape},
-    {"pool2d", spell_pool},
-    {"nearest_interp_v2 bilinear_interp_v2", spell_resize},
-    {"batch_norm", spell_batch_norm},
-    {"matmul_v2 fc", spell_matrix_product},
-    {"concat", spell_concat},
-    {"split", spell_split},
-    {"slice", spell_slice},
-    {"pad", spell_pad},
-    {"reduce_sum reduce_mean", spell_reduction},
-    {"softmax", spell_softmax},
-    {"arg_max", spell_arg_max},
-    {"fill_constant", spell_fill},
-    {"transpose2 shuffle_channel box_coder prior_box density_prior_box rnn_origin rnn_matmul rnn_cell rnn_hidden",
+    {{ops::conv2d, ops::conv2d_transpose}, spell_convolution},
+    {{ops::scale, ops::relu, ops::relu6, ops::leaky_relu, ops::sigmoid, ops::hard_sigmoid, ops::hard_swish, ops::pow,
+      ops::exp, ops::trunc},
+     spell_activation},
+    {{ops::elementwise_add, ops::elementwise_sub, ops::elementwise_mul, ops::elementwise_div, ops::elementwise_pow},
+     spell_arithmetic},
+    {{ops::reshape2, ops::squeeze2, ops::unsqueeze2, ops::flatten2, ops::flatten_contiguous_range, ops::assign},
+     spell_reshape},
+    {{ops::pool2d}, spell_pool},
+    {{ops::nearest_interp_v2, ops::bilinear_interp_v2}, spell_resize},
+    {{ops::batch_norm}, spell_batch_norm},
+    {{ops::matmul_v2, ops::fc}, spell_matrix_product},
+    {{ops::concat}, spell_concat},
+    {{ops::split}, spell_split},
+    {{ops::slice}, spell_slice},
+    {{ops::pad}, spell_pad},
+    {{ops::reduce_sum, ops::reduce_mean}, spell_reduction},
+    {{ops::softmax}, spell_softmax},
+    {{ops::arg_max}, spell_arg_max},
+    {{ops::fill_constant}, spell_fill},
+    {{ops::transpose2, ops::shuffle_channel, ops::box_coder, ops::prior_box, ops::density_prior_box, ops::rnn_origin,
+      ops::rnn_matmul, ops::rnn_cell, ops::rnn_hidden},
      spell_plainly},
 });
 
 const Spelling* spelling_of(const Op& op) {
-  const auto found =
-      std::ranges::find_if(kSpellings, [&](const Spelling& each) { return is_one_of(op.type, each.types); });
+  const auto found = std::ranges::find_if(
+      kSpellings, [&](const Spelling& each) { return std::ranges::count(each.types, op.type) > 0; });
   return found == kSpellings.end() ? nullptr : &*found;
 }
 
 }  // namespace
 
 std::optional<std::string> why_unsupported(const Op& op) {
-  if (op.type == "multiclass_nms")
+  if (op.type == ops::multiclass_nms)
     return "the runtime does it only as the model's one output, on one image's normalized boxes";
-  if (op.type == "rnn") return "the runtime's LSTM takes one sequence at a time";
-  if (op.type == "gather") return "the runtime cannot pick by computed positions";
+  if (op.type == ops::rnn) return "the runtime's LSTM takes one sequence at a time";
+  if (op.type == ops::gather) return "the runtime cannot pick by computed positions";
   if (!spelling_of(op)) return "the runtime has no such op, and it cannot be built from those that it has";
   for (const Operand& operand : op.inputs) {
     if (is_attribute_operand(*op.def, operand.slot))
@@ -256,7 +259,8 @@ std::optional<std::string> why_unsupported(const Op& op) {
     if (element_count(operand.value->shape()) <= 0) return "it reads a tensor that is empty or has no fixed size";
   }
   if (element_count(op.result()->shape()) <= 0) return "its result is empty or has no fixed size";
-  if (has_kind(&op, OpKind::kBroadcast) && !operand_spelling(op.type, op.input("X")->shape(), op.input("Y")->shape())) {
+  if (has_trait(&op, Trait::kBroadcasts) &&
+      !operand_spelling(op.type, op.input("X")->shape(), op.input("Y")->shape())) {
     return "its tensors do not fit the runtime's textures";
   }
   return std::nullopt;
@@ -272,12 +276,13 @@ RuntimeOp spell_op(const Op& op, TensorTable& tensors, Document& document) {
 }
 
 bool is_absorbed_flatten(const Op& op) {
-  if (!has_kind(&op, OpKind::kReshape) || !op.unknown_attrs.empty() || op.result()->uses.size() != 1) return false;
+  if (!has_trait(&op, Trait::kReshapes) || !op.unknown_attrs.empty() || op.result()->uses.size() != 1) return false;
   const Op& reader = *op.result()->uses.front().op;
   const Shape& from = op.input()->shape();
-  const bool plain_product = reader.type == "fc" || (reader.type == "matmul_v2" && reader.input("Y")->rank() == 2 &&
-                                                     reader.input("Y")->is_weight() && !reader.attrs.flag("trans_x") &&
-                                                     !reader.attrs.flag("trans_y"));
+  const bool plain_product =
+      reader.type == ops::fc ||
+      (reader.type == ops::matmul_v2 && reader.input("Y")->rank() == 2 && reader.input("Y")->is_weight() &&
+       !reader.attrs[attr::trans_x] && !reader.attrs[attr::trans_y]);
   // With one image and one channel, the shader takes its input for a matrix whatever it is told.
   return reader.def && plain_product && reader.input() == op.result() && rank(from) == 4 && from[0] * from[1] > 1 &&
          op.result()->shape() == Shape{1, 1, from[0], element_count(from, 1, 4)};
@@ -285,8 +290,8 @@ bool is_absorbed_flatten(const Op& op) {
 
 void guard_against_packing(const Op& conv, RuntimeOp& spelled) {
   const Shape& filter = conv.input("Filter")->shape();
-  const bool is_packed = conv.attrs.ints("strides") == Ints{1, 1} && filter[0] % 4 == 0 && filter[1] % 4 == 0;
-  const bool survives = spelled.fused.empty() && filter[2] * filter[3] * conv.attrs.integer("groups") == 1 &&
+  const bool is_packed = conv.attrs[attr::strides] == Ints{1, 1} && filter[0] % 4 == 0 && filter[1] % 4 == 0;
+  const bool survives = spelled.fused.empty() && filter[2] * filter[3] * conv.attrs[attr::groups] == 1 &&
                         conv.input("Filter")->is_weight() && (!conv.input("Bias") || conv.input("Bias")->is_weight());
   // The runtime packs only when no stride is above 1, and its shader reads just the first two.
   if (is_packed && !survives) spelled.attrs.set("strides", Ints{1, 1, 2});

@@ -88,7 +88,7 @@ size_t TensorTable::weight_var(const Value* weight, const Shape& shape) {
   const auto [found, is_new] = weight_vars_.try_emplace({weight->id, shape}, document_.vars().size());
   if (!is_new) return found->second;
   // An output's own name is taken by the op that copies it.
-  const bool is_output = weight->uses.size() == 1 && weight->uses.front().op->type == "fetch";
+  const bool is_output = weight->uses.size() == 1 && weight->uses.front().op->type == ops::fetch;
   const Name name = is_output ? "constant_output" : weight->name.empty() ? cat(op_name_, ".weight") : weight->name;
   document_.add_var({unique_name(name), shape, true, weight->data->reshaped(shape)});
   return found->second;
@@ -127,13 +127,13 @@ Name TensorTable::shaped(const Value* value, const Shape& shape) {
                                               : entry.var;
   Var& var = document_.mutable_vars()[index];
   if (entry.reshapable && with_leading_ones(var.shape, 4) == with_leading_ones(shape, 4)) var.shape = shape;
-  if (entry.reshapable && var.shape != shape && value->producer->type == "reshape2") {
+  if (entry.reshapable && var.shape != shape && value->producer->type == ops::reshape2) {
     // Rather than reshape it twice, have its own reshape give the shape that is wanted.
     const auto writes_var = [&](const RuntimeOp& op) {
       return std::ranges::count(tensors_in(op.outputs, "Out"), var.name) > 0;
     };
     const auto maker = std::find_if(document_.ops.rbegin(), document_.ops.rend(), writes_var);
-    if (maker->type == "reshape2" && maker->fused.empty()) maker->attrs.set("shape", var.shape = shape);
+    if (maker->type == ops::reshape2 && maker->fused.empty()) maker->attrs.set("shape", var.shape = shape);
   }
   return var.shape == shape ? var.name : reshaped_copy(index, shape);
 }

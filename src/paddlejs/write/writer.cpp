@@ -18,7 +18,7 @@ namespace {
 
 constexpr size_t kManyOps = 5000;
 
-bool is_fetch(const Use& use) { return use.op->type == "fetch" && !use.op->def; }
+bool is_fetch(const Use& use) { return use.op->type == ops::fetch && !use.op->def; }
 
 class DocumentWriter {
  public:
@@ -42,7 +42,7 @@ class DocumentWriter {
 
  private:
   bool needs_no_op(const Op& op) const {
-    if (!has_kind(&op, OpKind::kReshape) || !op.unknown_attrs.empty()) return false;
+    if (!has_trait(&op, Trait::kReshapes) || !op.unknown_attrs.empty()) return false;
     const std::vector<Use>& uses = op.result()->uses;
     if (uses.size() == 1 && uses.front().op->fused) return false;
     // `connect` flattens its inputs anyway, and no recorded shape can have more than four dimensions.
@@ -71,7 +71,7 @@ class DocumentWriter {
     tensors_.begin_op(results.back());
     RuntimeOp spelled = spell_op(op, tensors_, document_);
     chain.write_to(spelled);
-    if (op.def && op.type == "conv2d") guard_against_packing(op, spelled);
+    if (op.def && op.type == ops::conv2d) guard_against_packing(op, spelled);
     for (size_t i = 0; i < results.size(); ++i) {
       const Word slot = op.def ? "Out" : op.result_slots[i];
       if (spelled.outputs.empty() || spelled.outputs.back().name != slot) spelled.outputs.push_back({slot, {}});

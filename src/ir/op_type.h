@@ -1,0 +1,52 @@
+// The identity of an op, which the compiler checks. What an op means is in its definition, in src/ops.
+#pragma once
+
+#include <cstdint>
+
+#include "ir/word.h"
+
+namespace pdopt {
+
+// Makes the enumerators, and keeps their spelling as the ops' names.
+#define PDOPT_OP_TYPES(...)                    \
+  enum class OpType : uint8_t { __VA_ARGS__ }; \
+  inline constexpr const char* kOpTypeNames = #__VA_ARGS__
+
+// clang-format off
+PDOPT_OP_TYPES(
+    // These two have no definition: an op of a file that we do not know, and the marker of an output.
+    unknown, fetch,
+    // Activations.
+    abs, cast, ceil, clip, cos, elu, erf, exp, floor, gelu, hard_sigmoid, hard_swish, leaky_relu, log, logical_not,
+    mish, pow, reciprocal, relu, relu6, round, rsqrt, scale, selu, sigmoid, sign, sin, softplus, softsign, sqrt, square,
+    swish, tanh, trunc,
+    // Several inputs that broadcast.
+    elementwise_add, elementwise_div, elementwise_floordiv, elementwise_max, elementwise_min, elementwise_mod,
+    elementwise_mul, elementwise_pow, elementwise_sub, equal, greater_equal, greater_than, less_equal, less_than,
+    logical_and, logical_or, not_equal, prelu, where,
+    // Fills and sizes.
+    fill_any_like, fill_constant, fill_constant_batch_size_like, range, shape,
+    // Reshapes and other ways to move values.
+    assign, concat, expand_v2, flatten2, flatten_contiguous_range, gather, pad, pixel_shuffle, pixel_unshuffle,
+    reshape2, shuffle_channel, slice, split, squeeze2, stack, tile, transpose2, unsqueeze2,
+    // Reductions.
+    arg_max, arg_min, reduce_max, reduce_mean, reduce_min, reduce_prod, reduce_sum,
+    // Layers.
+    batch_norm, bilinear_interp_v2, conv2d, conv2d_transpose, fc, group_norm, instance_norm, layer_norm, log_softmax,
+    matmul_v2, nearest_interp_v2, pool2d, rnn, rnn_cell, rnn_hidden, rnn_matmul, rnn_origin, softmax,
+    // Detection.
+    box_coder, density_prior_box, multiclass_nms, prior_box,
+    // Ops that own blocks.
+    branch, loop);
+// clang-format on
+
+#undef PDOPT_OP_TYPES
+
+// So that code can say ops::relu.
+namespace ops {
+using enum OpType;
+}
+
+Word name_of(OpType type);
+
+}  // namespace pdopt
