@@ -7,6 +7,7 @@
 #include "ir/limits.h"
 #include "ops/effort.h"
 #include "ops/evaluator.h"
+#include "ops/seeded_input.h"
 #include "paddlejs/runtime/abilities.h"
 #include "paddlejs/runtime/value_faults.h"
 

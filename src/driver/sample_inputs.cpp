@@ -4,7 +4,7 @@
 
 #include "ir/limits.h"
 #include "ops/effort.h"
-#include "ops/evaluator.h"
+#include "ops/seeded_input.h"
 
 namespace pdopt {
 namespace {

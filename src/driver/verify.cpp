@@ -6,6 +6,7 @@
 #include "driver/pipeline.h"
 #include "driver/sample_inputs.h"
 #include "ops/copying.h"
+#include "ops/difference.h"
 #include "ops/evaluator.h"
 
 namespace pdopt {

@@ -1,7 +1,6 @@
 #include "ops/evaluator.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "ir/limits.h"
 #include "ops/inference.h"
@@ -87,44 +86,6 @@ Result<std::vector<Tensor>> evaluate(const Graph& graph, std::span<const Tensor>
     answers.push_back(*live.find(fetch->input()));
   }
   return answers;
-}
-
-Tensor seeded_input(const TensorType& type, uint32_t seed) {
-  uint32_t state = seed * 747796405U + 2891336453U;
-  const auto random = [&] {
-    state ^= state << 13;
-    state ^= state >> 17;
-    state ^= state << 5;
-    return state / 0x1p32;
-  };
-  const Shape image = with_leading_ones(type.shape, 2);
-  const int64_t width = image.back();
-  const double across = 0.1 + 0.3 * random();
-  const double down = 0.1 + 0.3 * random();
-  Tensor tensor(type);
-  for (int64_t next = 0, row = 0, size = tensor.size(); next < size; ++row) {
-    const double height = std::sin(static_cast<double>(row) * down + 1);
-    for (int64_t column = 0; column < width; ++column) {
-      const double value = 0.7 * (height * std::cos(static_cast<double>(column) * across)) + 0.6 * (random() - 0.5);
-      tensor.set(next++, is_float(type.dtype) ? value : std::floor(2 * random()));
-    }
-  }
-  return tensor;
-}
-
-double relative_difference(const Tensor& expected, const Tensor& actual) {
-  if (expected.size() != actual.size()) return INFINITY;
-  double worst = 0;
-  double largest = 0;
-  for (int64_t i = 0, size = expected.size(); i < size; ++i) {
-    const double want = expected.at(i);
-    const double got = actual.at(i);
-    if (std::isfinite(want) != std::isfinite(got)) return INFINITY;
-    if (!std::isfinite(want)) continue;
-    worst = std::max(worst, std::abs(want - got));
-    largest = std::max(largest, std::abs(want));
-  }
-  return worst / (largest == 0 ? 1 : largest);
 }
 
 }  // namespace pdopt

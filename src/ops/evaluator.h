@@ -15,11 +15,4 @@ using EvaluationObserver = std::function<void(const Value& value, const Tensor& 
 Result<std::vector<Tensor>> evaluate(const Graph& graph, std::span<const Tensor> inputs,
                                      const EvaluationObserver& observer = {});
 
-// Smooth waves plus noise, from -1 to 1: pure noise drives many trained models to a constant answer.
-Tensor seeded_input(const TensorType& type, uint32_t seed);
-
-// The largest difference, relative to the largest magnitude in `expected`. Infinite if the sizes differ, or if only
-// one of the two has a value that is not finite.
-double relative_difference(const Tensor& expected, const Tensor& actual);
-
 }  // namespace pdopt

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "ops/difference.h"
 #include "ops/op_def.h"
 #include "paddlejs/format/chunks.h"
 #include "paddlejs/read/reader.h"
