@@ -1,7 +1,9 @@
 // Has Paddle itself export programs and answer for them. See docs/oracle.md.
 //   node scripts/oracle.js COMMAND [ARGUMENTS]
+import { judge } from './oracle/judge.js';
 import { lint } from './oracle/lint.js';
 import { pythonOf } from './oracle/python.js';
+import { sweep } from './oracle/sweep.js';
 import { stop } from './shell.js';
 
 // A command's `run` is given the arguments that follow its name.
@@ -10,6 +12,8 @@ const commands = {
     summary: 'Installs Paddle 2.6 and Paddle 3, and prints the path of each interpreter.',
     run: () => ['paddle2', 'paddle3'].forEach((environment) => console.log(pythonOf(environment))),
   },
+  sweep: { summary: 'Has Paddle write and answer the programs of every recipe.', run: sweep },
+  judge: { summary: "Holds the evaluator and both outputs to Paddle's answers in the sweep.", run: judge },
   lint: { summary: 'Runs ruff and mypy. With --fix, formats first.', run: lint },
 };
 

@@ -26,6 +26,7 @@ export const pythonVariables = {
   PYTHONPYCACHEPREFIX: join(cache, 'oracle-bytecode'),
   OMP_NUM_THREADS: '1',
   GLOG_minloglevel: '2',
+  PYTHONWARNINGS: 'ignore',
 };
 
 /** Runs a module in the caller's folder, and stops if it fails. */

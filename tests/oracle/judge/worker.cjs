@@ -1,0 +1,77 @@
+// Calls the library and ONNX Runtime Web for the judge. In a worker, a call that hangs can be stopped, and ONNX Runtime
+// has the import() that Jest's sandbox lacks.
+const { join } = require('node:path');
+const { parentPort, workerData } = require('node:worker_threads');
+const ort = require('onnxruntime-web');
+
+const library = require(join(workerData.dist, 'node.cjs'));
+
+ort.env.wasm.numThreads = 1;
+ort.env.logLevel = 'fatal';
+
+/** The options that fix the open sizes, and make constants of all inputs but a first one of float32. */
+function fixing(inputs) {
+  const byName = (list, field) => Object.fromEntries(list.map((input) => [input.name, input[field]]));
+  const open = inputs.filter(({ declaredShape }) => declaredShape.includes(-1));
+  const constants = inputs.slice(isImage(inputs[0]) ? 1 : 0);
+  return {
+    ...(open.length > 0 && { inputShape: byName(open, 'shape') }),
+    ...(constants.length > 0 && { inputValues: byName(constants, 'values') }),
+  };
+}
+
+const isImage = (input) => input?.dtype === 'float32' && input.values.length > 0;
+const plain = (dtype, shape, data) => ({ dtype, shape, values: Array.from(data, Number) });
+
+function onnxTensor({ dtype, shape, values }) {
+  const data = { int64: () => BigInt64Array.from(values, BigInt), bool: () => Uint8Array.from(values) }[dtype]?.();
+  return new ort.Tensor(dtype, data ?? values, shape);
+}
+
+// ONNX Runtime only warns when an output contradicts its declaration, but other runtimes rely on it.
+function checkDeclaration({ name, shape: declared }, { shape }) {
+  const contradicts = (size, axis) => typeof size === 'number' && size >= 0 && size !== shape[axis];
+  if (declared.length > 0 && (declared.length !== shape.length || declared.some(contradicts))) {
+    throw new Error(`An output is not of its declared shape: ${name} is [${shape}], not [${declared}].`);
+  }
+}
+
+const tasks = {
+  async evaluator({ files, inputs }) {
+    const sample = isImage(inputs[0]) ? inputs[0].values : undefined;
+    const { outputs } = await library.evaluate({ files }, { ...fixing(inputs), sample });
+    return { outputs: outputs.map(({ dtype, shape, data }) => plain(dtype, shape, data)) };
+  },
+
+  async onnx({ files, inputs }, { opset }) {
+    const model = (await library.optimize({ files }, { format: 'onnx', opset })).files['model.onnx'];
+    const session = await ort.InferenceSession.create(model, { logSeverityLevel: 4 });
+    try {
+      const fed = inputs.filter(({ name }) => session.inputNames.includes(name));
+      const feeds = Object.fromEntries(fed.map((input) => [input.name, onnxTensor(input)]));
+      const results = await session.run(feeds, { logSeverityLevel: 4 });
+      const outputs = session.outputNames.map((name) =>
+        plain(results[name].type, results[name].dims, results[name].data),
+      );
+      outputs.forEach((output, index) => checkDeclaration(session.outputMetadata[index], output));
+      return { outputs };
+    } finally {
+      await session.release();
+    }
+  },
+
+  async paddlejs({ files, inputs }) {
+    const { files: converted, report } = await library.optimize({ files }, fixing(inputs));
+    return { files: converted, diagnostics: report.diagnostics };
+  },
+};
+
+parentPort.on('message', ({ target, program, options }) =>
+  tasks[target](program, options).then(
+    (result) => parentPort.postMessage(result),
+    (error) => {
+      const { name, message = String(error), diagnostics } = error;
+      parentPort.postMessage({ error: { name, message, diagnostics } });
+    },
+  ),
+);
