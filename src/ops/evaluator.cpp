@@ -71,7 +71,7 @@ Result<std::vector<Tensor>> evaluate(const Graph& graph, std::span<const Tensor>
   for (size_t i = 0; i < inputs.size(); ++i) live.put(graph.inputs()[i], inputs[i]);
   std::optional<Diagnostic> first_problem;
   for (const Op* op : ops) {
-    const Result<std::vector<Tensor>> results = evaluate_op(*op, live);
+    Result<std::vector<Tensor>> results = evaluate_op(*op, live);
     if (!results && !first_problem) first_problem = in_op(op->name(), op->result()->name, results.problem());
     for (const Operand& operand : op->inputs) live.release(operand.value);
     for (size_t i = 0; results && i < op->results.size(); ++i) {
