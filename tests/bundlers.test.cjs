@@ -1,8 +1,8 @@
 const fs = require('node:fs');
 const { optimize } = require('../dist/node.cjs');
 const { filesOf, modelOf } = require('./support/index.cjs');
-const { pdmodelFiles } = require('./support/paddle-pdmodel.cjs');
-const { randomTensor } = require('./support/paddle-weights.cjs');
+const { pdmodel, pdmodelFiles } = require('./support/paddle-pdmodel.cjs');
+const { randomTensor, tensorFile } = require('./support/paddle-weights.cjs');
 const { filesUnder, useProjects } = require('./support/project.cjs');
 
 const newProject = useProjects();
@@ -107,4 +107,42 @@ test('takes a public path of its own', async () => {
   const project = projectWith();
   await build(project, 'rollup', { publicPath: 'https://cdn.example/app' });
   expect(await project.run(['dist/main.js'])).toMatch(/"https:\/\/cdn\.example\/app\/assets\/det-\w+\/model\.json"/);
+});
+
+test('weights in subfolders are found, and a change to one is not hidden by the cache', async () => {
+  const project = projectWith('../paddle/det/inference.pdmodel?paddlejs');
+  for (const seed of [1, 2]) {
+    const weights = { 'conv/w': randomTensor([4, 3, 3, 3], seed) };
+    const program = {
+      inputs: { x: { shape: [1, 3, 6, 8] } },
+      weights,
+      ops: [['conv2d', { Input: 'x', Filter: 'conv/w' }, { Output: 'y' }]],
+      outputs: ['y'],
+    };
+    const files = { 'inference.pdmodel': pdmodel(program), 'conv/w': tensorFile(weights['conv/w']) };
+    project.write(files, 'paddle/det');
+    expect(await build(project, 'esbuild')).toEqual({ errors: [], warnings: [] });
+    expect((await importedFiles(project)).files).toEqual(await expectedFiles(files));
+  }
+});
+
+test('with esbuild, a link in the output is not written through', async () => {
+  const project = projectWith();
+  await build(project, 'esbuild');
+  const chunk = (await importedFiles(project)).modelPath.replace(/model\.json$/, 'chunk_1.dat');
+  project.write({ precious: 'mine' });
+  fs.rmSync(chunk);
+  fs.symlinkSync(project.path('precious'), chunk);
+  expect((await build(project, 'esbuild')).errors).toEqual([]);
+  expect(fs.readFileSync(project.path('precious'), 'utf8')).toBe('mine');
+  expect((await importedFiles(project)).files).toEqual(await expectedFiles(source));
+});
+
+test('takes several samples and input values, and refuses options of the wrong type', async () => {
+  const project = projectWith('../models/det/model.json?sample=a.bin&sample=b.bin&paddlejs');
+  project.write({ 'a.bin': new Float32Array(144), 'b.bin': new Float32Array(144).fill(NaN) }, 'models/det');
+  expect((await build(project, 'esbuild')).errors).toEqual([expect.stringContaining('sample 2 holds NaN')]);
+  await expect(build(project, 'esbuild', { sample: 1 })).rejects.toThrow('sample must be');
+  const { errors } = await build(projectWith('../models/det/model.json?inputValues=scale=one&paddlejs'), 'esbuild');
+  expect(errors).toEqual([expect.stringContaining('inputValues must be')]);
 });

@@ -1,6 +1,6 @@
 const fs = require('node:fs');
 const { join } = require('node:path');
-const { cli, filesOf, modelOf, readFolder, root, scratchFolder } = require('./support/index.cjs');
+const { cli, filesOf, modelOf, root, scratchFolder } = require('./support/index.cjs');
 
 const example = join(root, 'examples/tiny-model');
 const modelFolder = (build = (b, x) => b.conv(b.op('relu', x), 4, 20)) => scratchFolder(filesOf(modelOf(build)));
@@ -54,42 +54,11 @@ test('a sample may be raw float32 or .npy, and must fit', () => {
   expect(run('short.bin')).toMatchObject({ status: 1, stderr: expect.stringContaining('wrong-sample') });
 });
 
-describe('output', () => {
-  test('leaves no stale chunks, and deletes nothing else', () => {
-    const out = scratchFolder({ 'notes.txt': 'mine', 'chunk_9.dat.bak': 'mine' });
-    const input = modelFolder();
-    cli(input, '-o', out, '--chunk-size', '1');
-    expect(fs.readdirSync(out)).toContain('chunk_4.dat');
-    cli(input, '-o', out);
-    expect(fs.readdirSync(out)).toEqual(['chunk_1.dat', 'chunk_9.dat.bak', 'model.json', 'notes.txt']);
-  });
-
-  test('never overwrites the input, by any path', () => {
-    const input = modelFolder();
-    const link = join(scratchFolder(), 'link');
-    fs.symlinkSync(input, link);
-    const before = readFolder(input);
-    for (const out of [input, link, join(input, 'x/..')]) expect(cli(input, '-o', out).status).toBe(2);
-    expect(cli(input, '-o', input, '--graph-only').status).toBe(2);
-    expect(readFolder(input)).toEqual(before);
-  });
-
-  test('is not written for a bad model, and a failure half way restores what was there', () => {
-    const parent = scratchFolder();
-    expect(
-      cli(
-        modelFolder((b, x) => b.op('sin', x)),
-        '-o',
-        join(parent, 'out'),
-      ).status,
-    ).toBe(1);
-    expect(fs.readdirSync(parent)).toEqual([]);
-
-    const out = scratchFolder({ 'model.json': 'old', 'chunk_1.dat/in-the-way': '' });
-    expect(cli(example, '-o', out)).toMatchObject({ status: 1, stderr: expect.stringContaining('unwritable-output') });
-    expect(fs.readdirSync(out)).toEqual(['chunk_1.dat', 'model.json']);
-    expect(fs.readFileSync(join(out, 'model.json'), 'utf8')).toBe('old');
-  });
+test('a bad model leaves no output folder', () => {
+  const parent = scratchFolder();
+  const bad = modelFolder((b, x) => b.op('no_such_op', x, {}, [1]));
+  expect(cli(bad, '-o', join(parent, 'out')).status).toBe(1);
+  expect(fs.readdirSync(parent)).toEqual([]);
 });
 
 test('names from a model cannot control the terminal', () => {

@@ -1,8 +1,9 @@
 // Whatever goes wrong while the command writes, the folder holds one whole model afterwards.
-const { spawnSync } = require('node:child_process');
+const { execFile, spawnSync } = require('node:child_process');
 const fs = require('node:fs');
 const { join } = require('node:path');
-const { cli, filesOf, modelOf, readFolder, root, scratchFolder } = require('./support/index.cjs');
+const { promisify } = require('node:util');
+const { cli, cliWithHook, filesOf, modelOf, readFolder, root, scratchFolder } = require('./support/index.cjs');
 
 const larger = scratchFolder(filesOf(modelOf((b, x) => b.conv(b.op('relu', x), 4, 2000))));
 const command = (out) => [join(root, 'dist/cli.js'), larger, '-o', out, '--chunk-size', '100'];
@@ -14,14 +15,13 @@ function earlierOutput(input = join(root, 'examples/tiny-model'), ...flags) {
 }
 
 /** Runs the command, and in it `action` just before the given call of a function of node:fs. */
-function disturbed(out, name, call, action) {
+function disturbed(out, name, call, action, comparison = '===') {
   const hook = `import fs from 'node:fs'; import { syncBuiltinESMExports } from 'node:module';
     const original = fs.${name};
     let calls = 0;
-    fs.${name} = (...args) => { if (++calls === ${call}) ${action}; return original(...args); };
+    fs.${name} = (...args) => { if (++calls ${comparison} ${call}) ${action}; return original(...args); };
     syncBuiltinESMExports();`;
-  const preload = `data:text/javascript,${encodeURIComponent(hook)}`;
-  return spawnSync(process.execPath, ['--import', preload, ...command(out)], { encoding: 'utf8' });
+  return cliWithHook(hook, ...command(out).slice(1));
 }
 
 const refusal = (cause) => ({
@@ -72,4 +72,38 @@ test('being killed while writing leaves the earlier output', () => {
   const [out, before] = earlierOutput();
   expect(disturbed(out, 'writeFileSync', 2, "process.kill(process.pid, 'SIGKILL')").signal).toBe('SIGKILL');
   for (const [name, bytes] of Object.entries(before)) expect(fs.readFileSync(join(out, name))).toEqual(bytes);
+});
+
+test.each([2, 3, 4])('after being killed before move number %d, the next run writes a whole model', (call) => {
+  const [out] = earlierOutput();
+  expect(disturbed(out, 'renameSync', call, "process.kill(process.pid, 'SIGKILL')").signal).toBe('SIGKILL');
+  expect(cli(larger, '-o', out).status).toBe(0);
+  expect(fs.readdirSync(out).filter((name) => !name.startsWith('.'))).toEqual(['chunk_1.dat', 'model.json']);
+});
+
+test('earlier files that cannot be put back are kept, and the error says where', () => {
+  const [out, before] = earlierOutput();
+  const result = disturbed(out, 'renameSync', 3, "throw new Error('EIO')", '>=');
+  expect(result).toMatchObject(refusal('EIO'));
+  expect(readFolder(/are in (.*)\./.exec(result.stderr)[1])).toEqual(before);
+});
+
+test('a failure removes the folders that it made, but not what another program has put there since', () => {
+  const parent = scratchFolder();
+  const intrude = `{ fs.mkdirSync(${JSON.stringify(join(parent, 'new/theirs'))}); throw new Error('ENOSPC'); }`;
+  expect(disturbed(join(parent, 'new/ours/out'), 'renameSync', 1, intrude)).toMatchObject(refusal('ENOSPC'));
+  expect(fs.readdirSync(parent, { recursive: true })).toEqual(['new', 'new/theirs']);
+});
+
+test('a folder that another run does not leave is refused', () => {
+  const [out] = earlierOutput();
+  fs.mkdirSync(join(out, `.paddlejs-opt-${process.pid}-abcdef`));
+  expect(cli(larger, '-o', out)).toMatchObject(refusal('another run'));
+});
+
+test('runs that write to one folder at once leave one of their models', async () => {
+  const out = scratchFolder();
+  const flags = ['1', '2', '3'].map((size) => ['--chunk-size', size]);
+  await Promise.all(flags.map((each) => promisify(execFile)(process.execPath, [...command(out), ...each])));
+  expect(flags.map((each) => earlierOutput(larger, ...each)[1])).toContainEqual(readFolder(out));
 });

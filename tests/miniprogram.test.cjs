@@ -39,7 +39,11 @@ describe('output', () => {
   });
 
   test('of a large model fits the subpackages that the command lists, and replaces earlier parts', async () => {
-    const project = scratchFolder({ 'app.json': '{}', 'models/big/part_9/data.js': 'stale' });
+    const project = scratchFolder({
+      'app.json': '{}',
+      ...under('models/big', (await optimize(large, { target, chunkSize: 1000 })).files),
+    });
+    expect(Object.keys(filesUnder(project))).toContain('models/big/part_3/data.js');
     const { stderr } = cli(scratchFolder(filesOf(large)), '-o', join(project, 'models/big'), '--target', target);
     const subpackages = JSON.parse(`[${stderr.match(/\{"root".*\}/g)}]`);
     expect(subpackages.map((each) => each.root)).toEqual(['models/big/part_1', 'models/big/part_2']);

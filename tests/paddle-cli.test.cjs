@@ -1,6 +1,7 @@
 // Scripts written for paddlejsconverter change nothing but the command's name.
+const { symlinkSync } = require('node:fs');
 const { join } = require('node:path');
-const { cli, readFolder, scratchFolder } = require('./support/index.cjs');
+const { cli, cliWithHook, readFolder, scratchFolder } = require('./support/index.cjs');
 const { AFFINE, LAYOUTS, expectAnswer } = require('./support/paddle-affine.cjs');
 const { pdmodel, pdmodelFiles } = require('./support/paddle-pdmodel.cjs');
 const { combinedFile, randomTensor } = require('./support/paddle-weights.cjs');
@@ -46,10 +47,29 @@ const withWeightNamed = (name) => ({
   ops: [AFFINE.ops[0], ['elementwise_add', { X: 'scaled', Y: name }, 'y']],
 });
 
-test('a tensor with a slash in its name is found in its folder', () => {
+test.each([
+  ['__model__', 'layer/bias'],
+  ['model', 'a/b'],
+  ['inference.pdmodel', '第一层/a rather long name, with spaces/and.dots/bias'],
+])('beside %s, the tensor %s is found in its subfolder', async (modelName, name) => {
   const { factor, bias } = LAYOUTS.separate;
-  const files = { __model__: pdmodel(withWeightNamed('layer/bias')), factor, 'layer/bias': bias };
-  return expectAnswer({ files: convert(inputDir({ ...files, 'older/__model__': files.__model__ })).files });
+  const model = pdmodel(withWeightNamed(name));
+  const folder = scratchFolder({ [modelName]: model, factor, [name]: bias, [`older/${modelName}`]: model });
+  for (const input of [folder, join(folder, modelName)]) await expectAnswer({ files: convert(input).files });
+});
+
+test('only the subfolders that a model names are listed, and they may be links', () => {
+  const { factor, bias } = LAYOUTS.separate;
+  const folder = scratchFolder({ __model__: pdmodel(withWeightNamed('layer/bias')), factor, 'images/1/a.jpg': '' });
+  symlinkSync(scratchFolder({ bias }), join(folder, 'layer'));
+  symlinkSync('.', join(folder, 'layer/layer'));
+  symlinkSync('loop', join(folder, 'loop'));
+  const hook = `import fs from 'node:fs'; import { syncBuiltinESMExports } from 'node:module';
+    const { readdirSync } = fs;
+    fs.readdirSync = (path) => (console.error(path), readdirSync(path));
+    syncBuiltinESMExports();`;
+  const { status, stderr } = cliWithHook(hook, 'run', folder);
+  expect({ status, listed: stderr.trim().split('\n') }).toEqual({ status: 0, listed: [folder, join(folder, 'layer')] });
 });
 
 test("a tensor's name cannot lead out of the model's folder", () => {

@@ -13,6 +13,7 @@ export type Invocation =
       input: string;
       params?: string;
       output: string;
+      samplePaths: string[];
       json: boolean;
       /** Leave out every pass that can be. */
       unoptimized: boolean;
@@ -51,7 +52,12 @@ export function parseInvocation(args: string[]): Invocation {
   if (!input) throw new UsageError('Name the model: its folder or its file.');
   if (surplus.length > 0) throw new UsageError(`One model at a time, please: "${surplus.join(' ')}" is left over.`);
   if (command === 'optimize' && !output) throw new UsageError('Say where to write the result: -o OUTPUT.');
-  if (command !== 'optimize' && output) throw new UsageError(`${positionals[0]} writes no files and takes no -o.`);
+  if (command === 'evaluate' && output && !/\.npy$/i.test(output)) {
+    throw new UsageError('run writes a .npy file: -o answer.npy.');
+  }
+  if (command !== 'optimize' && command !== 'evaluate' && output) {
+    throw new UsageError(`${positionals[0]} writes no files and takes no -o.`);
+  }
 
   const all: Options = {
     ...optionsOf({ 'chunk-size': flags.sliceDataSize, ...flags }),
@@ -68,6 +74,7 @@ export function parseInvocation(args: string[]): Invocation {
     input,
     params: flags.inputDir ? undefined : flags.paramPath,
     output,
+    samplePaths: flags.sample ?? [],
     json: flags.json ?? false,
     unoptimized: isOn(flags.disableOptimize),
     describe: isOn(flags.logModelInfo),

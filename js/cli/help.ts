@@ -7,7 +7,7 @@ Usage:
   paddlejs-opt INPUT -o OUTPUT   INPUT is a model's folder or its file; OUTPUT is a folder, or a file ending in .onnx
   paddlejs-opt check INPUT       would Paddle.js run this as it is, and correctly? Exits 1 if not
   paddlejs-opt inspect INPUT     inputs, outputs, ops, sizes and GPU memory
-  paddlejs-opt run INPUT         the reference evaluator's answer, as JSON
+  paddlejs-opt run INPUT         the reference evaluator's answer, as JSON, or as a file with -o FILE.npy
 
 Options:
   --input-shape [NAME:]1,3,H,W   the input's size, where the model leaves it open or to change it

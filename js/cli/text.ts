@@ -60,12 +60,14 @@ export function reportText({ before, after, passes, verification, precision }: R
   return sections.filter(Boolean).join('\n\n');
 }
 
+export const tensorText = ({ name, dtype, shape }: TensorInfo): string =>
+  `${name}  ${dtype} [${shape.join().replace(/-1/g, '?')}]`;
+
 export function inspectionText(result: InspectResult): string {
-  const tensor = ({ name, dtype, shape }: TensorInfo) => `${name}  ${dtype} [${shape.join().replace(/-1/g, '?')}]`;
   const facts = [
     ['format', result.format],
-    ...result.inputs.map((input) => ['input', tensor(input)]),
-    ...result.outputs.map((output) => ['output', tensor(output)]),
+    ...result.inputs.map((input) => ['input', tensorText(input)]),
+    ...result.outputs.map((output) => ['output', tensorText(output)]),
     ['ops', String(result.ops)],
     ['download', `${size(result.bytes)} (weights: ${size(result.weightBytes)})`],
     ['GPU memory', size(result.gpuBytes)],

@@ -1,96 +1,93 @@
-// Output appears whole or not at all: it is written aside, and only then moved into place.
-import * as fs from 'node:fs';
-import { basename, dirname, join } from 'node:path';
-import { ModelError, UsageError, messageOf } from '../errors.js';
-import { isPartFile } from '../miniprogram/layout.js';
+// Decides what an output may replace: never a file of the input, and never one that is someone else's.
+import { lstatSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { UsageError } from '../errors.js';
+import { holdsBytes, sizeOfFile, startOf } from './contents.js';
+import { earlierModelIn, isEntryFile } from './earlier-model.js';
+import { weightsForGraph } from './graph-only.js';
+import { identityOf, withoutParentSteps } from './paths.js';
 import type { ModelOnDisk } from './read-model.js';
+import { type Change, type Files, Obstacle, replaceFiles } from './replace-files.js';
+import { exclusiveStaging, sharedStaging } from './staging.js';
 
-const isChunk = (name: string) => /^chunk_\d+\.dat$/.test(name);
-
-function weightFilesIn(folder: string): string[] {
-  const names = fs.readdirSync(folder);
-  const parts = names.map((name) => `${name}/data.js`).filter(isPartFile);
-  return [...names.filter(isChunk), ...parts.filter((name) => fs.existsSync(join(folder, name)))];
+/** What an output was made from. */
+export interface Origin {
+  model?: ModelOnDisk;
+  samplePaths?: string[];
 }
 
-function identityOf(path: string): string | undefined {
-  try {
-    const { dev, ino } = fs.statSync(path, { bigint: true });
-    return `${dev}:${ino}`;
-  } catch {
-    return undefined;
-  }
-}
+const statsOf = (path: string) => lstatSync(path, { throwIfNoEntry: false });
 
 /** Compares the files themselves, so that no link or other spelling of a path gets past. */
-function refuseToOverwrite(model: ModelOnDisk, paths: string[]): void {
-  const inputs = new Set(Array.from(model.pathsRead, identityOf));
-  const clash = paths.find((path) => fs.existsSync(path) && inputs.has(identityOf(path)));
+function refuseToTouchInput(paths: string[], { model, samplePaths = [] }: Origin): void {
+  const chunkPaths = model?.chunkNames.map((name) => join(model.folder, name)) ?? [];
+  const inputs = new Set([...(model?.pathsRead ?? []), ...chunkPaths, ...samplePaths].map(identityOf));
+  inputs.delete(undefined);
+  const clash = paths.find((path) => inputs.has(identityOf(path)));
   if (clash) throw new UsageError(`${clash} is part of the input, which is never overwritten. Choose another output.`);
 }
 
-// Each file that is in the way is moved aside first, so that a failure half way can be undone.
-function swapIn(folder: string, staging: string, names: string[], stale: string[]): void {
-  const undo: [string, string][] = [];
-  const move = (from: string, to: string) => {
-    fs.renameSync(from, to);
-    undo.unshift([to, from]);
-  };
-  try {
-    [...names, ...stale].forEach((name, index) => {
-      const existing = fs.lstatSync(join(folder, name), { throwIfNoEntry: false });
-      if (existing?.isDirectory()) throw new Error(`${name} is a folder`);
-      if (existing) move(join(folder, name), join(staging, `old-${index}`));
-    });
-    names.forEach((name, index) => {
-      fs.mkdirSync(dirname(join(folder, name)), { recursive: true });
-      move(join(staging, `new-${index}`), join(folder, name));
-    });
-  } catch (cause) {
-    for (const [from, to] of undo) fs.renameSync(from, to);
-    throw cause;
-  }
-}
+const inTheWay = (name: string) =>
+  new Obstacle(`${name} is in the way, and is no part of an earlier output`, 'Remove it, or choose another output.');
 
-function writeTogether(folder: string, files: Record<string, Uint8Array>, stale: () => string[]): void {
-  // With a listener, a signal waits for this synchronous work to end.
-  const holdBack = (signal: NodeJS.Signals) => process.kill(process.pid, signal);
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.once(signal, holdBack);
-  let created: string | undefined;
-  let staging: string | undefined;
-  try {
-    created = fs.mkdirSync(folder, { recursive: true });
-    const aside = (staging = fs.mkdtempSync(join(folder, '.paddlejs-opt-')));
-    Object.values(files).forEach((bytes, index) => fs.writeFileSync(join(aside, `new-${index}`), bytes));
-    swapIn(folder, aside, Object.keys(files), stale());
-  } catch (cause) {
-    if (created) fs.rmSync(created, { recursive: true, force: true });
-    const message = `${folder}: could not write the output: ${messageOf(cause)}`;
-    throw new ModelError([{ id: 'unwritable-output', severity: 'error', message, file: folder }]);
-  } finally {
-    if (staging) fs.rmSync(staging, { recursive: true, force: true });
-  }
-}
-
-/** Chunks of an earlier model are removed, unless `keepChunks` says that the new JSON goes with them. */
-export function writeFolder(
+/** Besides what `isEarlier` accepts, a file may be replaced if it is empty or has the new content: nothing is lost. */
+function changeOf(
   folder: string,
-  files: Record<string, Uint8Array>,
-  model: ModelOnDisk,
-  keepChunks: boolean,
-): void {
-  const stale = () => (keepChunks ? [] : weightFilesIn(folder).filter((name) => !(name in files)));
-  if (identityOf(folder) === identityOf(model.folder) && fs.readdirSync(folder).some(isChunk)) {
-    throw new UsageError(`${folder} holds the input, which is never overwritten. Choose another output.`);
-  }
-  refuseToOverwrite(
-    model,
-    Object.keys(files).map((name) => join(folder, name)),
+  write: Files,
+  stale: string[],
+  isEarlier: (name: string) => boolean,
+  origin: Origin,
+): Change {
+  const blocked = Object.keys(write).find((name) => {
+    const subfolder = dirname(name);
+    return subfolder !== '.' && statsOf(join(folder, subfolder))?.isDirectory() === false;
+  });
+  if (blocked) throw inTheWay(dirname(blocked));
+
+  const replaced = Object.keys(write).filter((name) => statsOf(join(folder, name)));
+  const remove = [...stale, ...replaced];
+  refuseToTouchInput(
+    remove.map((name) => join(folder, name)),
+    origin,
   );
-  writeTogether(folder, files, stale);
+  const foreign = replaced.find((name) => {
+    const path = join(folder, name);
+    return !isEarlier(name) && sizeOfFile(path) !== 0 && !holdsBytes(path, write[name]!);
+  });
+  if (foreign) throw inTheWay(foreign);
+  return { remove, write };
 }
 
-export function writeFile(path: string, bytes: Uint8Array, model: ModelOnDisk): void {
-  refuseToOverwrite(model, [path]);
-  writeTogether(dirname(path), { [basename(path)]: bytes }, () => []);
+/** The entry file leaves last and arrives first, so that even a killed run leaves no weights that nothing claims. */
+function inSafeOrder({ remove, write }: Change): Change {
+  const entryFirst = (a: string, b: string) => Number(isEntryFile(b)) - Number(isEntryFile(a));
+  return {
+    remove: [...remove].sort(entryFirst).reverse(),
+    write: Object.fromEntries(Object.entries(write).sort(([a], [b]) => entryFirst(a, b))),
+  };
+}
+
+/** Puts a model in the place of the one in the folder. `isGraphOnly` says that it goes with the input's chunks. */
+export function writeModel(path: string, files: Files, origin: Origin = {}, isGraphOnly = false): void {
+  const folder = withoutParentSteps(path);
+  const { model } = origin;
+  if (model?.chunkNames.length && identityOf(folder) === identityOf(model.folder)) {
+    throw new UsageError(`${path} holds the input, which is never overwritten. Choose another output.`);
+  }
+  replaceFiles(folder, exclusiveStaging, () => {
+    const earlier = earlierModelIn(folder, model);
+    const graph = isGraphOnly ? files['model.json'] : undefined;
+    const weights = graph && model ? weightsForGraph(graph, folder, earlier, model) : undefined;
+    const write = { ...files, ...weights?.copies };
+    const stale = [...earlier].filter((name) => !(name in write) && !weights?.kept.includes(name));
+    return inSafeOrder(changeOf(folder, write, stale, (name) => earlier.has(name), origin));
+  });
+}
+
+/** Writes files that each stand alone. `isEarlier` tells an earlier output by its first bytes. */
+export function writeFiles(folder: string, files: Files, isEarlier: (start: string) => boolean, origin: Origin): void {
+  const place = withoutParentSteps(folder);
+  replaceFiles(place, sharedStaging, () =>
+    changeOf(place, files, [], (name) => isEarlier(startOf(join(place, name))), origin),
+  );
 }

@@ -16,7 +16,12 @@ const PART_OVERHEAD = 100;
 
 type Files = Record<string, Uint8Array>;
 
-export const isPartFile = (name: string): boolean => /^part_\d+\/data\.js$/.test(name);
+// By these, a later version tells what this one wrote from other people's modules.
+const ENTRY_MARK = '// Written by paddlejs-opt.';
+export const isOurEntryModule = (start: string): boolean => start.startsWith(ENTRY_MARK);
+export const isOurPartModule = (start: string): boolean => /^exports\.checksum = -?\d+;\s+exports\.data =/.test(start);
+export const partsRequiredBy = (entry: string): string[] => entry.match(/part_\d+\/data\.js/g) ?? [];
+
 const sizeOf = (pieces: Uint8Array[]) => pieces.reduce((sum, piece) => sum + piece.length, 0);
 
 function joined(pieces: Uint8Array[]): Uint8Array {
@@ -40,7 +45,7 @@ function partModules(content: Uint8Array, checksum: number, largest: number): Ui
 }
 
 // The paths are spelled out, as WeChat's tools leave out of an upload the modules that they see no use of.
-const entryModule = (contents: string, requires: string[]) => `// Written by paddlejs-opt.
+const entryModule = (contents: string, requires: string[]) => `${ENTRY_MARK}
 // Use: const runner = new Runner(await require('./model.js').load());
 ${partLoader}
 exports.load = (options) => partLoader.loadParts({ ${contents}, parts: [

@@ -1,9 +1,9 @@
 // esbuild cannot emit a folder. So it emits one small marker for each model, which tells both us and the bundle where
 // its assets go, and we put the model's folder beside the marker.
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
-import type { BuildOptions, BuildResult, Plugin } from 'esbuild';
+import { join, resolve } from 'node:path';
+import type { BuildOptions, BuildResult, OutputFile, Plugin } from 'esbuild';
 import { createEsbuildPlugin } from 'unplugin';
+import { writeModel } from '../disk/write-output.js';
 import type { ModelAssets } from './build-model.js';
 import { hashOf } from './cache.js';
 import type { PluginOptions } from './import.js';
@@ -13,22 +13,14 @@ export type { PluginOptions };
 
 const NAMESPACE = 'paddlejs-opt-marker';
 
-function addFile(result: BuildResult, path: string, contents: Uint8Array): void {
-  if (result.outputFiles) {
-    const text = () => Buffer.from(contents).toString();
-    result.outputFiles.push({
-      path,
-      contents,
-      hash: hashOf([contents]),
-      get text() {
-        return text();
-      },
-    });
-  } else {
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, contents);
-  }
-}
+const outputFile = (path: string, contents: Uint8Array): OutputFile => ({
+  path,
+  contents,
+  hash: hashOf([contents]),
+  get text() {
+    return Buffer.from(contents).toString();
+  },
+});
 
 function esbuildAdapter(ownPublicPath?: string): Adapter {
   const models = new Map<string, ModelAssets>();
@@ -38,8 +30,11 @@ function esbuildAdapter(ownPublicPath?: string): Adapter {
   function addModels(result: BuildResult): void {
     for (const [output, { inputs }] of Object.entries(result.metafile?.outputs ?? {})) {
       const model = output.endsWith('.txt') ? models.get(Object.keys(inputs)[0] ?? '') : undefined;
-      for (const [file, contents] of Object.entries(model?.files ?? {})) {
-        addFile(result, join(resolve(root(), output.replace(/\.txt$/, '')), file), contents);
+      if (!model) continue;
+      const folder = resolve(root(), output.replace(/\.txt$/, ''));
+      if (!result.outputFiles) writeModel(folder, model.files);
+      for (const [name, contents] of Object.entries(model.files)) {
+        result.outputFiles?.push(outputFile(join(folder, name), contents));
       }
     }
   }

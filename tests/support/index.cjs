@@ -42,6 +42,14 @@ const readFolder = (folder) =>
 const cli = (...args) =>
   spawnSync(process.execPath, [join(root, 'dist/cli.js'), ...args], { encoding: 'utf8', maxBuffer: 2 ** 28 });
 
+/** The same, after `hook`, the code of a module, has run in the command's process. */
+const cliWithHook = (hook, ...args) =>
+  spawnSync(
+    process.execPath,
+    ['--import', `data:text/javascript,${encodeURIComponent(hook)}`, join(root, 'dist/cli.js'), ...args],
+    { encoding: 'utf8' },
+  );
+
 /** The errors with which a call is rejected. */
 async function errorsOf(call) {
   const failure = await call.then(
@@ -56,6 +64,7 @@ module.exports = {
   ...require('./model.cjs'),
   TOLERANCE,
   cli,
+  cliWithHook,
   describeShared,
   difference,
   errorsOf,

@@ -1,0 +1,77 @@
+// What each command does with a model.
+import { basename, dirname } from 'node:path';
+import { isOurOnnx } from '../disk/earlier-model.js';
+import { withoutParentSteps } from '../disk/paths.js';
+import { type ModelOnDisk, openModel } from '../disk/read-model.js';
+import { writeFiles, writeModel } from '../disk/write-output.js';
+import { check, evaluate, inspect, listPasses, optimize } from '../node.js';
+import { NPY_MAGIC } from '../npy.js';
+import type { Diagnostic } from '../types.js';
+import { answerFiles, answerJson } from './answer.js';
+import type { Invocation } from './arguments.js';
+import { packagesText } from './packages.js';
+import { checkText, columns, graphText, inspectionText, printable, reportText, tensorText } from './text.js';
+
+export interface Outcome {
+  result: { diagnostics: Diagnostic[] };
+  /** For standard output, and for standard error, unless --json is given. */
+  answer?: string;
+  message?: string;
+  /** The result as JSON, in pieces, where that is printed even without --json. */
+  json?: string[];
+}
+
+type Work = Extract<Invocation, { input: string }>;
+
+/** With a listener, a signal waits for the synchronous writing to end. */
+function holdBackSignals(): void {
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => process.kill(process.pid, signal));
+}
+
+async function convert(model: ModelOnDisk, work: Work): Promise<Outcome> {
+  const { output, options, samplePaths } = work;
+  const { inputShape, inputValues } = options;
+  if (work.describe) console.error(`${inspectionText(await inspect(model.input, { inputShape, inputValues }))}\n`);
+  const optional = work.unoptimized ? (await listPasses()).filter(({ required }) => !required) : undefined;
+  const disable = optional?.map(({ name }) => name) ?? options.disable;
+  const { files, report } = await optimize(model.input, { ...options, disable });
+
+  holdBackSignals();
+  const onnx = files['model.onnx'];
+  if (onnx) writeFiles(dirname(output), { [basename(output)]: onnx }, isOurOnnx, { model, samplePaths });
+  else writeModel(output, files, { model, samplePaths }, options.graphOnly);
+  const sections = [reportText(report), report.packages && packagesText(report.packages, withoutParentSteps(output))];
+  return { result: report, message: [...sections.filter(Boolean), `Wrote ${printable(output)}`].join('\n\n') };
+}
+
+async function run(model: ModelOnDisk, { output, options, samplePaths }: Work): Promise<Outcome> {
+  const answer = await evaluate(model.input, options);
+  if (!output) return { result: answer, json: answerJson(answer) };
+
+  const files = answerFiles(basename(output), answer.outputs);
+  holdBackSignals();
+  // No file of a model is a .npy file, so only the samples need to be told from an earlier answer.
+  writeFiles(dirname(output), files, (start) => start.startsWith(NPY_MAGIC), { samplePaths });
+  const paths = Object.keys(files).map((name) => output.slice(0, output.lastIndexOf(basename(output))) + name);
+  const outputs = answer.outputs.map(({ name, dtype, shape }, index) => ({ name, dtype, shape, file: paths[index]! }));
+  const result = { outputs, diagnostics: answer.diagnostics };
+  return { result, message: `Wrote\n${columns(outputs.map((each) => [each.file, tensorText(each)]))}` };
+}
+
+export async function perform(work: Work): Promise<Outcome> {
+  const model = openModel(work.input, work.params);
+  switch (work.command) {
+    case 'optimize':
+      return convert(model, work);
+    case 'evaluate':
+      return run(model, work);
+    case 'inspect': {
+      const result = await inspect(model.input, work.options);
+      return { result, answer: result.graph === undefined ? inspectionText(result) : graphText(result.graph) };
+    }
+    case 'check': {
+      const result = await check(model.input, work.options);
+      return { result, message: checkText(result) };
+    }
+  }
+}

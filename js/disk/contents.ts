@@ -1,0 +1,48 @@
+// Looks into files without reading more of them than is needed.
+import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
+
+/** Undefined for all but a regular file or a link to one. Reading anything else, such as a pipe, might never end. */
+export function sizeOfFile(path: string): number | undefined {
+  try {
+    const stats = statSync(path);
+    return stats.isFile() ? stats.size : undefined;
+  } catch (cause) {
+    if (['ENOENT', 'ENOTDIR', 'ELOOP'].includes((cause as NodeJS.ErrnoException).code ?? '')) return undefined;
+    throw cause;
+  }
+}
+
+/** Fills `target` from the start of the file. */
+export function readStart(path: string, target: Uint8Array): void {
+  const descriptor = openSync(path, 'r');
+  try {
+    for (let filled = 0; filled < target.length;) {
+      const count = readSync(descriptor, target, filled, target.length - filled, filled);
+      if (count === 0) throw new Error('the file shrank while it was read');
+      filled += count;
+    }
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** The first bytes of a file, each as one letter. Empty if there is no such file. */
+export function startOf(path: string): string {
+  const start = Buffer.alloc(Math.min(sizeOfFile(path) ?? 0, 256));
+  if (start.length > 0) readStart(path, start);
+  return start.toString('latin1');
+}
+
+/** The text of a model's own file. Empty if there is no such file, or if it is larger than the core would read. */
+export function modelTextOf(path: string): string {
+  const size = sizeOfFile(path) ?? Infinity;
+  return size <= 256 * 2 ** 20 ? new TextDecoder().decode(readFileSync(path)) : '';
+}
+
+export const holdsBytes = (path: string, bytes: Uint8Array): boolean =>
+  sizeOfFile(path) === bytes.length && readFileSync(path).equals(bytes);
+
+export function haveSameContent(path: string, other: string): boolean {
+  const size = sizeOfFile(path);
+  return size !== undefined && size === sizeOfFile(other) && holdsBytes(path, readFileSync(other));
+}
