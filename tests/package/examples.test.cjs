@@ -1,0 +1,72 @@
+const fs = require('node:fs');
+const { TOLERANCE, cli, difference } = require('../support/index.cjs');
+const { filesUnder, tinyAnswer, usePages, useProjects } = require('../support/project.cjs');
+const { workerScript } = require('../support/wechat.cjs');
+
+const newProject = useProjects();
+const open = usePages();
+const F16_TOLERANCE = 0.01;
+
+function withExample(name) {
+  const project = newProject();
+  for (const folder of [name, 'tiny-model']) project.copy(`examples/${folder}`, folder);
+  return project;
+}
+
+test('the Node script writes a model with the same answer', async () => {
+  const project = withExample('node');
+  expect(await project.run(['optimize.js'], 'node')).toMatch(/\d+ ops became \d+/);
+  expect(difference(await tinyAnswer(), await tinyAnswer(project.path('node/out')))).toBeLessThan(TOLERANCE);
+});
+
+test('the webpack app predicts under a sub-path', async () => {
+  const project = withExample('webpack');
+  await project.buildWithWebpack('webpack');
+  const page = await open(await project.serve('webpack/dist', '/some/path/'));
+  expect(difference(await tinyAnswer(), await page.shown())).toBeLessThan(TOLERANCE);
+});
+
+test('the Vite app predicts under a sub-path', async () => {
+  const project = withExample('vite');
+  await project.buildWithVite('vite');
+  const page = await open(await project.serve('vite/dist', '/demo/'));
+  expect(difference(await tinyAnswer(), await page.shown())).toBeLessThan(F16_TOLERANCE);
+});
+
+test("Vite's dev server predicts, and reloads the page when the weights change", async () => {
+  const project = withExample('vite');
+  const page = await open(await project.serveWithVite('vite'));
+  const before = await page.shown();
+  expect(difference(await tinyAnswer(), before)).toBeLessThan(F16_TOLERANCE);
+
+  const weights = new Float32Array(new Uint8Array(fs.readFileSync(project.path('tiny-model/chunk_1.dat'))).buffer);
+  const reloaded = page.waitForEvent('load', { timeout: 120_000 });
+  project.write({ 'tiny-model/chunk_1.dat': weights.map((value) => 1.5 * value) });
+  await reloaded;
+  const expected = await tinyAnswer(project.path('tiny-model'));
+  expect(difference(expected, before)).toBeGreaterThan(F16_TOLERANCE);
+  expect(difference(expected, await page.shown())).toBeLessThan(F16_TOLERANCE);
+});
+
+test('the mini-program predicts with no server, in the simulation', async () => {
+  const project = withExample('miniprogram');
+  const { scripts, dependencies } = require('../../examples/miniprogram/package.json');
+  const [, input, , output, ...flags] = scripts.model.split(' ');
+  expect(cli(project.path('miniprogram', input), '-o', project.path('miniprogram', output), ...flags).status).toBe(0);
+
+  const files = filesUnder(project.path('miniprogram'));
+  delete files['.gitignore'];
+  for (const name of Object.keys(dependencies)) {
+    files[`miniprogram_npm/${name}/index.js`] = fs.readFileSync(require.resolve(name));
+  }
+  project.write({
+    'host/worker.js': workerScript(files),
+    'host/index.html': `<output></output><script>
+      const worker = new Worker('worker.js');
+      worker.onmessage = ({ data }) => (document.querySelector('output').textContent = JSON.stringify(data));
+    </script>`,
+  });
+  const data = await (await open(await project.serve('host', '/'))).shown();
+  expect(data).toEqual({ percent: 100, answer: expect.any(Array) });
+  expect(difference(await tinyAnswer(), data.answer)).toBeLessThan(F16_TOLERANCE);
+});
