@@ -1,6 +1,7 @@
 // Has Paddle itself export programs and answer for them. See docs/oracle.md.
 //   node scripts/oracle.js COMMAND [ARGUMENTS]
 import { judge } from './oracle/judge.js';
+import { modelCommands } from '../tests/oracle/models/commands.js';
 import { lint } from './oracle/lint.js';
 import { pythonOf } from './oracle/python.js';
 import { sweep } from './oracle/sweep.js';
@@ -15,6 +16,7 @@ const commands = {
   sweep: { summary: 'Has Paddle write and answer the programs of every recipe.', run: sweep },
   judge: { summary: "Holds the evaluator and both outputs to Paddle's answers in the sweep.", run: judge },
   lint: { summary: 'Runs ruff and mypy. With --fix, formats first.', run: lint },
+  ...modelCommands,
 };
 
 const [name, ...args] = process.argv.slice(2);

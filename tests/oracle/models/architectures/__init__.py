@@ -1,0 +1,1 @@
+"""Architectures from Paddle's own packages, exported with seeded weights."""
