@@ -4,6 +4,7 @@ import { judge } from './oracle/judge.js';
 import { modelCommands } from '../tests/oracle/models/commands.js';
 import { lint } from './oracle/lint.js';
 import { pythonOf } from './oracle/python.js';
+import { select } from './oracle/select.js';
 import { sweep } from './oracle/sweep.js';
 import { stop } from './shell.js';
 
@@ -15,6 +16,7 @@ const commands = {
   },
   sweep: { summary: 'Has Paddle write and answer the programs of every recipe.', run: sweep },
   judge: { summary: "Holds the evaluator and both outputs to Paddle's answers in the sweep.", run: judge },
+  select: { summary: 'Writes the part of the sweep that is committed.', run: select },
   lint: { summary: 'Runs ruff and mypy. With --fix, formats first.', run: lint },
   ...modelCommands,
 };

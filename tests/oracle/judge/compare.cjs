@@ -6,14 +6,19 @@ const TOLERANCES = { float16: 2e-3, float32: 1e-4, float64: 1e-6 };
 const SHADER_TOLERANCE = 1e-3;
 // An output near zero is mostly the rounding of its inputs, which are near 1.
 const SMALLEST_SCALE = 0.1;
+// Paddle writes the extremes of float32 where it has no value. They must not widen the limit for the other values.
+const HUGE = 1e30;
 
 function limitOf({ dtype, values }, inShaders) {
   if (!(dtype in TOLERANCES)) return inShaders ? SHADER_TOLERANCE : 0;
-  const largest = values.reduce((most, value) => (Number.isFinite(value) ? Math.max(most, Math.abs(value)) : most), 0);
+  const largest = values.reduce((most, value) => (Math.abs(value) < HUGE ? Math.max(most, Math.abs(value)) : most), 0);
   return Math.max(largest, SMALLEST_SCALE) * (inShaders ? SHADER_TOLERANCE : TOLERANCES[dtype]);
 }
 
-const isClose = (wanted, got, limit) => Object.is(wanted, got) || Math.abs(wanted - got) <= limit;
+function isClose(wanted, got, limit) {
+  if (!Number.isFinite(wanted)) return Object.is(wanted, got);
+  return Math.abs(wanted - got) <= (Math.abs(wanted) < HUGE ? limit : Math.abs(wanted) * TOLERANCES.float32);
+}
 
 function layoutFault(expected, actual, inShaders) {
   const fault = (cause, got, wanted) => ({ cause, detail: `${got} for ${wanted}` });

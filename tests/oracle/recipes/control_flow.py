@@ -120,6 +120,19 @@ def while_over_rows(p: Program) -> Outputs:
 
 
 @recipe()
+def while_in_place(p: Program) -> Outputs:
+    x, limit = p.tensor([1, 4], fixed=None), trip_count(p)
+
+    def step(i: Tensor, y: Tensor) -> list[Tensor]:
+        if p.is_pir:
+            return [paddle._C_ops.increment_(i, 1.0), paddle._C_ops.assign_out_(y * 0.5 + x, y)]
+        paddle.assign(y * 0.5 + x, y)
+        return [paddle.increment(i), y]
+
+    return while_loop(lambda i, _: i < limit, step, [whole(0), x * 2])
+
+
+@recipe()
 def while_swapping(p: Program) -> Outputs:
     x, limit = p.tensor([1, 4]), trip_count(p)
     return while_loop(lambda i, *_: i < limit, lambda i, a, b: [i + 1, b * 1, a + b], [whole(0), x + 1, x * 2])[1:]

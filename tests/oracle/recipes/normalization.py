@@ -7,7 +7,7 @@ import paddle.nn.functional as F
 
 from sweep.choices import FLOATS
 from sweep.program import Program, Tensor
-from sweep.recipe import PDMODEL, Outputs, recipe
+from sweep.recipe import PDMODEL, PIR, Outputs, recipe
 
 
 def statistics(p: Program, channels: int, dtype: str = "float32") -> list[Tensor]:
@@ -22,18 +22,11 @@ def batch_norm(p: Program) -> Outputs:
     return F.batch_norm(x, *statistics(p, 3, dtype), epsilon=p.pick(1e-5, 1e-3), data_format=layout)
 
 
-@recipe()
+@recipe(formats=PIR)
 def batch_norm_own_statistics(p: Program) -> Outputs:
-    x, (mean, variance, scale, bias) = p.image(3), statistics(p, 3)
-    use_global_stats, trainable = p.pick((False, True), (False, True), (True, True), (False, False))
-    if p.is_pir:
-        flags = (True, 0.9, 1e-5, "NCHW", use_global_stats, trainable)
-        return paddle._C_ops.batch_norm(x, mean, variance, scale, bias, *flags)[0]
-    inputs = {"X": x, "Scale": scale, "Bias": bias, "Mean": mean, "Variance": variance}
-    p.keeps_extras = True
-    updated = {"MeanOut": mean, "VarianceOut": variance}
-    attrs = {"is_test": True, "use_global_stats": use_global_stats, "trainable_statistics": trainable}
-    return p.op("batch_norm", inputs, "Y SavedMean SavedVariance ReserveSpace", updated, **attrs)[0]
+    """Paddle 2.6 cannot run this from its own file, as saving removes an output that the kernel needs."""
+    x, use_global_stats, trainable = p.image(3), p.pick(False, False, True), p.pick(True, True, True, False)
+    return paddle._C_ops.batch_norm(x, *statistics(p, 3), True, 0.9, 1e-5, "NCHW", use_global_stats, trainable)[0]
 
 
 @recipe(seeds=20)

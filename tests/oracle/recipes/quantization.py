@@ -1,4 +1,7 @@
-"""What quantization tools leave in a model. Odd scales keep values away from the halves, where rounding jumps."""
+"""What quantization tools leave in a model. Odd scales keep values away from the halves, where rounding jumps.
+
+No PIR program dequantizes: there, Paddle 3.3 answers dequantize_linear as if it were quantize_linear.
+"""
 
 from collections.abc import Sequence
 from typing import Any
@@ -39,7 +42,8 @@ def quantize_linear(p: Program) -> Outputs:
     shape, axis, bits = [p.batch(), 3, 2, 4], p.pick(-1, -1, 0, 1), p.pick(8, 8, 4)
     x, scale = uneven(p, shape), scales(p, 1 if axis < 0 else shape[axis])
     codes = linear(p, "quantize_linear", x, scale, axis, bits, p.pick(0, 1))
-    return linear(p, "dequantize_linear", codes, scale, axis, bits) if p.pick(True, True, False) else codes
+    dequantizes = p.pick(True, True, False) and not p.is_pir
+    return linear(p, "dequantize_linear", codes, scale, axis, bits) if dequantizes else codes
 
 
 @recipe(seeds=4, formats=EVERY_VERSION)
@@ -48,7 +52,7 @@ def quantize_linear_of_halves(p: Program) -> Outputs:
     return linear(p, "quantize_linear", x, p.constant(np.array([127], "float32")), rounding=p.pick(0, 1))
 
 
-@recipe(seeds=16, formats=EVERY_VERSION)
+@recipe(seeds=16, formats=("pdmodel", "pdmodel3"))
 def quantized_layer(p: Program) -> Outputs:
     x, scale = uneven(p, [p.batch(), 2, 4, 4]), scales(p)
     x = linear(p, "dequantize_linear", linear(p, "quantize_linear", x, scale), scale)

@@ -58,8 +58,14 @@ def position(p: Program) -> Outputs:
 
 @recipe(seeds=16, each=["softmax", "log_softmax"])
 def softmax(p: Program) -> Outputs:
-    shape, reach = p.shape(), p.pick(3, 3, 120)
+    shape, reach = p.shape(), p.pick(3, 3, 120 if p.name == "softmax" else 30)
     return getattr(F, p.name)(p.tensor(shape, p.dtype(FLOATS), -reach, reach), p.axis(len(shape)))
+
+
+@recipe(seeds=2)
+def log_softmax_far_below(p: Program) -> Outputs:
+    """On the CPU, Paddle takes no logit to lie more than 64 below the largest."""
+    return F.log_softmax(p.tensor([1, 3, 8], low=-120, high=120))
 
 
 @recipe(seeds=16)
@@ -114,7 +120,8 @@ def dist(p: Program) -> Outputs:
 def softmax_with_cross_entropy(p: Program) -> Outputs:
     shape, soft = p.shape(2, 4), p.flag()
     axis = p.axis(len(shape))
-    logits, classes = p.tensor(shape, fixed=[axis]), shape[axis]
+    classes = shape[axis] = 3
+    logits = p.tensor(shape, fixed=[axis])
     if not soft:
         shape[axis] = 1
     label = p.tensor(shape, "float32" if soft else "int64", 0, 1 if soft else classes - 1, fixed=[axis])

@@ -31,6 +31,13 @@ recipe(seeds=20, each=["resize_bicubic", "resize_linear", "resize_trilinear"])(r
 recipe(each=["resize_nearest3d"])(resize)
 
 
+@recipe(seeds=16, formats=EVERY_VERSION)
+def resize_to_one(p: Program) -> Outputs:
+    mode, sides = p.pick(("linear", 1), ("bilinear", 2), ("bicubic", 2), ("trilinear", 3))
+    x, layout = p.image(1, sides), "NCW" if sides == 1 else LAYOUTS[sides][0]
+    return F.interpolate(x, [1, 3, 2][:sides], mode=mode, align_corners=p.seed >= 12, data_format=layout)
+
+
 @recipe()
 def resize_like_another(p: Program) -> Outputs:
     x = p.image()

@@ -116,9 +116,15 @@ def pow_(p: Program) -> Outputs:
 
 @recipe(seeds=40)
 def cast(p: Program) -> Outputs:
-    target = p.pick(*ANY_TYPE, "uint8", "int8", "float16")
+    target = p.pick(*ANY_TYPE, "uint8", "int8")
     x = p.tensor(p.shape(may_be_empty=True), p.dtype((*ANY_TYPE, "uint8")), 0 if target == "uint8" or p.flag() else -5)
-    return x.astype(target).astype("float32") if target == "float16" or p.flag() else x.astype(target)
+    return x.astype(target).astype("float32") if p.flag() else x.astype(target)
+
+
+@recipe(seeds=4)
+def cast_through_half(p: Program) -> Outputs:
+    """The values fit float16 exactly: on the CPU, whether Paddle rounds others depends on how it was compiled."""
+    return p.given(p.among(p.shape(), [-1024, -0.375, 0, 2.5])).astype("float16").astype("float32")
 
 
 @recipe()
@@ -138,7 +144,8 @@ def assign(p: Program) -> Outputs:
 
 @recipe(seeds=4)
 def increment(p: Program) -> Outputs:
-    return paddle.increment(paddle.assign(p.tensor([1], p.dtype(), fixed=None)), p.pick(1.0, -2.0))
+    x, step = paddle.assign(p.tensor([1], p.dtype(), fixed=None)), p.pick(1.0, -2.0)
+    return (paddle._C_ops.increment if p.is_pir else paddle.increment)(x, step)
 
 
 @recipe()

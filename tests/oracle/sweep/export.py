@@ -25,11 +25,12 @@ def save(recipe: Recipe, program: Program, prefix: str) -> None:
     ):
         built = recipe.build(program)
         outputs = list(built) if isinstance(built, list | tuple) else [built]
+        if program.is_pir:
+            # Paddle 3 drops a last `scale` by 1, with its bias, as it saves. This gives it another to drop.
+            outputs = [each.scale(1.0) if each.get_defining_op().name() == "pd_op.scale" else each for each in outputs]
         inputs = [each.tensor for each in program.inputs]
         executor = paddle.static.Executor(paddle.CPUPlace())
-        paddle.static.save_inference_model(
-            prefix, inputs, outputs, executor, program=main, clip_extra=not program.keeps_extras
-        )
+        paddle.static.save_inference_model(prefix, inputs, outputs, executor, program=main)
 
 
 def op_types(block: Any) -> set[str]:

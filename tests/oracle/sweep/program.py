@@ -27,8 +27,6 @@ class Program(Choices):
         self.inputs: list[Input] = []
         # The outputs whose rows may come in any order, so long as it is the same order in each.
         self.unordered: list[int] = []
-        # Whether to save the outputs and attributes that Paddle takes to be for training alone.
-        self.keeps_extras = False
 
     def feed(self, values: Array, fixed: Sequence[int] | None = ()) -> Tensor:
         """A real input. Its sizes may be left open, except along the `fixed` axes, or at all if that is None."""
