@@ -7,7 +7,7 @@ import { sweepFolder } from './sweep.js';
 
 // Of four seeds in a row, which are of the four kinds, each format takes one with open sizes and one without.
 const KINDS = { pdmodel: [0, 3], pir: [1, 2], pdmodel3: [0] };
-const SHARE_OF_SEEDS = 1 / 3;
+const SHARE_OF_SEEDS = 1 / 2;
 
 function sampleOf(programs) {
   const seeds = Math.max(4, SHARE_OF_SEEDS * (Math.max(...programs.map(({ seed }) => seed)) + 1));

@@ -11,12 +11,13 @@ ort.env.logLevel = 'fatal';
 
 /** The options that fix the open sizes, and make constants of all inputs but a first one of float32. */
 function fixing(inputs) {
-  const byName = (list, field) => Object.fromEntries(list.map((input) => [input.name, input[field]]));
   const open = inputs.filter(({ declaredShape }) => declaredShape.includes(-1));
-  const constants = inputs.slice(isImage(inputs[0]) ? 1 : 0);
+  // A size of 0 cannot be asked for. It is always declared, and -1 leaves it so.
+  const shapes = open.map(({ name, shape }) => [name, shape.map((size) => size || -1)]);
+  const constants = inputs.slice(isImage(inputs[0]) ? 1 : 0).map(({ name, values }) => [name, values]);
   return {
-    ...(open.length > 0 && { inputShape: byName(open, 'shape') }),
-    ...(constants.length > 0 && { inputValues: byName(constants, 'values') }),
+    ...(shapes.length > 0 && { inputShape: Object.fromEntries(shapes) }),
+    ...(constants.length > 0 && { inputValues: Object.fromEntries(constants) }),
   };
 }
 
