@@ -15,6 +15,16 @@ export class UsageError extends TypeError {
   override name = 'UsageError';
 }
 
+/** Keeps the two parts of its message apart, so that the command line can name the flag in place of the option. */
+export class WrongValueError extends UsageError {
+  constructor(
+    readonly option: string,
+    readonly expected: string,
+  ) {
+    super(`${option} must be ${expected}.`);
+  }
+}
+
 export const messageOf = (cause: unknown): string => (cause as Error | undefined)?.message ?? String(cause);
 
 export function orUsageError<T>(action: () => T): T {

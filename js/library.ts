@@ -4,6 +4,7 @@ import { ModelError, UsageError } from './errors.js';
 import { forMiniProgram } from './miniprogram/layout.js';
 import { type Command, type Options, checkInitOptions, coreOptions } from './options.js';
 import type { Platform } from './platform.js';
+import { withFullHint } from './remedies.js';
 import { nonFiniteSamples, samplesOf } from './sample.js';
 import { sourceOf } from './source.js';
 import type * as T from './types.js';
@@ -55,8 +56,8 @@ export function createLibrary(platform: Platform): Library {
       samples: wrongSamples.length > 0 ? [] : samples,
       onProgress: options.onProgress,
     });
-    const { diagnostics } = reply.body;
-    diagnostics.push(...wrongSamples);
+    const diagnostics = [...reply.body.diagnostics.map(withFullHint), ...wrongSamples];
+    reply.body.diagnostics = diagnostics;
     const misuse = diagnostics.find(({ id }) => id === 'wrong-option');
     if (misuse) throw new UsageError(`${misuse.message}. ${misuse.hint ?? ''}`.trim());
     // To `check`, errors are an answer, as long as it could read the model.

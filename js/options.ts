@@ -1,5 +1,5 @@
 // Checks the caller's options, and spells them for the core.
-import { UsageError } from './errors.js';
+import { UsageError, WrongValueError } from './errors.js';
 import { LARGEST_PART_KB } from './miniprogram/layout.js';
 import { listOfSamples } from './sample.js';
 import type { InspectOptions, OptimizeOptions } from './types.js';
@@ -62,17 +62,17 @@ export type Command = keyof typeof COMMAND_OPTIONS;
 function refuseConflicts({ format, opset, graphOnly, target, precision, maxError, chunkSize }: OptimizeOptions): void {
   const isPacked = (precision ?? 'f32') !== 'f32';
   const isMini = target === 'miniprogram';
-  const conflicts: [boolean | undefined, string][] = [
-    [opset !== undefined && format !== 'onnx', 'opset must be used with ONNX output.'],
-    [isPacked && format === 'onnx', 'precision must be f32 for ONNX output.'],
-    [isMini && format === 'onnx', 'target must be web for ONNX output.'],
-    [isPacked && graphOnly, 'precision must be f32 when only the graph is written.'],
-    [isMini && graphOnly, 'target must be web when only the graph is written.'],
-    [maxError !== undefined && precision === undefined, 'maxError must be used with a precision: f16 or int8.'],
-    [isMini && (chunkSize ?? 0) > LARGEST_PART_KB, `chunkSize must be at most ${LARGEST_PART_KB} for a mini-program.`],
+  const conflicts: [applies: boolean | undefined, option: Name, expected: string][] = [
+    [opset !== undefined && format !== 'onnx', 'opset', 'used with ONNX output'],
+    [isPacked && format === 'onnx', 'precision', 'f32 for ONNX output'],
+    [isMini && format === 'onnx', 'target', 'web for ONNX output'],
+    [isPacked && graphOnly, 'precision', 'f32 when only the graph is written'],
+    [isMini && graphOnly, 'target', 'web when only the graph is written'],
+    [maxError !== undefined && precision === undefined, 'maxError', 'used with a precision: f16 or int8'],
+    [isMini && (chunkSize ?? 0) > LARGEST_PART_KB, 'chunkSize', `at most ${LARGEST_PART_KB} for a mini-program`],
   ];
   const conflict = conflicts.find(([applies]) => applies);
-  if (conflict) throw new UsageError(conflict[1]);
+  if (conflict) throw new WrongValueError(conflict[1], conflict[2]);
 }
 
 function refuseWrongTypes(command: Command, options: unknown): void {
@@ -81,7 +81,7 @@ function refuseWrongTypes(command: Command, options: unknown): void {
   for (const [name, value] of Object.entries(options) as [Name, unknown][]) {
     if (!known.includes(name)) throw new UsageError(`${command} has no option "${name}". It has: ${known.join(', ')}.`);
     const [expected, accepts] = RULES[name];
-    if (value !== undefined && !accepts(value)) throw new UsageError(`${name} must be ${expected}.`);
+    if (value !== undefined && !accepts(value)) throw new WrongValueError(name, expected);
   }
 }
 
@@ -89,7 +89,7 @@ export function coreOptions(command: Command, options: Options): Record<string, 
   refuseWrongTypes(command, options);
   refuseConflicts(options);
   if (command === 'evaluate' && listOfSamples(options.sample).length > 1) {
-    throw new UsageError('sample must be given only once to run a model.');
+    throw new WrongValueError('sample', 'given only once to run a model');
   }
   const { inputShape, chunkSize } = options;
   return {

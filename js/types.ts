@@ -85,14 +85,30 @@ export interface OptimizeOptions extends CheckOptions {
   nodes?: boolean;
 }
 
+/** An option's value in a remedy. `null` stands for what you have to choose, and `false` says to leave the option out. */
+export type RemedyValue = string | number | boolean | null | RemedyValue[] | { [input: string]: RemedyValue };
+
+/** A way round a problem, as options to call again with. */
+export interface Remedy {
+  options: Partial<Record<keyof OptimizeOptions, RemedyValue>>;
+  /** What that does, such as "write ONNX instead". */
+  purpose: string;
+}
+
 export interface Diagnostic {
   /** Stable; see docs/diagnostics.md. */
   id: string;
   severity: 'error' | 'warning' | 'info';
   /** What is wrong. */
   message: string;
-  /** What to do about it. */
+  /** What to do about it, in words. It spells the `remedies` as the command line's flags. */
   hint?: string;
+  /** Alternatives, the best first. */
+  remedies?: Remedy[];
+  /** With `remedies`: the rest of the `hint`, for those who word the remedies themselves. */
+  advice?: string;
+  /** The facts of the message that a program may need; see docs/diagnostics.md. */
+  values?: Record<string, unknown>;
   file?: string;
   /** The op's type. */
   op?: string;

@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { readFileSync } from 'node:fs';
+import { WrongValueError } from '../errors.js';
 import { ModelError, UsageError, listPasses } from '../node.js';
 import { parseInvocation } from './arguments.js';
 import { type Outcome, perform } from './commands.js';
@@ -41,7 +42,8 @@ function exitCodeAfter(cause: unknown): number {
     return 1;
   }
   if (!(cause instanceof UsageError)) throw cause;
-  const message = cause.message.replace(/^\w+(?= must be)/, flagOf);
+  const message =
+    cause instanceof WrongValueError ? `${flagOf(cause.option)} must be ${cause.expected}.` : cause.message;
   console.error(`error: ${printable(message)}\nRun paddlejs-opt --help for the usage.`);
   return 2;
 }

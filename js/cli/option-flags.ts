@@ -4,6 +4,8 @@ import type { parseArgs } from 'node:util';
 import { UsageError, orUsageError } from '../errors.js';
 import type { OptimizeOptions } from '../types.js';
 
+export { flagOf } from '../remedies.js';
+
 export const OPTION_FLAGS = {
   'input-shape': { type: 'string', multiple: true },
   'input-value': { type: 'string', multiple: true },
@@ -21,10 +23,6 @@ export const OPTION_FLAGS = {
 } as const;
 
 type Flags = ReturnType<typeof parseArgs<{ options: typeof OPTION_FLAGS }>>['values'];
-
-/** The flag gives one input's values, and the option holds those of all. */
-export const flagOf = (option: string): string =>
-  option === 'inputValues' ? '--input-value' : `--${option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 
 const listOf = (words?: string[]) => words?.flatMap((word) => word.split(',')).filter(Boolean);
 const toNumber = (word: string) => Number(word.trim() || NaN);

@@ -2,6 +2,7 @@
 // files, and modules are the one thing that it documents a way to load from another subpackage.
 import partLoader from '#part-loader';
 import { ModelError } from '../errors.js';
+import { withFullHint } from '../remedies.js';
 import type { PackageReport, Report } from '../types.js';
 import { toBase64 } from './base64.js';
 import { encodeUtf8 } from './utf8.js';
@@ -55,8 +56,15 @@ ${requires.map((call) => `  () => ${call},\n`).join('')}] }, options);
 function refuseOversized(bytes: number, { diagnostics }: Report): void {
   if (bytes <= ALL_PACKAGES) return;
   const message = `the output takes ${bytes} bytes, and all of a mini-program's packages may hold ${ALL_PACKAGES}`;
-  const hint = 'Use a narrower --precision, or --target web and a server.';
-  throw new ModelError([...diagnostics, { id: 'miniprogram-too-large', severity: 'error', message, hint }]);
+  const remedies = [
+    { options: { precision: 'int8' }, purpose: 'make the weights smaller' },
+    { options: { target: 'web' }, purpose: 'load the model from a server' },
+  ];
+  const values = { limit: ALL_PACKAGES };
+  throw new ModelError([
+    ...diagnostics,
+    withFullHint({ id: 'miniprogram-too-large', severity: 'error', message, values, remedies }),
+  ]);
 }
 
 /** `source` holds model.json and then its chunks, in order. */

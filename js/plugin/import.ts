@@ -3,7 +3,8 @@ import { dirname, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { OPTION_FLAGS, flagOf, optionsOf } from '../cli/option-flags.js';
 import { UsageError, orUsageError } from '../errors.js';
-import type { OptimizeOptions } from '../types.js';
+import { hintFor } from '../remedies.js';
+import type { Diagnostic, OptimizeOptions } from '../types.js';
 import { isListOf, isRecord } from '../value-kinds.js';
 
 const MODEL_OPTIONS = [
@@ -53,6 +54,13 @@ export function checkPluginOptions(options: PluginOptions): void {
     const isAccepted = isText(value) || (name === 'sample' && isListOf(value, isText));
     if (!isAccepted) throw new UsageError(`${name} must be a string.`);
   }
+}
+
+/** Words the remedies as parts of an import's query, and leaves out those that an import cannot ask for. */
+export function withQueryHint(diagnostic: Diagnostic): Diagnostic {
+  const asQuery = (option: string, value: string) =>
+    MODEL_OPTIONS.some((known) => known === option) ? `&${option}${value && `=${value}`}` : undefined;
+  return { ...diagnostic, hint: hintFor(diagnostic, asQuery) };
 }
 
 export function splitQuery(id: string): [path: string, query: string] {

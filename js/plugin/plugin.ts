@@ -4,7 +4,7 @@ import type { UnpluginBuildContext, UnpluginOptions } from 'unplugin';
 import { diagnosticsText, printable } from '../cli/text.js';
 import type { Diagnostic } from '../types.js';
 import { type BuiltModel, type ModelAssets, buildModel } from './build-model.js';
-import { MODEL_IMPORT, type PluginOptions, checkPluginOptions, splitQuery } from './import.js';
+import { MODEL_IMPORT, type PluginOptions, checkPluginOptions, splitQuery, withQueryHint } from './import.js';
 
 export interface Emitted {
   /** The path of model.json in the output folder, if the plugin's own `publicPath` can be used with it. */
@@ -49,7 +49,8 @@ export function createPlugin(options: PluginOptions = {}, adapter: Adapter): Unp
         if (adapter.watch) adapter.watch(this, id, sources);
         else for (const source of sources) this.addWatchFile(source);
 
-        const describe = (some: Diagnostic[]) => `${printable(splitQuery(request)[0])}\n${diagnosticsText(some)}`;
+        const describe = (some: Diagnostic[]) =>
+          `${printable(splitQuery(request)[0])}\n${diagnosticsText(some.map(withQueryHint))}`;
         for (const warning of diagnostics.filter(({ severity }) => severity === 'warning')) {
           this.warn(describe([warning]));
         }

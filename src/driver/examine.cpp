@@ -93,7 +93,8 @@ Status check_into(const Request& request, Response& response) {
   response.before = loaded.model.source;
   if (loaded.paddlejs && faults.empty()) return kOk;
   if (const int64_t bytes = loaded.model.source.weight_bytes; bytes > limits::kWeightBytes) {
-    return error("limit-exceeded", cat("the weights have ", bytes, " bytes; the limit is ", limits::kWeightBytes));
+    return limit_exceeded(cat("the weights have ", bytes, " bytes; the limit is ", limits::kWeightBytes),
+                          limits::kWeightBytes);
   }
 
   Diagnostics obstacles = try_converting(request, loaded, response.after);

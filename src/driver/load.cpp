@@ -89,8 +89,8 @@ Result<ModelFile> find_model_file(const InputFiles& files) {
     if (!best || file || (!*best && best->problem().id == "wrong-format")) best = std::move(file);
   }
   if (models.size() > 1) {
-    return error("several-models", cat("there are several models: ", models),
-                 "Name the file of the one that you mean.");
+    return error("several-models", cat("there are several models: ", models), "Name the file of the one that you mean.")
+        .noting("files", models);
   }
   if (best && (*best || best->problem().id != "wrong-format")) return std::move(*best);
   const auto mistaken = std::ranges::max_element(kinds, {}, &FileKinds::value_type::second);

@@ -58,9 +58,11 @@ void report_passes(const Request& request, const PassContext& context, Response&
 
 Status require_weights(const Request& request, const Loaded& loaded) {
   if (loaded.model.has_weights) return kOk;
-  const auto refusal = [](std::string_view what) {
-    return error("weights-needed", cat(what, " without its weights"), "Give the weights, and leave out --graph-only.");
+  const auto refusal = [&](std::string_view what) {
+    const Diagnostic problem = error("weights-needed", cat(what, " without its weights"), "Give the weights too.");
+    return request.read.graph_only ? problem.with(remedy::read_weights()) : problem;
   };
+  if (writes_onnx(request)) return refusal("a model cannot be written as ONNX");
   if (request.verify) return refusal("a model cannot be verified");
   if (request.precision != paddlejs::Width::kFloat) return refusal("a model cannot be packed");
   if (request.for_miniprogram) return refusal("a model cannot be written for a mini-program");

@@ -34,8 +34,10 @@ void Pipeline::transform(int64_t budget) {
 std::optional<Written> Pipeline::write(Diagnostics& diagnostics) const {
   const Model& model = loaded_.model;
   if (model.graph.op_id_limit() > context_.op_budget) {
-    diagnostics.push_back(error("limit-exceeded", cat("rewriting it would add more than ", limits::kAddedOps, " ops"),
-                                "Use a smaller --input-shape, or write ONNX (-o model.onnx)."));
+    diagnostics.push_back(
+        limit_exceeded(cat("rewriting it would add more than ", limits::kAddedOps, " ops"), limits::kAddedOps)
+            .with(remedy::smaller_input())
+            .with(remedy::write_onnx()));
     return std::nullopt;
   }
   if (writes_onnx(request_)) return onnx::write_model(model, {request_.opset, request_.read.list_nodes}, diagnostics);

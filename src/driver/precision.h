@@ -1,4 +1,4 @@
-// --precision and --max-error: the step after writing.
+// Narrower weights: the step after writing.
 #pragma once
 
 #include "driver/load.h"

@@ -15,10 +15,12 @@ Result<Tensor> fitted(const Tensor& sample, const Value& input) {
   if (is_flat || std::ranges::equal(given, input.shape(), may_equal)) {
     return sample.reshaped(is_flat ? input.shape() : given).cast(input.dtype());
   }
-  return about_tensor(input.name, error("wrong-sample",
-                                        cat("the sample is ", sample.shape(), ", but the input ", quoted(input.name),
-                                            " is ", shape_text(input.shape())),
-                                        "Give a sample of that shape, or the sample's shape as --input-shape."));
+  return about_tensor(input.name,
+                      error("wrong-sample",
+                            cat("the sample is ", sample.shape(), ", but the input ", quoted(input.name), " is ",
+                                shape_text(input.shape())),
+                            "Give a sample of that shape.")
+                          .with(remedy::input_shape("give the model the shape of the sample", sample.shape())));
 }
 
 }  // namespace
@@ -26,9 +28,9 @@ Result<Tensor> fitted(const Tensor& sample, const Value& input) {
 Result<std::vector<Tensor>> sample_inputs(const Graph& graph, const std::optional<Tensor>& sample) {
   constexpr int64_t kOpenSide = 96;
   if (const double steps = evaluation_steps(graph); steps > limits::kEvaluationSteps) {
-    return error("limit-exceeded",
-                 cat("evaluating it takes ", steps, " steps; the limit is ", limits::kEvaluationSteps),
-                 "Use a smaller --input-shape.");
+    return limit_exceeded(cat("evaluating it takes ", steps, " steps; the limit is ", limits::kEvaluationSteps),
+                          limits::kEvaluationSteps)
+        .with(remedy::smaller_input());
   }
   std::vector<Tensor> tensors;
   for (const Value* input : graph.inputs()) {

@@ -48,10 +48,14 @@ Status read_options(const Json& json, Request& request) {
   for (const std::string_view name : names_in(member(&json, "disable"))) {
     const auto pass = std::ranges::find(passes, name, &Pass::name);
     if (pass == passes.end() || pass->required) {
+      Names optional;
+      for (const Pass& each : passes) {
+        if (!each.required) optional.emplace_back(each.name);
+      }
       return error("wrong-option",
                    pass == passes.end() ? cat("there is no pass ", quoted(name))
                                         : cat("the pass ", name, " cannot be turned off"),
-                   "`paddlejs-opt --help` lists the passes.");
+                   cat("These can be turned off: ", optional, "."));
     }
     request.disabled_passes.emplace(name);
   }
@@ -105,6 +109,14 @@ void write_diagnostic(JsonWriter& json, const Diagnostic& diagnostic) {
     if (!text->empty()) json.field(key, *text);
   }
   if (diagnostic.fixable) json.field("fixable", *diagnostic.fixable);
+  if (diagnostic.values.json != Datum().json) json.field("values", RawJson{diagnostic.values.json});
+  if (!diagnostic.remedies.empty()) {
+    json.key("remedies").begin_array();
+    for (const auto& [option, purpose, value] : diagnostic.remedies) {
+      json.object({{"purpose", purpose}, {"options", RawJson{Datum().add(option, value).json}}});
+    }
+    json.end_array();
+  }
   json.end_object();
 }
 

@@ -107,7 +107,8 @@ class Verifier {
                                 cat("the tensor ", quoted(*comparison.first_mismatch),
                                     " is the first that differs, by ", comparison.verification.difference,
                                     " of its largest value; it was changed by ", TRY(find_culprit())),
-                                "This is a fault in paddlejs-opt: please report it. --disable turns a pass off."));
+                                "This is a fault in paddlejs-opt: please report it.")
+                              .with({"disable", "turn the pass off"}));
     }
     if (std::optional<Diagnostic> gap = expected_.unevaluated ? expected_.unevaluated : actual.unevaluated) {
       comparison.verification.complete = false;
@@ -117,9 +118,9 @@ class Verifier {
       diagnostics.push_back(*gap);
     }
     if (writes_onnx(request_)) {
-      diagnostics.push_back(info("verify-before-export",
-                                 "the optimized graph was verified, but not the ONNX file that was written from it",
-                                 "To test the file, run it in ONNX Runtime and compare with `paddlejs-opt run`."));
+      diagnostics.push_back(info(
+          "verify-before-export", "the optimized graph was verified, but not the ONNX file that was written from it",
+          "To test the file, run it in ONNX Runtime and compare with the reference evaluator's answer."));
     }
     return comparison.verification;
   }

@@ -1,4 +1,4 @@
-// --verify: does the output give the input's answers, in its outputs and in every inner tensor that it kept?
+// Does the output give the input's answers, in its outputs and in every inner tensor that it kept?
 #pragma once
 
 #include "driver/request.h"

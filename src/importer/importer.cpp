@@ -44,7 +44,7 @@ Result<std::vector<size_t>> Importer::schedule(const Names& outputs) const {
     const Definition* definition = definition_for(name, ops_.size());
     if (!definition) {
       return about_tensor(name, error("undefined-tensor", cat("no op computes the output ", quoted(name)),
-                                      "`paddlejs-opt inspect --json` lists the tensors."));
+                                      "The nodes that `inspect` gives as JSON name every tensor."));
     }
     if (definition->writer != kGiven) stack.push_back(definition->writer);
   }

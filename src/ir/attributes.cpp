@@ -132,7 +132,7 @@ Diagnostic mistyped_attribute(Word name, const Attribute& given, const Attribute
 
 Status check_attribute_count(size_t count) {
   if (count <= limits::kAttributes) return kOk;
-  return error("limit-exceeded", cat("it has ", count, " attributes; the limit is ", limits::kAttributes));
+  return limit_exceeded(cat("it has ", count, " attributes; the limit is ", limits::kAttributes), limits::kAttributes);
 }
 
 }  // namespace pdopt

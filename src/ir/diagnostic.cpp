@@ -14,6 +14,18 @@ Diagnostic with_severity(Severity severity, std::string_view id, std::string_vie
 
 }  // namespace
 
+Diagnostic Diagnostic::with(const Remedy& remedy) const {
+  Diagnostic copy = *this;
+  copy.remedies.push_back(remedy);
+  return copy;
+}
+
+Diagnostic Diagnostic::noting(std::string_view name, const Datum& value) const {
+  Diagnostic copy = *this;
+  copy.values.add(name, value);
+  return copy;
+}
+
 Diagnostic error(std::string_view id, std::string_view message, std::string_view hint) {
   return with_severity(Severity::kError, id, message, hint);
 }
@@ -24,6 +36,10 @@ Diagnostic warning(std::string_view id, std::string_view message, std::string_vi
 
 Diagnostic info(std::string_view id, std::string_view message, std::string_view hint) {
   return with_severity(Severity::kInfo, id, message, hint);
+}
+
+Diagnostic limit_exceeded(std::string_view message, const Datum& limit) {
+  return error("limit-exceeded", message).noting("limit", limit);
 }
 
 Diagnostic in_file(std::string_view file, Diagnostic diagnostic) {

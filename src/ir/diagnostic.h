@@ -7,6 +7,7 @@
 #include <variant>
 #include <vector>
 
+#include "ir/remedy.h"
 #include "ir/text.h"
 
 namespace pdopt {
@@ -16,12 +17,18 @@ enum class Severity : uint8_t { kError, kWarning, kInfo };
 struct Diagnostic {
   std::string id;       // Stable, and listed in docs/diagnostics.md.
   std::string message;  // What is wrong.
-  std::string hint;     // What to do about it.
+  std::string hint;     // Advice that is not a matter of options. It names no option and no flag.
   Severity severity = Severity::kError;
   std::string file;
   std::string op;  // The op's type.
   std::string tensor;
-  std::optional<bool> fixable;  // Set by `check`: whether optimizing mends it.
+  std::optional<bool> fixable;   // Set by `check`: whether optimizing mends it.
+  std::vector<Remedy> remedies;  // Alternatives, the best first.
+  Datum values;                  // The facts of the message that a program may need, by name.
+
+  // These chain: `error(...).with(remedy::write_onnx()).noting("limit", 4096)`.
+  [[gnu::cold]] Diagnostic with(const Remedy& remedy) const;
+  [[gnu::cold]] Diagnostic noting(std::string_view name, const Datum& value) const;
 };
 
 using Diagnostics = std::vector<Diagnostic>;
@@ -30,6 +37,8 @@ using Diagnostics = std::vector<Diagnostic>;
 [[gnu::cold]] Diagnostic error(std::string_view id, std::string_view message, std::string_view hint = {});
 [[gnu::cold]] Diagnostic warning(std::string_view id, std::string_view message, std::string_view hint = {});
 [[gnu::cold]] Diagnostic info(std::string_view id, std::string_view message, std::string_view hint = {});
+
+[[gnu::cold]] Diagnostic limit_exceeded(std::string_view message, const Datum& limit);
 
 // Says where the problem is, both in the fields and at the start of the message.
 [[gnu::cold]] Diagnostic in_file(std::string_view file, Diagnostic diagnostic);

@@ -27,7 +27,7 @@ Result<Bytes> InputFiles::read(const std::string& name, int64_t limit) const {
   const auto found = sizes.find(name);
   if (found == sizes.end()) return in_file(name, error("missing-file", "this file is missing"));
   if (found->second > limit) {
-    return in_file(name, error("limit-exceeded", cat("it has ", found->second, " bytes; the limit is ", limit)));
+    return in_file(name, limit_exceeded(cat("it has ", found->second, " bytes; the limit is ", limit), limit));
   }
   Bytes bytes = TRY(read_start(name, found->second));
   if (const Status real = refuse_stand_ins(bytes.text()); !real) return in_file(name, real.problem());

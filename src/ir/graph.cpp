@@ -82,6 +82,7 @@ Op* Graph::add_op(OpSpec spec, const OpDef* def, std::vector<TensorType> result_
   static_cast<OpSpec&>(*op) = std::move(spec);
   op->id = ops_.size() - 1;
   op->def = def;
+  if (op->origin == kNoOrigin) op->origin = origin_;
   for (size_t i = 0; i < op->inputs.size(); ++i) link(op, i);
   for (TensorType& type : result_types) op->results.emplace_back(add_value(std::move(type), {}))->producer = op;
   return op;
@@ -139,20 +140,21 @@ void Graph::replace_uses(Value* old_value, Value* new_value) {
   }
 }
 
-void Graph::erase_if_unused(Op* op) {
+void Graph::erase_if_unused(Op* op, std::vector<const Op*>* erased) {
   std::vector<Op*> candidates{op};
   while (!candidates.empty()) {
     Op* candidate = candidates.back();
     candidates.pop_back();
     if (!candidate || !is_unused(candidate)) continue;
     candidate->erased = true;
+    if (erased) erased->push_back(candidate);
     for (const Operand& operand : candidate->inputs) {
       unlink(operand);
       if (!operand.value->uses.empty()) continue;
       operand.value->data.reset();  // Frees a weight that a rewrite has replaced.
       candidates.push_back(operand.value->producer);
     }
-    static_cast<OpSpec&>(*candidate) = {};
+    static_cast<OpSpec&>(*candidate) = {.origin = candidate->origin};
   }
 }
 

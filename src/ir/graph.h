@@ -17,6 +17,10 @@ class Graph;
 struct Op;
 struct OpDef;
 
+// Which op of the source file an op stands for: an index into the nodes of the file's Summary.
+using Origin = uint32_t;
+inline constexpr Origin kNoOrigin = UINT32_MAX;
+
 struct Use {
   Op* op;
   uint32_t operand;  // Index into the op's inputs.
@@ -63,6 +67,8 @@ struct OpSpec {
   // The bodies of a loop or a branch. A block sees nothing of the graph around it: what it needs from there is among
   // the op's inputs, and comes in as the block's own inputs. Copies of a spec share their blocks.
   std::vector<std::shared_ptr<Graph>> blocks;
+  // A copy of a spec keeps it. A new spec gets the graph's current one.
+  Origin origin = kNoOrigin;
 
   template <std::same_as<OpType>... Types>
   bool is(Types... types) const {
@@ -107,6 +113,8 @@ class Graph {
   // An output is a "fetch" op, so that it is a use like any other and keeps its name through every rewrite.
   void add_output(Name name, Value* value);
   void clear_outputs();
+  // For the ops that are added from now on.
+  void set_origin(Origin origin) { origin_ = origin; }
   int64_t new_symbol() { return (*next_symbol_)--; }
   // An empty graph for a block of one of these ops. A symbol stands for the same size in both.
   std::shared_ptr<Graph> new_block() const;
@@ -116,14 +124,15 @@ class Graph {
   size_t value_id_limit() const { return values_.size(); }
   size_t op_id_limit() const { return ops_.size(); }
   Op* op_with_id(size_t id) { return &ops_[id]; }
+  const Op* op_with_id(size_t id) const { return &ops_[id]; }
 
   // The ops that the outputs need, each after its inputs. The order depends on nothing but the graph's structure.
   std::vector<Op*> sorted_ops() const;
 
   void set_operand(Op* op, size_t operand, Value* value);
   void replace_uses(Value* old_value, Value* new_value);
-  // Erases the op if none of its results is used, and then whatever only it used.
-  void erase_if_unused(Op* op);
+  // Erases the op if none of its results is used, and then whatever only it used. Lists them all in `erased`.
+  void erase_if_unused(Op* op, std::vector<const Op*>* erased = nullptr);
   void erase_unused_ops();
 
  private:
@@ -133,13 +142,11 @@ class Graph {
   std::deque<Op> ops_;
   Values inputs_;
   std::vector<Op*> outputs_;
+  Origin origin_ = kNoOrigin;
   std::shared_ptr<int64_t> next_symbol_ = std::make_shared<int64_t>(kFirstSymbol);
 };
 
 inline constexpr AttributeKey<std::string> kOutputName{"name"};
 inline Name output_name(const Op* fetch) { return fetch->attrs[kOutputName]; }
-
-// One line an op, for tests and debugging: `%1 = relu(X=%0) : float32[1,4]`.
-std::string graph_text(const Graph& graph);
 
 }  // namespace pdopt

@@ -1,6 +1,6 @@
-#include <unordered_map>
+#include "ir/graph_text.h"
 
-#include "ir/graph.h"
+#include <unordered_map>
 
 namespace pdopt {
 

@@ -47,10 +47,15 @@ struct Model {
   std::vector<UnreadWeight> unread_weights;
   // Top-level keys of a Paddle.js file that are written back as they are.
   Attributes kept_keys;
+  // The ops of `source.nodes` that the graph was built from.
+  std::vector<Origin> needed_ops;
+
+  // A reader calls this before it adds the ops that stand for one of `source.nodes`.
+  void begin_source_op(Origin origin) { graph.set_origin(needed_ops.emplace_back(origin)); }
 };
 
 // The shape of one input: what the file declares (kUnknown where open), overridden and completed by the options.
-Result<Shape> choose_input_shape(Name name, const Shape& declared, const ReadOptions& options);
+Result<Shape> choose_input_shape(Name name, const Shape& declared, const ReadOptions& options, bool has_others = false);
 // Refuses input shapes that are given for no input of the model.
 Status check_input_names(const Names& names, const ReadOptions& options);
 

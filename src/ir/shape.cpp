@@ -94,7 +94,8 @@ std::string shape_text(const Shape& shape) {
 
 Status check_shape_limits(const Shape& shape) {
   if (rank(shape) > limits::kRank) {
-    return error("limit-exceeded", cat("its shape has ", shape.size(), " dimensions; the limit is ", limits::kRank));
+    return limit_exceeded(cat("its shape has ", shape.size(), " dimensions; the limit is ", limits::kRank),
+                          limits::kRank);
   }
   double at_least = 1;
   for (const int64_t dim : shape) at_least *= static_cast<double>(std::max<int64_t>(dim, 1));

@@ -16,12 +16,24 @@ struct NamedType {
   TensorType type;
 };
 
+// What became of an op of the source file.
+struct Fate {
+  enum class Kind : uint8_t { kKept, kRemoved, kFolded, kFused };
+
+  Kind kind = Kind::kKept;
+  // The pass that did it, or that first gave a kept op another form. Empty if it was the reader or the writer.
+  std::string_view pass;
+  Origin into = kNoOrigin;  // The kept op that a fused one is now part of.
+};
+
 // An op, for drawing. It is linked to others by the names of its tensors.
 struct Node {
   Word type;
   std::vector<NamedType> inputs;
   std::vector<NamedType> outputs;
   Attributes attrs;
+  Origin origin = kNoOrigin;  // For an op that was written.
+  std::optional<Fate> fate;   // For an op that was read.
 };
 
 struct Summary {

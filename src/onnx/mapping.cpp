@@ -71,8 +71,14 @@ Wire Mapping::number(AttributeKey<double> attribute, DType dtype) const {
   return reshape(cast(wires_[operands.front()->id], dtype), Ints{});
 }
 
-Wire Mapping::refuse(std::string_view why, std::string_view hint) {
-  diagnostics.push_back(error("unsupported-op", why, hint));
+Wire Mapping::refuse(std::string_view why, const Remedy& remedy) {
+  refuse(why);
+  diagnostics.back().remedies.push_back(remedy);
+  return {};
+}
+
+Wire Mapping::refuse(std::string_view why) {
+  diagnostics.push_back(error("unsupported-op", why));
   return {};
 }
 

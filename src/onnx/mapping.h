@@ -34,7 +34,8 @@ class Mapping {
   bool is_open(Word attribute) const;
 
   // Gives an empty wire, so that a mapper can end with `return m.refuse(...)`.
-  Wire refuse(std::string_view why, std::string_view hint = {});
+  Wire refuse(std::string_view why);
+  Wire refuse(std::string_view why, const Remedy& remedy);
   // For an op with several results. Gives the first.
   Wire give(Wires all);
 

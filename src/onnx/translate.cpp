@@ -64,10 +64,9 @@ class Translator {
   Wires mapped(const Op& op) {
     const Mapper mapper = op.def ? find_mapper(op.type) : nullptr;
     if (!mapper) {
-      report(op, error("unsupported-op",
-                       is_control_flow(op.name()) ? "control flow cannot be exported to ONNX"
-                                                  : "this op cannot be exported to ONNX",
-                       "Cut the model before it with --outputs, and do the rest in JavaScript."));
+      report(op, error("unsupported-op", is_control_flow(op.name()) ? "control flow cannot be exported to ONNX"
+                                                                    : "this op cannot be exported to ONNX")
+                     .with(remedy::cut_before()));
       return {};
     }
     if (warns_of_attributes_) warn_of_unknown_attributes(op);

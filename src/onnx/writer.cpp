@@ -38,7 +38,7 @@ Summary summarize(const Network& network, const Wires& constants, int64_t file_b
 std::optional<Written> write_model(const Model& model, const WriteOptions& options, Diagnostics& diagnostics) {
   if (!model.has_weights) {
     diagnostics.push_back(error("weights-needed", "an ONNX file holds its weights, and this model's were not read",
-                                "Give the weights too, and leave out --graph-only."));
+                                "Give the weights too."));
   }
   Network network(options.opset);
   translate(model.graph, network, diagnostics);

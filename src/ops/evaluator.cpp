@@ -55,9 +55,9 @@ Result<std::vector<Tensor>> evaluate_op(const Op& op, const LiveTensors& live) {
   int64_t needed = live.bytes();
   for (const Value* result : op.results) needed += std::max<int64_t>(byte_size(result->type), 0);
   if (needed > limits::kEvaluationBytes) {
-    return error("limit-exceeded",
-                 cat("evaluating it needs ", needed, " bytes; the limit is ", limits::kEvaluationBytes),
-                 "Use a smaller --input-shape.");
+    return limit_exceeded(cat("evaluating it needs ", needed, " bytes; the limit is ", limits::kEvaluationBytes),
+                          limits::kEvaluationBytes)
+        .with(remedy::smaller_input());
   }
   return run_op(op, inputs);
 }

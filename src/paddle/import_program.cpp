@@ -33,6 +33,7 @@ class ProgramImporter {
     TRY(define_inputs(needed));
     TRY(define_weights(needed, values));
     for (const size_t index : order) {
+      model_.begin_source_op(index);
       if (const Status added = add_op(importer_, program_, index); !added) return with_size_hint(added.problem());
     }
     model_.dead_ops = std::ssize(program_.ops) - std::ssize(order);
@@ -90,14 +91,8 @@ class ProgramImporter {
     TRY(check_declared(name, declared));
     Shape offered = declared->shape;
     if (open_size_ && !offered.empty()) std::replace(offered.begin() + 1, offered.end(), kUnknown, *open_size_);
-    const Result<Shape> shape = choose_input_shape(name, offered, options);
-    if (!shape) {
-      Diagnostic problem = shape.problem();
-      constexpr std::string_view kFlag = "--input-shape ";
-      const size_t flag = problem.hint.find(kFlag);
-      if (has_others && flag != std::string::npos) problem.hint.insert(flag + kFlag.size(), cat(name, ":"));
-      return problem;
-    }
+    const Result<Shape> shape = choose_input_shape(name, offered, options, has_others);
+    if (!shape) return shape.problem();
     if (!std::ranges::equal(*shape, declared->shape, may_equal)) exported_for_ = declared->shape;
     for (size_t axis = 1; axis < shape->size(); ++axis) resized_ |= !may_equal((*shape)[axis], declared->shape[axis]);
     Value* input = model_.graph.add_input(name, {declared->in_graph().dtype, *shape});
@@ -140,7 +135,7 @@ class ProgramImporter {
     if (problem.id != "invalid-op" || !problem.hint.empty() || options_.input_shapes.empty()) return problem;
     problem.hint = exported_for_ ? cat("The model was exported for ", shape_text(*exported_for_),
                                        ", and may work at no other size.")
-                                 : "The model may not work at this --input-shape. Many need multiples of 32.";
+                                 : "The model may not work at this input size. Many need multiples of 32.";
     return problem;
   }
 

@@ -13,7 +13,7 @@ namespace {
 
 Status check_program(const Program& program) {
   if (std::ssize(program.ops) > limits::kOps) {
-    return error("limit-exceeded", cat("it has ", program.ops.size(), " ops; the limit is ", limits::kOps));
+    return limit_exceeded(cat("it has ", program.ops.size(), " ops; the limit is ", limits::kOps), limits::kOps);
   }
   for (const OpDesc& op : program.ops) {
     const Status few = check_attribute_count(op.attrs.size() + op.inputs.size());  // An input may stand for one.
@@ -29,9 +29,9 @@ Status check_program(const Program& program) {
 Result<WeightValues> load_weights(const Program& program, const std::string& name, const InputFiles& files,
                                   const ReadOptions& options) {
   if (options.graph_only && !options.weights_optional) {
-    return error("weights-needed",
-                 "a Paddle model cannot be converted without its weights, so --graph-only cannot apply",
-                 "Leave it out, and give the model's parameters too. `inspect` and `check` work without them.");
+    return error("weights-needed", "a Paddle model cannot be converted without its weights",
+                 "Give the model's parameters too. `inspect` and `check` work without them.")
+        .with(remedy::read_weights());
   }
   if (options.graph_only || program.weights.empty()) return WeightValues();
   const WeightFiles where = options.params_file.empty()

@@ -35,8 +35,8 @@ Diagnostic explain_side_result(const Program& program, Diagnostic problem) {
     for (const Slot& slot : op.outputs) {
       if (std::ranges::count(slot.tensors, problem.tensor) == 0) continue;
       return in_op(op.type, problem.tensor,
-                   error("unsupported-op", cat("its result ", slot.name, " is needed, which is not supported"),
-                         cat("Cut the model before it is used, for example with --outputs ", result_names(op))));
+                   error("unsupported-op", cat("its result ", slot.name, " is needed, which is not supported"))
+                       .with(remedy::cut_before(result_names(op))));
     }
   }
   return problem;

@@ -22,7 +22,7 @@ bool fold_into_consumer(Rewriter& rewriter, Op& op);
 bool merge_duplicate_weights(Rewriter& rewriter, Op& op);
 bool merge_duplicate_ops(Rewriter& rewriter, Op& op);
 
-// The one ordered list. It feeds the pipeline, --help, the page's switches and the docs.
+// The one ordered list. It feeds the pipeline, the help text, the page's switches and the docs.
 std::span<const Pass> neutral_passes();
 
 // Runs them until nothing changes.

@@ -6,6 +6,7 @@
 #include <iterator>
 
 #include "driver/commands.h"
+#include "ir/graph_text.h"
 #include "ops/builder.h"
 
 namespace pdopt::testing {

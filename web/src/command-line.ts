@@ -13,8 +13,10 @@ function shapeWords(shapes: NonNullable<OptimizeOptions['inputShape']>): string[
   return Object.entries(shapes as Record<string, number[]>).map(([name, sizes]) => `${name}:${sizes.join()}`);
 }
 
-function flagsFor({ inputShape, ...options }: OptimizeOptions): string[] {
+function flagsFor({ inputShape, inputValues = {}, ...options }: OptimizeOptions): string[] {
   const flags = shapeWords(inputShape ?? {}).map((word) => flag('--input-shape', word));
+  for (const [name, values] of Object.entries(inputValues))
+    flags.push(flag('--input-value', `${name}=${values.join()}`));
   for (const [option, value] of Object.entries(
     options as Record<string, string | number | true | string[] | undefined>,
   )) {

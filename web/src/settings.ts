@@ -8,6 +8,7 @@ export interface Settings {
   maxError: string;
   opset: string;
   inputShape: string;
+  inputValues: string;
   outputs: string;
   allowOp: string;
   verify: boolean;
@@ -17,7 +18,7 @@ export interface Settings {
 }
 
 /** The settings that mean nothing for another model. */
-export const FOR_NEW_MODEL = { inputShape: '', outputs: '', allowOp: '', entry: undefined };
+export const FOR_NEW_MODEL = { inputShape: '', inputValues: '', outputs: '', allowOp: '', entry: undefined };
 
 export const DEFAULT_SETTINGS: Settings = {
   ...FOR_NEW_MODEL,
@@ -51,6 +52,16 @@ function parseShapes(text: string): OptimizeOptions['inputShape'] {
   return Object.fromEntries(parts.map(named));
 }
 
+/** "NAME=VALUES" for each input, with semicolons between. */
+function parseValues(text: string): OptimizeOptions['inputValues'] {
+  const named = (part: string): [string, number[]] => {
+    const equals = part.lastIndexOf('=');
+    return [part.slice(0, Math.max(equals, 0)).trim(), parseNames(part.slice(equals + 1)).map(Number)];
+  };
+  const parts = text.split(';').filter((part) => part.trim());
+  return parts.length > 0 ? Object.fromEntries(parts.map(named)) : undefined;
+}
+
 export const parseNames = (text: string): string[] => text.split(/[,，]/).flatMap((name) => name.trim() || []);
 
 /** Holds only what differs from the library's defaults and applies to the target. */
@@ -58,6 +69,7 @@ export function optionsFor(settings: Settings): OptimizeOptions {
   const { target, precision } = settings;
   const common = {
     inputShape: parseShapes(settings.inputShape),
+    inputValues: parseValues(settings.inputValues),
     outputs: unlessEmpty(parseNames(settings.outputs)),
     disable: unlessEmpty(settings.disabled),
     verify: settings.verify || undefined,

@@ -51,7 +51,7 @@ int64_t overhang(const Mapping& m, const Window& window, int64_t side) {
 Wire map_transposed_conv(Mapping& m) {
   Windows windows = windows_of(m, m.shape("Filter"));
   if (has_open_padding(windows)) {
-    return m.refuse("its SAME padding depends on the size of its input, which is open", "Fix it with --input-shape.");
+    return m.refuse("its SAME padding depends on the size of its input, which is open", {"inputShape", "fix the size"});
   }
   Ints output_padding(2);
   Ints border(8);

@@ -47,7 +47,7 @@ Wire is_kept(const Mapping& m, Wire images, Wire scores) {
 Wire map_nms(Mapping& m) {
   const double threshold = m.attrs[attr::nms_threshold];
   if (m.attrs[attr::nms_eta] < 1 && threshold > 0.5) {
-    return m.refuse("ONNX has no threshold that adapts (nms_eta below 1)", "Cut the model before it with --outputs.");
+    return m.refuse("ONNX has no threshold that adapts (nms_eta below 1)", remedy::cut_before());
   }
   if (threshold < 0) return m.refuse("ONNX has no nms_threshold below 0");
   if (!m.attrs[attr::normalized]) {

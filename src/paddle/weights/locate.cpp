@@ -43,7 +43,8 @@ Result<WeightFiles> locate_weights(const Program& program, const std::string& mo
   others.resize(std::min<size_t>(others.size(), 5));
   return error("several-params",
                cat("several files could hold its weights, among them ", Names(others.begin(), others.end())),
-               cat("Name the right one ", stem_of(model_file), ".pdiparams, or give it with --paramPath."));
+               cat("Name the right one ", stem_of(model_file), ".pdiparams."))
+      .noting("files", Names(others.begin(), others.end()));
 }
 
 Diagnostic explain_missing_weights(const std::string& model_file, const InputFiles& files) {

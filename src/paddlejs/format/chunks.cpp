@@ -92,7 +92,8 @@ Result<std::vector<StoredTensor>> read_stored(const InputFiles& files, const std
   int64_t in_memory = 0;
   for (const Extent& extent : extents) in_memory += byte_size({DType::kFloat32, extent.var->shape});
   if (in_memory > limits::kWeightBytes) {
-    return error("limit-exceeded", cat("the weights take ", in_memory, " bytes; the limit is ", limits::kWeightBytes));
+    return limit_exceeded(cat("the weights take ", in_memory, " bytes; the limit is ", limits::kWeightBytes),
+                          limits::kWeightBytes);
   }
   const int64_t needed = chunked_bytes(document);
   std::vector<std::string> names = find_chunks(files, folder);
@@ -114,8 +115,8 @@ Result<std::vector<StoredTensor>> read_stored(const InputFiles& files, const std
   }
   if (given < needed && (names.empty() || std::ssize(names) < declared)) {
     return in_file(chunk_name(folder, first + std::ssize(names)),
-                   error("missing-file", "this file of weights is missing",
-                         "Put it beside the model's JSON, or use --graph-only to work without the weights."));
+                   error("missing-file", "this file of weights is missing", "Put it beside the model's JSON.")
+                       .with({"graphOnly", "work without the weights", true}));
   }
   if (given < needed) return size_mismatch(document, names.back(), given);
   ChunkStream stream(chunks);

@@ -58,7 +58,7 @@ Status parse_op_body(const Json& json, RuntimeOp& op) {
 Status parse_ops(const Json* ops, Document& document) {
   if (!ops || !ops->IsArray()) return malformed("\"ops\" must be a list");
   if (ops->Size() > limits::kOps) {
-    return error("limit-exceeded", cat("the model has ", ops->Size(), " ops; the limit is ", limits::kOps));
+    return limit_exceeded(cat("the model has ", ops->Size(), " ops; the limit is ", limits::kOps), limits::kOps);
   }
   document.ops.reserve(ops->Size());
   for (const Json& json : elements(ops)) {

@@ -77,8 +77,9 @@ Status report_gap(const ErrorMeter& meter, const PackOptions& options, Diagnosti
   Diagnostic gap = *meter.gap();
   gap.id = "error-unmeasured";
   gap.message = cat("the error of narrower weights cannot be measured past ", gap.message);
-  gap.hint = "Without --max-error, the weights that follow it are stored as f16. Check the answers yourself.";
-  if (options.max_error) return gap;
+  gap.hint.clear();
+  if (options.max_error)
+    return gap.with({"maxError", "store the weights that follow it as f16, and check the answers yourself", false});
   gap.severity = Severity::kWarning;
   gap.hint = "The weights that follow it are stored as f16. Check the answers yourself.";
   diagnostics.push_back(gap);
@@ -91,7 +92,8 @@ void advise(const PackReport& report, const PackOptions& options, Diagnostics& d
         warning("large-error",
                 cat("with ", width_name(options.precision), " weights, some values of an output move by ",
                     std::lround(100 * report.errors.output), "% of its largest value"),
-                "Check the answers, or give --max-error, which keeps more tensors wider."));
+                "Check the answers.")
+            .with({"maxError", "keep more tensors wider"}));
   }
   diagnostics.push_back(info("needs-loader", "the runtime's own loader refuses packed weights",
                              "Use `new Runner(await loadModel(url))`, with loadModel from paddlejs-opt/loader."));

@@ -1,4 +1,4 @@
-// --precision: stores a written model's weights in fewer bits, as far as its answers allow.
+// Stores a written model's weights in fewer bits, as far as its answers allow.
 #pragma once
 
 #include "paddlejs/pack/error_meter.h"

@@ -11,7 +11,7 @@ namespace {
 
 Diagnostic cannot_follow(std::string_view why) {
   return error("cannot-change-input-shape", why,
-               "Convert the Paddle model that this one was made from, with the same --input-shape.");
+               "Convert the Paddle model that this one was made from, with the same input shape.");
 }
 
 Ints image_size(const Value* value) { return {value->shape().end() - 2, value->shape().end()}; }

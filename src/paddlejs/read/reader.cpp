@@ -131,7 +131,7 @@ class DocumentImporter {
       outputs.push_back({tensor, tensor, var ? std::optional(var->shape) : std::nullopt});
     }
     if (outputs.empty())
-      return error("invalid-model", "the model has no fetch op, and so no output", "Name one with --outputs.");
+      return error("invalid-model", "the model has no fetch op, and so no output").with({"outputs", "name one"});
     const std::vector<NamedShape>& listed = document_.multi_outputs;
     if (is_cut || listed.empty()) return outputs;
     if (listed.size() != outputs.size()) {
@@ -200,10 +200,9 @@ class DocumentImporter {
 };
 
 Diagnostic ask_for_input_shape(Name input, const std::optional<Shape>& likely) {
-  std::string sizes = likely ? cat(*likely) : "[1,3,H,W]";
-  sizes = sizes.substr(1, sizes.size() - 2);
-  return about_tensor(input, error("input-shape-needed", "the file does not say what size its input has",
-                                   cat(likely ? "Its first op suggests" : "Give it as", " --input-shape ", sizes)));
+  const Remedy answer = likely ? remedy::input_shape("take the size that its first op suggests", *likely)
+                               : remedy::input_shape("give the size", {1, 3, kUnknown, kUnknown});
+  return about_tensor(input, error("input-shape-needed", "the file does not say what size its input has").with(answer));
 }
 
 // Imports the file at the size it was made for, and then moves it to the size that is asked for.
@@ -239,7 +238,7 @@ Result<Model> import_at_wanted_size(const ReadOptions& options, Source& source, 
     diagnostics.push_back(warning("resized-after-optimizing",
                                   "this model was optimized for another size: any SAME padding or adaptive pooling "
                                   "that it had stays as it was for that size",
-                                  "Give --input-shape with the original model instead."));
+                                  "Change the input size of the original model instead."));
   }
   return model;
 }

@@ -13,40 +13,54 @@ namespace {
 // A longer list of outputs would be of no use as advice.
 constexpr size_t kLongestCut = 64;
 
-Diagnostics check_inputs(const Graph& graph) {
+// The image is taken to be the largest input. The others are usually a few numbers that describe it.
+Diagnostic refuse_several_inputs(const Values& inputs) {
+  constexpr int64_t kMostValuesToGive = 16;
+  const auto size_of = [](const Value* input) { return element_count(input->shape()); };
+  const Value* image = std::ranges::max(inputs, {}, size_of);
   Names names;
-  for (const Value* input : graph.inputs()) names.push_back(input->name);
-  if (names.size() != 1) {
-    return {error(
-        "several-inputs", cat("the model has ", names.size(), " inputs (", names, "), and Paddle.js feeds exactly one"),
-        "Write ONNX instead (-o model.onnx), or cut the model with --outputs before the other inputs are read.")};
+  Datum values;
+  for (const Value* input : inputs) {
+    names.push_back(input->name);
+    const int64_t size = std::max<int64_t>(size_of(input), 1);
+    if (input != image) values.add(input->name, size <= kMostValuesToGive ? Datum(Shape(size, kUnknown)) : Datum());
   }
+  return error("several-inputs",
+               cat("the model has ", names.size(), " inputs (", names, "), and Paddle.js feeds exactly one"))
+      .noting("inputs", names)
+      .with({"inputValues", "make the other inputs constants", values})
+      .with(remedy::write_onnx())
+      .with({"outputs", "cut the model before the other inputs are read"});
+}
+
+Diagnostics check_inputs(const Graph& graph) {
+  if (graph.inputs().empty()) return {error("invalid-model", "the model has no input left for Paddle.js to feed")};
+  if (graph.inputs().size() > 1) return {refuse_several_inputs(graph.inputs())};
   const Shape shape = with_leading_ones(graph.inputs().front()->shape(), 4);
   if (rank(shape) == 4 && shape[0] == 1 && fits_texture(shape)) return {};
-  return {about_tensor(
-      names[0], error("wrong-input-shape",
-                      cat("the input is ", shape_text(shape), ", and Paddle.js feeds one image that fits a texture"),
-                      "Give a batch of 1 with --input-shape, or write ONNX (-o model.onnx)."))};
+  return {about_tensor(graph.inputs().front()->name,
+                       error("wrong-input-shape", cat("the input is ", shape_text(shape),
+                                                      ", and Paddle.js feeds one image that fits a texture"))
+                           .with({"inputShape", "give a batch of 1"})
+                           .with(remedy::write_onnx()))};
 }
 
 std::optional<Diagnostic> obstacle_in(const Op& op, const Model& model, const WriteOptions& options) {
   if (!op.def) {
     if (options.allowed_ops.contains(op.spelling.text())) return std::nullopt;
     if (is_control_flow(op.name())) return error("control-flow", "the runtime has no loops and no branches");
-    return error("unsupported-op", "the runtime has no such op",
-                 cat("If you register it yourself, pass --allow-op ", op.name(), ". "));
+    return error("unsupported-op", "the runtime has no such op").with(remedy::allow_op(op.name()));
   }
   if (const Value* large = oversized_tensor(op)) {
-    return error("unsupported-op",
-                 cat(quoted(large->name), " is ", shape_text(large->shape()), ", which is too large for a texture of ",
-                     kTextureSide, " a side"),
-                 "Use a smaller --input-shape. ");
+    return error("unsupported-op", cat(quoted(large->name), " is ", shape_text(large->shape()),
+                                       ", which is too large for a texture of ", kTextureSide, " a side"))
+        .with(remedy::smaller_input());
   }
   const std::optional<std::string> reason = why_unsupported(op);
   if (!reason) return std::nullopt;
   const auto is_unread = [](const Operand& operand) { return operand.value->unread_weight.has_value(); };
   if (!model.has_weights && (std::ranges::any_of(op.inputs, is_unread) || op.is(ops::shape, ops::range))) {
-    return error("weights-needed", cat(*reason, "; with the weights it could be rewritten"), "Give the weights too. ");
+    return error("weights-needed", cat(*reason, "; with the weights it could be rewritten"), "Give the weights too.");
   }
   return error("unsupported-op", *reason);
 }
@@ -79,16 +93,6 @@ Names workable_cut(const Graph& graph, const std::vector<Op*>& ops, std::vector<
   return names;
 }
 
-std::string way_round(const Names& cut, bool onnx_would_work) {
-  if (cut.empty() || cut.size() > kLongestCut) {
-    return onnx_would_work ? "Write ONNX instead (-o model.onnx)." : "The model can also be exported without it.";
-  }
-  std::string flag;
-  for (const Name name : cut) flag += cat(flag.empty() ? "" : ",", name);
-  return cat("Cut the model before it with --outputs ", flag, " and do the rest in JavaScript.",
-             onnx_would_work ? " Or write ONNX (-o model.onnx)." : "");
-}
-
 }  // namespace
 
 Diagnostics find_obstacles(const Model& model, const WriteOptions& options) {
@@ -104,8 +108,11 @@ Diagnostics find_obstacles(const Model& model, const WriteOptions& options) {
     obstacles.push_back(in_op(op->name(), op->result()->name, *obstacle));
   }
   if (!obstacles.empty()) {
-    const std::string advice = way_round(workable_cut(model.graph, ops, std::move(blocked)), all_known);
-    for (Diagnostic& obstacle : obstacles) obstacle.hint += advice;
+    const Names cut = workable_cut(model.graph, ops, std::move(blocked));
+    for (Diagnostic& obstacle : obstacles) {
+      if (!cut.empty() && cut.size() <= kLongestCut) obstacle.remedies.push_back(remedy::cut_before(cut));
+      if (all_known) obstacle.remedies.push_back(remedy::write_onnx());
+    }
   }
   std::ranges::copy(check_inputs(model.graph), std::back_inserter(obstacles));
   return obstacles;

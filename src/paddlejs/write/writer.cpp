@@ -154,10 +154,9 @@ std::optional<Written> write_model(const Model& model, const WriteOptions& optio
     problems = find_faults(document, {}, options.allowed_ops);
     for (Diagnostic& problem : problems) {
       problem.id = "unsupported-op";
-      problem.hint =
-          model.has_weights
-              ? "Use a smaller --input-shape, cut the model before it with --outputs, or write ONNX (-o model.onnx)."
-              : "Give the weights too, or cut the model before it with --outputs.";
+      problem.hint = model.has_weights ? "" : "Give the weights too.";
+      problem.remedies = {remedy::cut_before()};
+      if (model.has_weights) problem = problem.with(remedy::smaller_input()).with(remedy::write_onnx());
     }
   }
   std::ranges::copy(problems, std::back_inserter(diagnostics));
@@ -165,10 +164,9 @@ std::optional<Written> write_model(const Model& model, const WriteOptions& optio
   std::ranges::copy(find_half_float_overflow(document), std::back_inserter(diagnostics));
 
   if (document.ops.size() > kManyOps) {
-    diagnostics.push_back(warning("too-many-ops",
-                                  cat("the runtime calls itself once for each of the ", document.ops.size(),
-                                      " ops, which may overflow the stack"),
-                                  "Write ONNX instead (-o model.onnx)."));
+    diagnostics.push_back(warning("too-many-ops", cat("the runtime calls itself once for each of the ",
+                                                      document.ops.size(), " ops, which may overflow the stack"))
+                              .with(remedy::write_onnx()));
   }
 
   const Bytes json = document_json(document);

@@ -90,6 +90,11 @@ export const english = {
     maxError: { label: 'Largest error', placeholder: 'Default', help: 'Sensitive weights stay wider to meet it.' },
     opset: { label: 'Opset', placeholder: '17', help: 'From 11 to 19.' },
     inputShape: { label: 'Input size', placeholder: 'As in the model', help: 'For example 1,3,48,320.' },
+    inputValues: {
+      label: 'Fixed inputs',
+      placeholder: 'None',
+      help: 'For example scale_factor=1,1; im_shape=320,320.',
+    },
     outputs: { label: 'Cut at', placeholder: 'The model’s outputs', help: 'Tensor names, or pick an op in the graph.' },
     allowOp: { label: 'Your own ops', placeholder: 'None', help: 'Op types that you register with the runtime.' },
     verify: 'Verify',
@@ -188,6 +193,7 @@ export const english = {
     error: 'Error',
     warning: 'Warning',
     info: 'Note',
+    apply: 'Apply',
     /** By id: a line to go above the library's English message. */
     gists: {} as Record<string, string>,
   },

@@ -88,6 +88,7 @@ export const chinese: Strings = {
     maxError: { label: '最大误差', placeholder: '默认', help: '敏感的权重会保留较高精度，以满足此要求。' },
     opset: { label: '算子集版本', placeholder: '17', help: '11 到 19。' },
     inputShape: { label: '输入尺寸', placeholder: '与模型一致', help: '例如 1,3,48,320。' },
+    inputValues: { label: '固定的输入', placeholder: '无', help: '例如 scale_factor=1,1; im_shape=320,320。' },
     outputs: { label: '截断位置', placeholder: '模型原有的输出', help: '填写张量名，或在计算图中选择算子。' },
     allowOp: { label: '自定义算子', placeholder: '无', help: '你自行向运行时注册的算子类型。' },
     verify: '校验',
@@ -178,6 +179,6 @@ export const chinese: Strings = {
     appJson: '添加到 app.json',
     files: '文件',
   },
-  diagnostics: { error: '错误', warning: '警告', info: '提示', gists: DIAGNOSTIC_GISTS },
+  diagnostics: { error: '错误', warning: '警告', info: '提示', apply: '应用', gists: DIAGNOSTIC_GISTS },
   passDescriptions: PASS_DESCRIPTIONS,
 };

@@ -1,8 +1,9 @@
 // What stands in the result's place when there is none: a question if the user can answer it, or else the errors.
 import type { Diagnostic } from 'paddlejs-opt';
 import { type Child, h } from '../dom.js';
-import { baseName, graphFiles } from '../files/model-files.js';
+import { baseName } from '../files/model-files.js';
 import { t } from '../i18n/index.js';
+import { suggested } from '../remedies.js';
 import type { Session } from '../session.js';
 import { diagnosticList } from './diagnostics.js';
 import { pickButtons } from './landing.js';
@@ -15,16 +16,21 @@ function notice(tone: 'question' | 'error', emblem: Icon, title: string, ...cont
 
 const explanation = (text: string) => h('p', 'muted', text);
 
-/** The hint ends in a flag such as "--input-shape 1,3,H,W", with a letter for each size that is open. */
-function askForShape(session: Session, { hint = '', tensor = '' }: Diagnostic): HTMLElement {
-  const sizes = (/--input-shape (?:\S*:)?([\w,]+)/.exec(hint)?.[1] ?? '1,3,H,W').split(',');
+/** The remedy gives the shape, alone or under its input's name, with null for each size that is open. */
+function askForShape(session: Session, problem: Diagnostic): HTMLElement {
+  const { tensor = '' } = problem;
+  const shape = suggested([problem], 'inputShape') ?? [1, 3, null, null];
+  const isNamed = !Array.isArray(shape);
+  const sizes = (isNamed ? Object.values(shape)[0] : shape) as (number | null)[];
   const inputs = sizes.map((size) =>
-    h('input', { type: 'number', min: '1', step: '1', required: true, value: /^\d+$/.test(size) ? size : '' }),
+    h('input', { type: 'number', min: '1', step: '1', required: true, value: String(size ?? '') }),
   );
   const label = (axis: number) => (sizes.length === 4 ? t.setback.axes[axis]! : t.setback.axis(axis));
   const onsubmit = (event: Event) => {
     event.preventDefault();
-    session.change({ inputShape: inputs.map(({ valueAsNumber }) => valueAsNumber).join() });
+    const answer = inputs.map(({ valueAsNumber }) => valueAsNumber).join();
+    const others = session.settings.inputShape;
+    session.change({ inputShape: isNamed ? `${others && `${others}; `}${tensor}:${answer}` : answer });
   };
   const form = h(
     'form',
@@ -41,11 +47,10 @@ function askForFiles(session: Session, title: string, text: string): HTMLElement
   return notice('question', 'file', title, explanation(text), pickButtons(session));
 }
 
-function askWhichModel(session: Session, { message }: Diagnostic): HTMLElement {
-  const candidates = graphFiles(session.model?.files ?? new Map());
-  const named = candidates.filter((path) => message.includes(path));
+function askWhichModel(session: Session, { values }: Diagnostic): HTMLElement {
+  const candidates = (values?.files ?? []) as string[];
   const choice = (entry: string) => button('', () => session.change({ entry }), entry);
-  const choices = h('div', 'row wrap', ...(named.length > 1 ? named : candidates).map(choice));
+  const choices = h('div', 'row wrap', ...candidates.map(choice));
   return notice('question', 'file', t.setback.severalTitle, choices);
 }
 
@@ -66,7 +71,7 @@ export function failure(session: Session, diagnostics: Diagnostic[]): HTMLElemen
     }
   }
   const title = first?.id === 'wrong-option' ? setback.wrongOptionTitle : setback.failedTitle;
-  const list = Object.assign(h('div', 'full-width', diagnosticList(diagnostics)), { role: 'alert' });
+  const list = Object.assign(h('div', 'full-width', diagnosticList(diagnostics, session)), { role: 'alert' });
   return notice('error', 'alert', title, list, explanation(setback.failedText), pickButtons(session));
 }
 

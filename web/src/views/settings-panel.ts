@@ -3,6 +3,7 @@ import type { PassInfo } from 'paddlejs-opt';
 import { commandLine } from '../command-line.js';
 import { fill, h } from '../dom.js';
 import { describePass, t } from '../i18n/index.js';
+import { suggested } from '../remedies.js';
 import type { Session } from '../session.js';
 import type { Settings } from '../settings.js';
 import { codeBlock, field } from './widgets.js';
@@ -24,9 +25,10 @@ export class SettingsPanel {
       this.onlyIf((settings) => !isOnnx(settings) && settings.precision !== 'f32', this.text('maxError')),
       this.onlyIf(isOnnx, this.text('opset')),
       this.text('inputShape'),
+      this.onlyIf(({ inputValues }) => inputValues !== '' || this.isSuggested('inputValues'), this.text('inputValues')),
       this.text('outputs'),
       this.onlyIf(
-        (settings) => !isOnnx(settings) && (settings.allowOp !== '' || this.metUnknownOp()),
+        (settings) => !isOnnx(settings) && (settings.allowOp !== '' || this.isSuggested('allowOp')),
         this.text('allowOp'),
       ),
       this.toggle(
@@ -49,9 +51,9 @@ export class SettingsPanel {
     fill(this.command, command && codeBlock(t.settings.command, command));
   }
 
-  private metUnknownOp(): boolean {
+  private isSuggested(option: 'allowOp' | 'inputValues'): boolean {
     const { status } = this.session;
-    return status.kind === 'failed' && status.diagnostics.some(({ hint }) => hint?.includes('--allow-op'));
+    return status.kind === 'failed' && suggested(status.diagnostics, option) !== undefined;
   }
 
   private onlyIf(applies: (settings: Settings) => boolean, element: HTMLElement): HTMLElement {
@@ -74,7 +76,7 @@ export class SettingsPanel {
     return h('fieldset', 'field', h('legend', 'label', legend), h('div', 'segments', ...radios), help);
   }
 
-  private text(key: 'maxError' | 'opset' | 'inputShape' | 'outputs' | 'allowOp'): HTMLElement {
+  private text(key: 'maxError' | 'opset' | 'inputShape' | 'inputValues' | 'outputs' | 'allowOp'): HTMLElement {
     const { label, placeholder, help } = t.settings[key];
     const input = h('input', { type: 'text', placeholder, spellcheck: false, autocapitalize: 'off' });
     input.onchange = () => this.session.change({ [key]: input.value });
