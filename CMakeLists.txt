@@ -60,14 +60,15 @@ set(busy_sources
     paddlejs/format/document.cpp
     paddlejs/format/document_json.cpp
     paddlejs/format/parse_document.cpp
+    paddlejs/format/unfuse.cpp
     paddlejs/read/reader.cpp
-    paddlejs/read/unfuse.cpp
     paddlejs/runtime/abilities.cpp
     paddlejs/runtime/faults.cpp
     paddlejs/runtime/image_faults.cpp
     paddlejs/runtime/scheduler.cpp
     paddlejs/runtime/site.cpp
     paddlejs/runtime/textures.cpp
+    paddlejs/write/legality.cpp
     paddlejs/write/schedule.cpp
     paddlejs/write/tensor_table.cpp)
 list(TRANSFORM busy_sources PREPEND ${PROJECT_SOURCE_DIR}/src/)

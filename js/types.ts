@@ -81,7 +81,7 @@ export interface OptimizeOptions extends CheckOptions {
   precision?: Precision;
   /** The most that `precision` may move any value of an output, as a share of that output's largest value. */
   maxError?: number;
-  /** List each op in the report's `before.nodes` and `after.nodes`. */
+  /** List each op in the report's `before.nodes` and `after.nodes`, with what became of it. */
   nodes?: boolean;
 }
 
@@ -124,12 +124,26 @@ export interface TensorInfo {
   shape: number[];
 }
 
+/** What became of an op of the input. */
+export interface Fate {
+  /** `folded`: its result was computed ahead. `fused`: it is now part of another op. */
+  kind: 'kept' | 'removed' | 'folded' | 'fused';
+  /** The pass that did it, or that first gave a kept op another form. Missing if the op just needed none in the output. */
+  pass?: string;
+  /** For a fused op: the index in `before.nodes` of the kept op that it is part of. */
+  into?: number;
+}
+
 /** An op. It is linked to others by the names of its tensors. */
 export interface GraphNode {
   type: string;
   inputs: TensorInfo[];
   outputs: TensorInfo[];
   attrs: Record<string, unknown>;
+  /** In a report's `before.nodes`. */
+  fate?: Fate;
+  /** In a report's `after.nodes`: the index in `before.nodes` of the op that this was written for, if there is one. */
+  origin?: number;
 }
 
 export interface Summary {

@@ -1,9 +1,10 @@
-// clang-format over all C++, then clang-tidy over the native build's units. With --fix, it only formats.
+// clang-format over all C++, the project's own rules, then clang-tidy over the native build's units. With --fix, it only formats.
 import { spawn } from 'node:child_process';
 import { readFileSync, readdirSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { root, run, stop } from './shell.js';
+import { findBreaches } from './source-rules.js';
 import { clangPrefix } from './toolchain.js';
 
 const tool = (name) => join(clangPrefix(), 'bin', name);
@@ -16,6 +17,9 @@ const sources = ['src', 'tests'].flatMap((folder) =>
 run(tool('clang-format'), [...(fix ? ['-i'] : ['--dry-run', '-Werror']), ...sources]);
 
 if (!fix) {
+  const breaches = findBreaches(join(root, 'src'));
+  if (breaches.length > 0) stop(breaches.join('\n'));
+
   const build = join(root, 'build/native');
   const units = JSON.parse(readFileSync(join(build, 'compile_commands.json'), 'utf8'))
     .map(({ file }) => file)

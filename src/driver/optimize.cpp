@@ -4,7 +4,7 @@
 #include "driver/pipeline.h"
 #include "driver/precision.h"
 #include "driver/verify.h"
-#include "paddlejs/pack/packing.h"
+#include "paddlejs/format/packing.h"
 #include "paddlejs/runtime/value_faults.h"
 
 namespace pdopt {
@@ -12,7 +12,7 @@ namespace {
 
 // Users may have built on the old answers, so they are told of each kind of fault that the output no longer has.
 Diagnostics describe_repairs(const Request& request, const Loaded& loaded) {
-  if (!loaded.paddlejs || request.format != "paddlejs") return {};
+  if (!loaded.paddlejs || request.format != loaded.model.source.format) return {};
   Diagnostics faults =
       paddlejs::find_faults(loaded.paddlejs->document, loaded.paddlejs->meant_shapes, request.allowed_ops);
   const auto kind_of = [](const Diagnostic& fault) { return std::pair(fault.id, fault.op); };
@@ -38,9 +38,10 @@ Diagnostics describe_repairs(const Request& request, const Loaded& loaded) {
   return faults;
 }
 
-void report_passes(const Request& request, const PassContext& context, Response& response) {
+void report_passes(const Request& request, const Pipeline& pipeline, Response& response) {
+  const PassContext& context = pipeline.context();
   Names skipped;
-  for (const Pass& pass : passes_for(request)) {
+  for (const Pass& pass : passes_of(pipeline.target())) {
     const auto tally = context.tallies.find(pass.name);
     const bool ran = pass.required ? tally != context.tallies.end() : !request.disabled_passes.contains(pass.name);
     if (!ran) continue;
@@ -62,7 +63,7 @@ Status require_weights(const Request& request, const Loaded& loaded) {
     const Diagnostic problem = error("weights-needed", cat(what, " without its weights"), "Give the weights too.");
     return request.read.graph_only ? problem.with(remedy::read_weights()) : problem;
   };
-  if (writes_onnx(request)) return refusal("a model cannot be written as ONNX");
+  if (target_for(request)->facts().needs_weights) return refusal("a model cannot be written in this format");
   if (request.verify) return refusal("a model cannot be verified");
   if (request.precision != paddlejs::Width::kFloat) return refusal("a model cannot be packed");
   if (request.for_miniprogram) return refusal("a model cannot be written for a mini-program");
@@ -77,17 +78,19 @@ Result<std::optional<Written>> convert(const Request& request, std::optional<pad
   Loaded loaded = TRY(load(request.files, request.entry, request.read, response.diagnostics));
   TRY(require_weights(request, loaded));
   loaded.model.kept_keys.erase(paddlejs::kPackingKey);
-  response.before = std::move(loaded.model.source);
+  response.before = loaded.model.source;
   const Diagnostics repairs = describe_repairs(request, loaded);
 
   request.progress("optimize", 0, 0);
   Pipeline pipeline(request, loaded);
   pipeline.transform();
-  report_passes(request, pipeline.context(), response);
+  report_passes(request, pipeline, response);
 
   request.progress("write", 0, 0);
   std::optional<Written> written = pipeline.write(response.diagnostics);
   if (!written || has_errors(response.diagnostics)) return std::optional<Written>();
+  if (const std::optional<Record>& record = pipeline.context().record)
+    record->conclude(written->summary, *response.before);
   std::ranges::copy(repairs, std::back_inserter(response.diagnostics));
   source = std::move(loaded.paddlejs);
   return written;

@@ -1,34 +1,24 @@
 #include "driver/pipeline.h"
 
-#include <algorithm>
-
 #include "ir/limits.h"
-#include "onnx/passes/passes.h"
-#include "onnx/writer.h"
-#include "paddlejs/lower/lowering.h"
-#include "paddlejs/write/writer.h"
 
 namespace pdopt {
 
-Pipeline::Pipeline(const Request& request, Loaded& loaded) : request_(request), loaded_(loaded) {
+Pipeline::Pipeline(const Request& request, Loaded& loaded)
+    : request_(request), loaded_(loaded), target_(target_for(request, &loaded)) {
   context_.can_change_weights = loaded.model.has_weights;
   constexpr size_t kRewritesOfAnOp = 8;
   context_.op_budget = kRewritesOfAnOp * loaded.model.graph.op_id_limit() + limits::kAddedOps;
   context_.disabled = request.disabled_passes;
   context_.tallies[kDeadOpsPass.name].rewrites = loaded.model.dead_ops;
+  if (request.read.list_nodes) context_.record.emplace(loaded.model, kDeadOpsPass.name);
 }
 
 void Pipeline::transform(int64_t budget) {
   Graph& graph = loaded_.model.graph;
   context_.rewrite_budget = budget;
-  if (writes_onnx(request_)) {
-    simplify(graph, context_, request_.passes);
-    simplify(graph, context_, onnx::onnx_passes());
-    return;
-  }
-  post_ops_ = paddlejs::detach_post_ops(graph);
-  simplify(graph, context_, request_.passes);
-  paddlejs::lower(graph, context_, request_.passes);
+  target_->prepare(graph);
+  run_phases(graph, context_, target_->phases(), request_.passes);
 }
 
 std::optional<Written> Pipeline::write(Diagnostics& diagnostics) const {
@@ -40,37 +30,14 @@ std::optional<Written> Pipeline::write(Diagnostics& diagnostics) const {
             .with(remedy::write_onnx()));
     return std::nullopt;
   }
-  if (writes_onnx(request_)) return onnx::write_model(model, {request_.opset, request_.read.list_nodes}, diagnostics);
-  paddlejs::WriteOptions options{.chunk_bytes = request_.chunk_bytes,
-                                 .inline_weights = request_.read.graph_only && model.has_weights,
-                                 .allowed_ops = request_.allowed_ops,
-                                 .post_ops = post_ops_,
-                                 .list_nodes = request_.read.list_nodes};
-  if (const std::optional<paddlejs::Source>& source = loaded_.paddlejs; source && !model.has_weights) {
-    options.channels_last = source->document.channels_last;
-    options.existing_chunks = source->document.chunk_count.value_or(0);
-    if (options.existing_chunks == 0) {
-      options.existing_chunks = std::max<int64_t>(std::ssize(source->chunk_files), 1);
-      diagnostics.push_back(warning("chunk-names",
-                                    cat("the model has no chunkNum, so ", options.existing_chunks, " is written"),
-                                    "The runtime counts chunks from chunk_1.dat: rename them if yours start at 0."));
-    }
+  for (const auto& [phase, sweeps] : context_.unsettled) {
+    diagnostics.push_back(
+        info("not-settled",
+             cat("the phase ", quoted(phase), " still changed the graph in the last of its ", sweeps, " sweeps"),
+             "The answers are not affected, but the model may have more ops than it needs.")
+            .noting("limit", sweeps));
   }
-  return paddlejs::write_model(model, options, diagnostics);
-}
-
-std::vector<Pass> passes_for(const Request& request) {
-  std::vector<Pass> passes{kDeadOpsPass};
-  std::ranges::copy(neutral_passes(), std::back_inserter(passes));
-  std::ranges::copy(writes_onnx(request) ? onnx::onnx_passes() : paddlejs::lowering_passes(),
-                    std::back_inserter(passes));
-  return passes;
-}
-
-std::vector<Pass> all_passes() {
-  std::vector<Pass> passes = passes_for({});
-  std::ranges::copy(onnx::onnx_passes(), std::back_inserter(passes));
-  return passes;
+  return target_->write(model, find_refusals(*target_, model.graph), diagnostics);
 }
 
 }  // namespace pdopt

@@ -2,7 +2,7 @@
 
 #include "driver/sample_inputs.h"
 #include "paddlejs/format/chunks.h"
-#include "paddlejs/pack/packing.h"
+#include "paddlejs/format/packing.h"
 #include "paddlejs/pack/test_card.h"
 
 namespace pdopt {

@@ -3,7 +3,7 @@
 #include <array>
 
 #include "driver/commands.h"
-#include "driver/pipeline.h"
+#include "driver/targets.h"
 #include "ir/json.h"
 
 namespace pdopt {
@@ -32,7 +32,7 @@ Status read_options(const Json& json, Request& request) {
   request.read.list_nodes = flag("nodes");
   request.format = as_string(member(&json, "format")).value_or(request.format);
   request.opset = as_int(member(&json, "opset")).value_or(request.opset);
-  request.read.keep_dynamic = request.format == "onnx";
+  request.read.keep_dynamic = target_for(request)->facts().keeps_open_sizes;
   request.read.params_file = as_string(member(&json, "params")).value_or("");
   request.verify = flag("verify");
   request.precision =
@@ -72,6 +72,14 @@ void write_tensors(JsonWriter& json, std::string_view key, const std::vector<Nam
   json.end_array();
 }
 
+void write_fate(JsonWriter& json, const Fate& fate) {
+  constexpr std::array kKinds{"kept", "removed", "folded", "fused"};
+  json.key("fate").begin_object().field("kind", kKinds[static_cast<size_t>(fate.kind)]);
+  if (!fate.pass.empty()) json.field("pass", std::string(fate.pass));
+  if (fate.into != kNoOrigin) json.field("into", fate.into);
+  json.end_object();
+}
+
 void write_summary(JsonWriter& json, std::string_view key, const std::optional<Summary>& summary) {
   if (!summary) return;
   int64_t ops = 0;
@@ -91,6 +99,8 @@ void write_summary(JsonWriter& json, std::string_view key, const std::optional<S
       json.begin_object().field("type", node.type).key("attrs").object(node.attrs);
       write_tensors(json, "inputs", node.inputs);
       write_tensors(json, "outputs", node.outputs);
+      if (node.origin != kNoOrigin) json.field("origin", node.origin);
+      if (node.fate) write_fate(json, *node.fate);
       json.end_object();
     }
     json.end_array();

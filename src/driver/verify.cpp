@@ -99,7 +99,8 @@ class Verifier {
 
   Result<Verification> run(const OutputFiles& written, Diagnostics& diagnostics) {
     TRY(trace_original());
-    const Trace actual = TRY(writes_onnx(request_) ? trace_transformed(INT64_MAX) : trace_written(written));
+    const Trace actual =
+        TRY(!target_for(request_)->facts().can_be_read ? trace_transformed(INT64_MAX) : trace_written(written));
     Comparison comparison = compare(expected_, actual);
     if (comparison.first_mismatch) {
       return about_tensor(*comparison.first_mismatch,
@@ -117,7 +118,7 @@ class Verifier {
       gap->message = cat("could not evaluate ", gap->message, "; what depends on it was not verified");
       diagnostics.push_back(*gap);
     }
-    if (writes_onnx(request_)) {
+    if (!target_for(request_)->facts().can_be_read) {
       diagnostics.push_back(info(
           "verify-before-export", "the optimized graph was verified, but not the ONNX file that was written from it",
           "To test the file, run it in ONNX Runtime and compare with the reference evaluator's answer."));

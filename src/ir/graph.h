@@ -123,6 +123,7 @@ class Graph {
   const std::vector<Op*>& outputs() const { return outputs_; }
   size_t value_id_limit() const { return values_.size(); }
   size_t op_id_limit() const { return ops_.size(); }
+  bool owns(const Value* value) const { return value->id < values_.size() && &values_[value->id] == value; }
   Op* op_with_id(size_t id) { return &ops_[id]; }
   const Op* op_with_id(size_t id) const { return &ops_[id]; }
 

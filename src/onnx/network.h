@@ -3,7 +3,7 @@
 
 #include <deque>
 
-#include "ir/attributes.h"
+#include "ir/graph.h"
 #include "ir/hash_tables.h"
 #include "ir/tensor.h"
 
@@ -44,6 +44,7 @@ class Network {
     Wires inputs;
     Wires outputs;
     Attributes attrs;
+    Origin origin = kNoOrigin;
   };
 
   // An input or an output, as the source model declares it.

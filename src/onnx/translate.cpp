@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <map>
 
-#include "importer/spelling.h"
 #include "onnx/mappers/mappers.h"
 
 namespace pdopt::onnx {
@@ -13,7 +12,8 @@ class Translator {
  public:
   Translator(const Graph& graph, Network& network) : graph_(graph), network_(network), wires_(graph.value_id_limit()) {}
 
-  void run(Diagnostics& diagnostics) {
+  void run(const Refusals& refusals, Diagnostics& diagnostics) {
+    for (const auto& [op, reason] : refusals) refused_[op] = &reason;
     // The reader of Paddle's own formats has said so already.
     warns_of_attributes_ = std::ranges::count(diagnostics, "unknown-attribute", &Diagnostic::id) == 0;
     for (const Value* input : graph_.inputs()) {
@@ -54,7 +54,9 @@ class Translator {
 
   void add_op(const Op& op) {
     bind_weights(op);
+    const size_t first_node = network_.nodes.size();
     const Wires results = mapped(op);
+    for (size_t i = first_node; i < network_.nodes.size(); ++i) network_.nodes[i].origin = op.origin;
     for (size_t i = 0; i < op.results.size(); ++i) {
       bind(op.results[i], results.empty() ? network_.add_signal(op.results[i]->dtype()) : results[i]);
     }
@@ -62,16 +64,13 @@ class Translator {
 
   // Empty if the op is refused.
   Wires mapped(const Op& op) {
-    const Mapper mapper = op.def ? find_mapper(op.type) : nullptr;
-    if (!mapper) {
-      report(op, error("unsupported-op", is_control_flow(op.name()) ? "control flow cannot be exported to ONNX"
-                                                                    : "this op cannot be exported to ONNX")
-                     .with(remedy::cut_before()));
+    if (const auto refusal = refused_.find(&op); refusal != refused_.end()) {
+      report(op, *refusal->second);
       return {};
     }
     if (warns_of_attributes_) warn_of_unknown_attributes(op);
     Mapping mapping(op, network_, wires_);
-    const Wire first = mapper(mapping);
+    const Wire first = find_mapper(op.type)(mapping);
     for (Diagnostic& diagnostic : mapping.diagnostics) report(op, std::move(diagnostic));
     if (!first) return {};
     Wires results = mapping.results.empty() ? Wires{first} : mapping.results;
@@ -99,6 +98,7 @@ class Translator {
   const Graph& graph_;
   Network& network_;
   Wires wires_;  // By the id of a value.
+  std::map<const Op*, const Diagnostic*> refused_;
   bool warns_of_attributes_ = true;
   std::vector<Finding> findings_;
   std::map<std::string, size_t> finding_indices_;
@@ -106,8 +106,8 @@ class Translator {
 
 }  // namespace
 
-void translate(const Graph& graph, Network& network, Diagnostics& diagnostics) {
-  Translator(graph, network).run(diagnostics);
+void translate(const Graph& graph, const Refusals& refusals, Network& network, Diagnostics& diagnostics) {
+  Translator(graph, network).run(refusals, diagnostics);
 }
 
 }  // namespace pdopt::onnx

@@ -1,6 +1,5 @@
 #include "onnx/writer.h"
 
-#include "onnx/mappers/mappers.h"
 #include "onnx/naming.h"
 #include "onnx/serialize.h"
 #include "onnx/translate.h"
@@ -26,29 +25,24 @@ Summary summarize(const Network& network, const Wires& constants, int64_t file_b
   Summary summary{.format = "onnx", .inputs = named_types(network.inputs), .outputs = named_types(network.outputs)};
   for (const Wire constant : constants) summary.weight_bytes += byte_size(constant->data->type());
   summary.model_bytes = file_bytes - summary.weight_bytes;
-  for (const auto& [type, inputs, outputs, attrs] : network.nodes) {
+  for (const auto& [type, inputs, outputs, attrs, origin] : network.nodes) {
     ++summary.op_counts[std::string(type)];
-    if (list_nodes) summary.nodes.push_back({type, named_types(inputs), named_types(outputs), attrs});
+    if (list_nodes) summary.nodes.push_back({type, named_types(inputs), named_types(outputs), attrs, origin});
   }
   return summary;
 }
 
 }  // namespace
 
-std::optional<Written> write_model(const Model& model, const WriteOptions& options, Diagnostics& diagnostics) {
-  if (!model.has_weights) {
-    diagnostics.push_back(error("weights-needed", "an ONNX file holds its weights, and this model's were not read",
-                                "Give the weights too."));
-  }
+std::optional<Written> write_model(const Model& model, const Refusals& refusals, const WriteOptions& options,
+                                   Diagnostics& diagnostics) {
   Network network(options.opset);
-  translate(model.graph, network, diagnostics);
+  translate(model.graph, refusals, network, diagnostics);
   if (has_errors(diagnostics)) return std::nullopt;
   const Wires constants = network.prune();
   assign_names(network, constants, diagnostics);
   const OutputFile file{"model.onnx", serialize(network, constants)};
   return Written{{file}, summarize(network, constants, file.size(), options.list_nodes)};
 }
-
-bool has_mapper(OpType op_type) { return find_mapper(op_type) != nullptr; }
 
 }  // namespace pdopt::onnx

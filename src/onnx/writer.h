@@ -1,7 +1,7 @@
 // Writes a graph as model.onnx.
 #pragma once
 
-#include "ir/model.h"
+#include "passes/target.h"
 
 namespace pdopt::onnx {
 
@@ -11,9 +11,7 @@ struct WriteOptions {
 };
 
 // Nothing if it added errors to `diagnostics`: one for each kind of op that cannot be exported.
-std::optional<Written> write_model(const Model& model, const WriteOptions& options, Diagnostics& diagnostics);
-
-// Whether ops of this canonical type can be exported.
-bool has_mapper(OpType op_type);
+std::optional<Written> write_model(const Model& model, const Refusals& refusals, const WriteOptions& options,
+                                   Diagnostics& diagnostics);
 
 }  // namespace pdopt::onnx

@@ -34,12 +34,4 @@ std::span<const Pass> neutral_passes() {
   return kPasses;
 }
 
-void simplify(Graph& graph, PassContext& context, std::span<const Pass> passes) {
-  // Real models settle in two or three sweeps. The bound keeps the time linear for any graph.
-  constexpr int kMostSweeps = 12;
-  Rewriter rewriter(graph, context);
-  for (int sweep = 0; sweep < kMostSweeps && rewriter.sweep(passes); ++sweep) {
-  }
-}
-
 }  // namespace pdopt

@@ -25,7 +25,4 @@ bool merge_duplicate_ops(Rewriter& rewriter, Op& op);
 // The one ordered list. It feeds the pipeline, the help text, the page's switches and the docs.
 std::span<const Pass> neutral_passes();
 
-// Runs them until nothing changes.
-void simplify(Graph& graph, PassContext& context, std::span<const Pass> passes = neutral_passes());
-
 }  // namespace pdopt

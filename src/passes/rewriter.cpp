@@ -38,14 +38,15 @@ bool Rewriter::sweep(std::span<const Pass> passes) {
 
 bool Rewriter::offer(Op& op, std::span<const Pass> passes) {
   op_ = &op;
+  first_new_op_ = graph().op_id_limit();
+  graph().set_origin(op.origin);
   const bool is_off_limits = !op.unknown_attrs.empty() || feeds_control_flow(op);
   bool (*condition)(const Op&) = nullptr;
   bool condition_holds = true;
   for (const Pass& pass : passes) {
     if (std::exchange(condition, pass.condition) != pass.condition) condition_holds = !condition || condition(op);
     if (!condition_holds) continue;
-    if (!pass.required && (is_off_limits || (!context_.disabled.empty() && context_.disabled.contains(pass.name))))
-      continue;
+    if (!pass.required && (is_off_limits || is_disabled(pass.name))) continue;
     pass_ = &pass;
     if (!pass.rewrite(*this, op)) continue;
     ++context_.tallies[pass.name].rewrites;
@@ -71,16 +72,24 @@ bool Rewriter::replace(Op& op, const Values& results) {
     hand_on_name(old_value->name, results[i]);
     graph().replace_uses(old_value, results[i]);
   }
-  graph().erase_if_unused(&op);
+  std::vector<const Op*> erased;
+  graph().erase_if_unused(&op, context_.record ? &erased : nullptr);
+  if (context_.record) context_.record->note_rewrite(pass_->name, graph(), first_new_op_, erased, results);
   return true;
+}
+
+void Rewriter::fuse(std::string_view pass, Op& op, const Op& host) {
+  op.fused = true;
+  ++context_.tallies[pass].rewrites;
+  if (context_.record) context_.record->note(op.origin, {Fate::Kind::kFused, pass, host.origin});
 }
 
 bool Rewriter::may_change_weights() {
   if (context_.can_change_weights) return true;
-  if (skipped_.emplace(pass_, op_->id).second) {
+  if (skipped_.emplace(pass_->rewrite, op_->id).second) {
     PassTally& tally = context_.tallies[pass_->name];
     // Every sweep meets the same ops again; a new Rewriter counts them anew.
-    tally.skipped = std::max<int64_t>(tally.skipped, ++skips_by_pass_[pass_]);
+    tally.skipped = std::max<int64_t>(tally.skipped, ++skips_by_pass_[pass_->rewrite]);
   }
   return false;
 }

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "ops/builder.h"
+#include "passes/record.h"
 #include "passes/twins.h"
 
 namespace pdopt {
@@ -43,6 +44,10 @@ struct PassContext {
   std::map<std::string_view, PassTally> tallies;
   std::string_view last_pass;
   int64_t rewrites = 0;
+  // The phases that were still changing the graph when they had to stop, each with its number of sweeps.
+  std::map<std::string_view, int> unsettled;
+  // Only on request, as it takes time.
+  std::optional<Record> record;
 };
 
 class Rewriter : public Builder {
@@ -59,6 +64,12 @@ class Rewriter : public Builder {
   bool replace(Op& op, Value* result) { return replace(op, Values{result}); }
   bool replace(Op& op, OpSpec spec) { return replace(op, add(std::move(spec))->results); }
 
+  // For a step that is not part of a sweep: has `op` run inside `host`, and counts that as a rewrite of the pass.
+  void fuse(std::string_view pass, Op& op, const Op& host);
+  bool is_disabled(std::string_view pass) const {
+    return !context_.disabled.empty() && context_.disabled.contains(pass);
+  }
+
   // Ask after the match and before reading or adding a constant: a refusal is reported as a skipped rewrite.
   bool may_change_weights();
   bool has_weights() const { return context_.can_change_weights; }
@@ -71,8 +82,10 @@ class Rewriter : public Builder {
   PassContext& context_;
   const Pass* pass_ = nullptr;
   const Op* op_ = nullptr;
-  std::set<std::pair<const Pass*, uint32_t>> skipped_;
-  std::map<const Pass*, int64_t> skips_by_pass_;
+  size_t first_new_op_ = 0;  // The id of the first op that the current rewrite adds.
+  // By the function, as a pass may be listed in several phases.
+  std::set<std::pair<Rewrite, uint32_t>> skipped_;
+  std::map<Rewrite, int64_t> skips_by_pass_;
   Twins twins_;
 };
 

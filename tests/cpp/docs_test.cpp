@@ -2,8 +2,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "driver/pipeline.h"
-#include "onnx/writer.h"
+#include "driver/targets.h"
 #include "paddlejs/runtime/shaders.h"
 #include "support.h"
 
@@ -30,17 +29,30 @@ std::string as_code(std::string_view words) {
 
 TEST(Docs, OpsPageIsFresh) {
   std::string part = "\n## What the runtime computes correctly\n\n| Registered type | Right when |\n| --- | --- |\n";
-  for (const paddlejs::Shader& shader : paddlejs::shaders())
-    part += cat("| ", as_code(shader.types), " | ", shader.right_when, " |\n");
-  part += "\n## Ops that the optimizer knows\n\n| Op | Inputs | Attributes | ONNX |\n| --- | --- | --- | --- |\n";
+  std::vector<std::pair<std::string, std::string_view>> rows;
+  for (const paddlejs::Shader& shader : paddlejs::shaders()) {
+    if (!shader.right_when.empty()) rows.emplace_back("", shader.right_when);
+    rows.back().first += cat(shader.right_when.empty() ? " " : "", shader.types);
+  }
+  for (const auto& [types, right_when] : rows) part += cat("| ", as_code(types), " | ", right_when, " |\n");
+
+  const std::vector<std::unique_ptr<Target>> targets = all_targets({});
+  part +=
+      "\n## Ops that the optimizer knows\n\nA target's column says whether its writer has the op. If not, the op is "
+      "rewritten with others where that can be done, and refused otherwise.\n\n| Op | Inputs | Attributes |";
+  for (const auto& target : targets) part += cat(" `", target->facts().name, "` |");
+  part += "\n| --- | --- | --- |";
+  for (size_t column = 0; column < targets.size(); ++column) part += " --- |";
+  part += "\n";
   std::vector<const OpDef*> defs = all_ops();
   std::ranges::sort(defs, {}, [](const OpDef* def) { return name_of(def->type).text(); });
   for (const OpDef* each : defs) {
     const OpDef& def = *each;
     std::string attrs;
     for (const auto& [name, value] : def.attrs) attrs += cat(attrs.empty() ? "" : " ", name);
-    part += cat("| `", name_of(def.type), "` | ", as_code(def.inputs), " | ", as_code(attrs), " | ",
-                onnx::has_mapper(def.type) ? "yes" : "no", " |\n");
+    part += cat("| `", name_of(def.type), "` | ", as_code(def.inputs), " | ", as_code(attrs), " |");
+    for (const auto& target : targets) part += target->has_op(def.type) ? " yes |" : " no |";
+    part += "\n";
   }
   expect_generated_part("docs/ops.md", part);
 }

@@ -7,7 +7,7 @@
 
 #include "driver/commands.h"
 #include "ir/graph_text.h"
-#include "ops/builder.h"
+#include "passes/phase.h"
 
 namespace pdopt::testing {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "ir/limits.h"
-#include "paddlejs/pack/packing.h"
+#include "paddlejs/format/packing.h"
 
 namespace pdopt::paddlejs {
 namespace {

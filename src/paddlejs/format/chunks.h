@@ -3,7 +3,7 @@
 
 #include "ir/model.h"
 #include "paddlejs/format/document.h"
-#include "paddlejs/pack/stored_tensor.h"
+#include "paddlejs/format/stored_tensor.h"
 
 namespace pdopt::paddlejs {
 

@@ -16,14 +16,9 @@ const Var* Document::find_var(Name name) const {
   return place == 0 ? nullptr : &vars_[place - 1];
 }
 
-const RuntimeOp* Document::find_op(Word type) const {
-  const auto found = std::ranges::find(ops, type, &RuntimeOp::type);
-  return found == ops.end() ? nullptr : &*found;
-}
-
 Names rendered_results(const RuntimeOp& op) {
   Names names;
-  if (is_one_of(op.type, "feed fetch")) return names;
+  if (op.is_feed_or_fetch()) return names;
   for (const Slot& slot : op.outputs) {
     if (is_one_of(slot.name, "Out Output Y Boxes Variances"))
       names.insert(names.end(), slot.tensors.begin(), slot.tensors.end());
@@ -34,7 +29,7 @@ Names rendered_results(const RuntimeOp& op) {
 std::map<std::string, int64_t> count_ops(const Document& document) {
   std::map<std::string, int64_t> counts;
   for (const RuntimeOp& op : document.ops) {
-    if (!is_one_of(op.type, "feed fetch")) ++counts[op.type.str()];
+    if (!op.is_feed_or_fetch()) ++counts[op.type.str()];
   }
   return counts;
 }
@@ -46,14 +41,18 @@ std::vector<Node> list_nodes(const Document& document) {
   };
   std::vector<Node> nodes;
   for (const RuntimeOp& op : document.ops) {
-    if (is_one_of(op.type, "feed fetch")) continue;
-    Node& node = nodes.emplace_back(Node{.type = op.type});
+    if (op.is_feed_or_fetch()) continue;
+    Node& node = nodes.emplace_back(Node{.type = op.type, .origin = op.origin});
     for (const Slot& slot : op.inputs) std::ranges::transform(slot.tensors, back_inserter(node.inputs), named_type);
     std::ranges::transform(rendered_results(op), back_inserter(node.outputs), named_type);
     for (const auto& [name, value] : op.attrs) {
       if (!is_noise_attribute(name)) node.attrs.add(name, value);
     }
     if (!op.fused.empty()) node.attrs.add("fuse_opt", fuse_opt_json(op));
+  }
+  for (const PostOp& op : document.post_ops) {
+    Node& node = nodes.emplace_back(Node{op.type, {}, {op.named_result()}, op.attrs, op.origin});
+    for (const auto& [slot, tensor] : op.inputs) node.inputs.push_back({tensor.name, {DType::kFloat32, tensor.shape}});
   }
   return nodes;
 }

@@ -11,6 +11,9 @@ namespace pdopt::paddlejs {
 
 // The name that the runtime feeds.
 inline constexpr const char* kInputName = "image";
+inline constexpr Word kFeedType = "feed";
+inline constexpr Word kFetchType = "fetch";
+inline constexpr Word kConnectType = "connect";
 // An input slot that no shader reads. The runtime never starts an op that waits for nothing, so such an op waits for
 // the tensor in this slot.
 inline constexpr Word kAnchorSlot = "After";
@@ -35,6 +38,13 @@ struct FusedActivation {
 struct RuntimeOp : OpDesc {
   std::vector<FusedActivation> fused;  // attrs.fuse_opt, in order.
   std::vector<Attributes> sub_attrs;   // Of the parts of a 2019 op such as "conv2d-elementwise_add".
+  Origin origin = kNoOrigin;
+
+  // These three are part of the file's structure. `connect` joins several outputs into the one that is fetched.
+  bool is_feed() const { return type == kFeedType; }
+  bool is_fetch() const { return type == kFetchType; }
+  bool is_connect() const { return type == kConnectType; }
+  bool is_feed_or_fetch() const { return is_feed() || is_fetch(); }
 };
 
 struct NamedShape {
@@ -48,6 +58,10 @@ struct PostOp {
   std::vector<std::pair<Word, NamedShape>> inputs;
   Name result;
   Attributes attrs;
+  Origin origin = kNoOrigin;
+
+  // A row for each detection: its class, its score and its box.
+  NamedType named_result() const { return {result, {DType::kFloat32, {kUnknown, 6}}}; }
 };
 
 class Document {
@@ -66,7 +80,6 @@ class Document {
   // Of two vars with one name, the first is found.
   void add_var(Var var);
   const Var* find_var(Name name) const;
-  const RuntimeOp* find_op(Word type) const;
 
  private:
   std::vector<Var> vars_;
@@ -83,7 +96,7 @@ RawJson fuse_opt_json(const RuntimeOp& op);
 // The tensors that the runtime gives a texture and a shader: those in the slots Out, Output, Y and the like.
 Names rendered_results(const RuntimeOp& op);
 
-// For a Summary.
+// For a Summary. The nodes are all ops but the feeds and fetches, and then the post ops.
 std::map<std::string, int64_t> count_ops(const Document& document);
 std::vector<Node> list_nodes(const Document& document);
 

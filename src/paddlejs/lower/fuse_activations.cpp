@@ -4,22 +4,22 @@
 #include "paddlejs/lower/lowerings.h"
 #include "paddlejs/runtime/abilities.h"
 #include "paddlejs/runtime/activation_chain.h"
+#include "paddlejs/write/spell_op.h"
 
 namespace pdopt::paddlejs {
 
-int64_t fuse_activations(Graph& graph) {
-  int64_t count = 0;
-  for (const Op* host : graph.sorted_ops()) {
-    if (host->fused || !host->def || host->results.size() != 1 || is_free_reshape(*host)) continue;
+void fuse_activations(Rewriter& rewriter) {
+  if (rewriter.is_disabled(kFuseActivations.name)) return;
+  for (const Op* host : rewriter.graph().sorted_ops()) {
+    if (host->fused || !has_spelling(host->type) || host->results.size() != 1 || is_free_reshape(*host)) continue;
     ActivationChain chain(*host);
-    for (const Value* result = host->result(); result->uses.size() == 1; ++count) {
+    for (const Value* result = host->result(); result->uses.size() == 1;) {
       Op& next = *result->uses.front().op;
       if (!next.unknown_attrs.empty() || !chain.try_append(next)) break;
-      next.fused = true;
+      rewriter.fuse(kFuseActivations.name, next, *host);
       result = next.result();
     }
   }
-  return count;
 }
 
 }  // namespace pdopt::paddlejs

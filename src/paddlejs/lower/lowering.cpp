@@ -4,29 +4,25 @@
 #include <array>
 
 #include "paddlejs/lower/lowerings.h"
-#include "paddlejs/runtime/abilities.h"
+#include "paddlejs/write/legality.h"
 #include "passes/matching.h"
-#include "passes/passes.h"
 
 namespace pdopt::paddlejs {
 namespace {
 
-// What has an open, empty or oversized shape, or takes an attribute from a tensor, is left for the writer to refuse.
-bool is_settled(const Op& op) {
-  const auto is_filled = [](const Value* value) { return element_count(value->shape()) > 0; };
-  return std::ranges::all_of(op.inputs, is_filled, &Operand::value) &&
-         std::ranges::all_of(op.results,
-                             [&](const Value* result) { return is_filled(result) || result->uses.empty(); }) &&
-         !has_attribute_operands(op) && !oversized_tensor(op);
-}
-
 constexpr Pass lowering(std::string_view name, std::string_view description, Rewrite rewrite) {
-  return {name, description, rewrite, true, is_settled};
+  return {name, description, rewrite, true, can_be_lowered};
 }
 
+constexpr Pass kLowerConstants{"lower-constants", "Computes the sizes, ranges and prior boxes that the runtime cannot.",
+                               lower_constants, true};
+constexpr Pass kLowerTypes{"lower-types", "Turns booleans, integers, casts and comparisons into float32 arithmetic.",
+                           lower_types, true};
+
+// In the order in which they are tried.
 constexpr std::array kLowerings = std::to_array<Pass>({
-    {"lower-constants", "Computes the sizes, ranges and prior boxes that the runtime cannot.", lower_constants, true},
-    {"lower-types", "Turns booleans, integers, casts and comparisons into float32 arithmetic.", lower_types, true},
+    kLowerConstants,
+    kLowerTypes,
     lowering("lower-normalizations", "Spells out layer, group and instance norm.", lower_normalizations),
     lowering("lower-reductions", "Reduces one axis at a time, or by pooling.", lower_reductions),
     lowering("lower-movement", "Spells shuffles, stacks, tiles, gathers, pads and strided slices with simpler ops.",
@@ -44,12 +40,24 @@ constexpr std::array kLowerings = std::to_array<Pass>({
     lowering("lower-transposed-convolutions", "Rewrites the transposed convolutions that the runtime gets wrong.",
              lower_transposed_convolutions),
     lowering("lower-sampling", "Rewrites the pools and resizes that the runtime gets wrong.", lower_sampling),
-    {"fuse-activations", "Runs activations inside the op before them.", nullptr},
+});
+
+void make_inputs_float(Rewriter& rewriter) {
+  for (Value* input : rewriter.graph().inputs()) input->type.dtype = DType::kFloat32;
+}
+
+constexpr std::array kPhases = std::to_array<Phase>({
+    // Sizes are integers, and have to go while they still are.
+    {.name = "sizes", .passes = {&kLowerConstants, 1}},
+    {.name = "types", .passes = {&kLowerTypes, 1}, .step = make_inputs_float},
+    // Simplifying can undo a lowering, as when it finds a channel shuffle again, so this phase may never settle.
+    {.name = "ops", .passes = kLowerings, .most_sweeps = 4, .simplifies_first = true},
+    {.name = "fusion", .passes = {&kFuseActivations, 1}, .most_sweeps = 0, .step = fuse_activations},
 });
 
 }  // namespace
 
-std::span<const Pass> lowering_passes() { return kLowerings; }
+std::span<const Phase> lowering_phases() { return kPhases; }
 
 std::vector<PostOp> detach_post_ops(Graph& graph) {
   if (graph.outputs().size() != 1) return {};
@@ -66,7 +74,7 @@ std::vector<PostOp> detach_post_ops(Graph& graph) {
       nms->input("Scores")->shape()[0] != 1)
     return {};
 
-  PostOp post{.type = nms->name(), .result = output_name(fetch), .attrs = nms->attrs};
+  PostOp post{.type = nms->name(), .result = output_name(fetch), .attrs = nms->attrs, .origin = nms->origin};
   for (const auto limit : {attr::nms_top_k, attr::keep_top_k}) {
     if (post.attrs[limit] < 0) post.attrs.set(limit, INT32_MAX);  // To the runtime, -1 is all but the last.
   }
@@ -79,23 +87,6 @@ std::vector<PostOp> detach_post_ops(Graph& graph) {
   }
   graph.erase_unused_ops();
   return {post};
-}
-
-void lower(Graph& graph, PassContext& context, std::span<const Pass> neutral) {
-  // Tidying up can undo a lowering, as when it finds a channel shuffle again, so the rounds are counted.
-  constexpr int kMostRounds = 4;
-  const std::span<const Pass> all(kLowerings);
-  const std::span<const Pass> rewrites = all.first(all.size() - 1);
-  Rewriter rewriter(graph, context);
-  // Sizes are integers, and have to go while they still are.
-  const int64_t start = context.rewrites;
-  rewriter.sweep(all.first(1));
-  for (Value* input : graph.inputs()) input->type.dtype = DType::kFloat32;
-  rewriter.sweep(all.subspan(1, 1));
-  if (context.rewrites > start) simplify(graph, context, neutral);
-
-  for (int round = 1; rewriter.sweep(rewrites) && round < kMostRounds; ++round) simplify(graph, context, neutral);
-  if (!context.disabled.contains(all.back().name)) context.tallies[all.back().name].rewrites = fuse_activations(graph);
 }
 
 }  // namespace pdopt::paddlejs

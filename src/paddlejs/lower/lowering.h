@@ -2,7 +2,7 @@
 #pragma once
 
 #include "paddlejs/format/document.h"
-#include "passes/rewriter.h"
+#include "passes/phase.h"
 
 namespace pdopt::paddlejs {
 
@@ -10,11 +10,8 @@ namespace pdopt::paddlejs {
 // It comes before any pass, while those tensors still have their names.
 std::vector<PostOp> detach_post_ops(Graph& graph);
 
-// In the order in which they are tried.
-std::span<const Pass> lowering_passes();
-
 // Afterwards every tensor is float32 and has four dimensions, but for weights and outputs. An op that cannot be lowered
-// stays, for the writer to refuse. `neutral` passes tidy up after the lowerings.
-void lower(Graph& graph, PassContext& context, std::span<const Pass> neutral);
+// stays, and is refused.
+std::span<const Phase> lowering_phases();
 
 }  // namespace pdopt::paddlejs

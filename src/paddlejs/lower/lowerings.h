@@ -24,8 +24,9 @@ bool lower_matrix_products(Rewriter& rewriter, Op& op);
 bool lower_transposed_convolutions(Rewriter& rewriter, Op& op);
 bool lower_sampling(Rewriter& rewriter, Op& op);
 
-// Marks the activations that run inside the op before them, and counts them.
-int64_t fuse_activations(Graph& graph);
+// Marks the activations that run inside the op before them. It is a step over the whole graph, not a rewrite.
+inline constexpr Pass kFuseActivations{"fuse-activations", "Runs activations inside the op before them.", nullptr};
+void fuse_activations(Rewriter& rewriter);
 
 // A reshape that looks through the reshapes before it.
 Value* view(Builder& builder, Value* x, const Shape& shape);

@@ -96,7 +96,7 @@ Result<ErrorMeter::Readings> ErrorMeter::take_readings(const Graph& graph, const
   const std::set<const Value*> outputs = measured_outputs(graph);
   Readings readings;
   std::vector<bool> seen(graph.value_id_limit());
-  const Result<std::vector<Tensor>> done = evaluate(graph, inputs_, [&](const Value& value, const Tensor& tensor) {
+  const Result<std::vector<Tensor>> done = evaluate(graph, inputs_, [&](const Value& value, Tensor& tensor) {
     if (observer) observer(value, tensor);
     seen[value.id] = true;
     if (outputs.contains(&value)) readings.outputs.push_back(tensor);

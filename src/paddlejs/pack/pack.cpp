@@ -5,8 +5,9 @@
 
 #include "ir/limits.h"
 #include "paddlejs/format/chunks.h"
+#include "paddlejs/format/packing.h"
 #include "paddlejs/pack/narrowing.h"
-#include "paddlejs/pack/packing.h"
+#include "paddlejs/runtime/shaders.h"
 
 namespace pdopt::paddlejs {
 namespace {
@@ -21,9 +22,9 @@ constexpr double kNotableError = 0.05;
 // Only what is summed over can be rounded coarsely. Indices, thresholds and boxes must stay exact, as one input cannot
 // show what rounding does to them, and a short bias is not worth the risk.
 Width narrowest_for(const RuntimeOp& op, const Slot& slot, int64_t count) {
-  const bool is_product = op.type.contains("conv2d") || is_one_of(op.type, "mul matmul matmul_v2 fc");
+  const bool is_product = has_quirk(op, Quirk::kSumsProducts);
   if (is_product && is_one_of(slot.name, "Filter W X Y")) return count < 64 ? Width::kFloat : Width::kInt8;
-  const bool is_arithmetic = is_product || is_one_of(op.type, "elementwise_add elementwise_sub elementwise_mul");
+  const bool is_arithmetic = is_product || has_quirk(op, Quirk::kAddsOrMultiplies);
   return is_arithmetic && count >= 1024 ? Width::kHalf : Width::kFloat;
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "paddlejs/pack/error_meter.h"
-#include "paddlejs/pack/stored_tensor.h"
+#include "paddlejs/pack/rounding.h"
 
 namespace pdopt::paddlejs {
 

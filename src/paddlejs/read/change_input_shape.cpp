@@ -114,6 +114,7 @@ class Rebuilder {
 
   Result<Op*> copy_op(const Op& op) {
     if (!op.def) return cannot_follow("this op is not known, so neither is its new shape");
+    graph_.set_origin(op.origin);
     OpSpec spec = op;
     for (Operand& operand : spec.inputs) operand.value = copy_of(operand.value);
     const auto is_computed_size = [&](const AttributeOperand& each) {

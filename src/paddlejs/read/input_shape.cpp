@@ -4,7 +4,7 @@
 
 #include "importer/spelling.h"
 #include "ops/op_def.h"
-#include "paddlejs/read/unfuse.h"
+#include "paddlejs/format/unfuse.h"
 
 namespace pdopt::paddlejs {
 namespace {
@@ -42,8 +42,8 @@ std::optional<Shape> shape_before_convolution(const Document& document, const Op
 }  // namespace
 
 bool omits_batch(const Document& document, Name input) {
-  const auto conv =
-      std::ranges::find_if(document.ops, [](const RuntimeOp& op) { return canonical_type(op.type) == "conv2d"; });
+  const auto conv = std::ranges::find_if(
+      document.ops, [](const RuntimeOp& op) { return canonical_type(op.type) == name_of(ops::conv2d); });
   if (conv != document.ops.end() && !document.other_keys.find(kProducerKey)) {
     if (const std::optional<Shape> shape = shape_of_first(document, result_names(*conv))) return rank(*shape) < 4;
   }

@@ -7,10 +7,10 @@
 #include "importer/spelling.h"
 #include "ops/copying.h"
 #include "paddlejs/format/chunks.h"
+#include "paddlejs/format/unfuse.h"
 #include "paddlejs/read/change_input_shape.h"
 #include "paddlejs/read/input_shape.h"
 #include "paddlejs/read/recorded_shapes.h"
-#include "paddlejs/read/unfuse.h"
 #include "paddlejs/runtime/textures.h"
 
 namespace pdopt::paddlejs {
@@ -26,7 +26,7 @@ Result<Shape> checked_shape(Name name, const Shape& shape) {
 Result<Name> find_input(const Document& document) {
   Names names;
   for (const RuntimeOp& op : document.ops) {
-    if (op.type == "feed") std::ranges::copy(tensors_in(op.outputs, "Out"), back_inserter(names));
+    if (op.is_feed()) std::ranges::copy(tensors_in(op.outputs, "Out"), back_inserter(names));
   }
   if (names.size() > 1)
     return error("several-inputs", cat("the model has several inputs (", names, "), and Paddle.js feeds only one"));
@@ -61,6 +61,7 @@ class DocumentImporter {
     const std::vector<size_t> order = TRY(importer.schedule(roots));
     for (const size_t index : order) TRY(add_op(importer, index, meant_shapes));
     model_.dead_ops = std::ssize(descs_) - std::ssize(order);
+    model_.graph.set_origin(kNoOrigin);
     TRY(add_outputs(importer, outputs));
     model_.graph.erase_unused_ops();
     return std::move(model_);
@@ -77,7 +78,13 @@ class DocumentImporter {
     descs_.reserve(document_.ops.size());
     activations_.reserve(document_.ops.size());
     for (const RuntimeOp& op : document_.ops) {
-      if (is_one_of(op.type, "feed fetch connect")) continue;
+      if (op.is_feed_or_fetch()) continue;
+      const Origin origin = node_count_++;
+      if (op.is_connect()) {
+        model_.begin_source_op(origin);
+        continue;
+      }
+      origins_.push_back(origin);
       Result<UnfusedOp> unfused = unfuse(op);
       if (!unfused) return in_op(op.type, "", unfused.problem());
       descs_.push_back(std::move(unfused->op));
@@ -106,9 +113,8 @@ class DocumentImporter {
     Names pending;
     ByName<const RuntimeOp*> connects;
     for (const RuntimeOp& op : document_.ops) {
-      if (op.type == "fetch") std::ranges::copy(tensors_in(op.inputs, "X"), back_inserter(pending));
-      if (op.type == "connect" && !tensors_in(op.outputs, "Out").empty())
-        connects[tensors_in(op.outputs, "Out")[0]] = &op;
+      if (op.is_fetch()) std::ranges::copy(tensors_in(op.inputs, "X"), back_inserter(pending));
+      if (op.is_connect() && !tensors_in(op.outputs, "Out").empty()) connects[tensors_in(op.outputs, "Out")[0]] = &op;
     }
     std::ranges::reverse(pending);
     Names tensors;
@@ -143,6 +149,7 @@ class DocumentImporter {
   }
 
   Status add_op(Importer& importer, size_t index, MeantShapes& meant_shapes) {
+    model_.begin_source_op(origins_[index]);
     const Names& names = importer.results_of(index);
     RecordedShapes recorded;
     for (const Name name : names) {
@@ -180,10 +187,11 @@ class DocumentImporter {
     for (const auto& [slot, tensor] : last.inputs) {
       spec.set_input(slot, by_name[tensor.name]);
     }
-    if (document_.post_ops.size() > 1 || canonical_type(last.type) != "multiclass_nms") {
+    if (document_.post_ops.size() > 1 || canonical_type(last.type) != name_of(ops::multiclass_nms)) {
       return error("invalid-model", "postOps can hold one multiclass_nms and nothing else");
     }
     TRY(respell(spec));
+    model_.begin_source_op(node_count_);
     const Result<Values> rows = add_expanded(importer.builder(), std::move(spec));
     if (!rows) return in_op(last.type, last.result, rows.problem());
     model_.graph.add_output(last.result, rows->front());
@@ -196,6 +204,8 @@ class DocumentImporter {
   bool batchless_;
   std::vector<OpDesc> descs_;
   std::vector<std::vector<OpSpec>> activations_;
+  std::vector<Origin> origins_;  // For each of `descs_`: its place in list_nodes().
+  Origin node_count_ = 0;
   Model model_;
 };
 

@@ -30,16 +30,16 @@ bool needs_carrier(const Op& op) { return op.type == ops::leaky_relu || op.type 
 ActivationChain::ActivationChain(const Op& host) : host_type_(host.type) {
   std::optional<FusedActivation> own = as_fused(host);
   if (!own) return;
-  host_key_ = needs_carrier(host) ? "scale" : own->key;
+  host_function_ = needs_carrier(host) ? ops::scale : host.type;
   host_has_bias_ = host.type == ops::scale && affine_of(host).bias != 0;
   if (needs_carrier(host)) fused_.push_back(std::move(*own));
 }
 
-bool ActivationChain::try_builtin(const FusedActivation& activation) {
+bool ActivationChain::try_builtin(OpType type, const FusedActivation& activation) {
   if (!has_trait(host_type_, Trait::kConvolves) || !builtin_.empty() || !fused_.empty()) return false;
-  if (activation.key == "relu") builtin_.add("fuse_relu", true);
-  if (activation.key == "relu6" && activation.attrs.get_or("threshold", 0.0) == 6) builtin_.add("act_type", "relu6");
-  if (activation.key == "hard_swish" && host_type_ == ops::conv2d) {
+  if (type == ops::relu) builtin_.add("fuse_relu", true);
+  if (type == ops::relu6 && activation.attrs.get_or("threshold", 0.0) == 6) builtin_.add("act_type", "relu6");
+  if (type == ops::hard_swish && host_type_ == ops::conv2d) {
     builtin_.add("act_type", "hard_swish");
     for (const auto& [name, value] : activation.attrs) builtin_.add(Word::of(cat("hard_swish_", name)), value);
   }
@@ -49,12 +49,12 @@ bool ActivationChain::try_builtin(const FusedActivation& activation) {
 bool ActivationChain::try_append(const Op& op) {
   std::optional<FusedActivation> next = as_fused(op);
   if (!next || std::ranges::count(fused_, next->key, &FusedActivation::key) > 0) return false;
-  if (try_builtin(*next)) return true;
+  if (try_builtin(op.type, *next)) return true;
   // The two orders of scale and bias are different functions, and agree when there is no bias. hard_swish is inlined.
-  if (next->key == "scale" && host_has_bias_) {
+  if (op.type == ops::scale && host_has_bias_) {
     if (affine_of(op).bias != 0) return false;
     next->attrs.set("bias_after_scale", false);
-  } else if (next->key == host_key_ && !is_one_of(host_key_, "scale hard_swish")) {
+  } else if (op.type == host_function_ && !op.is(ops::scale, ops::hard_swish)) {
     return false;
   }
   fused_.push_back(std::move(*next));
@@ -64,7 +64,8 @@ bool ActivationChain::try_append(const Op& op) {
 void ActivationChain::write_to(RuntimeOp& op) const {
   for (const auto& [name, value] : builtin_) op.attrs.set(name, value);
   op.fused = fused_;
-  if (host_key_ == "scale" && !host_has_bias_ && std::ranges::count(fused_, "scale", &FusedActivation::key) > 0) {
+  if (host_function_ == ops::scale && !host_has_bias_ &&
+      std::ranges::count(fused_, name_of(ops::scale), &FusedActivation::key) > 0) {
     op.attrs.set("bias_after_scale", false);
   }
 }

@@ -20,9 +20,10 @@ class ActivationChain {
   void write_to(RuntimeOp& op) const;
 
  private:
-  bool try_builtin(const FusedActivation& activation);
+  bool try_builtin(OpType type, const FusedActivation& activation);
 
-  Word host_key_;  // An activation's shader already has that activation's function, and cannot define it again.
+  // An activation's shader already has that activation's function, and cannot define it again.
+  OpType host_function_ = ops::unknown;
   bool host_has_bias_ = false;
   OpType host_type_;
   Attributes builtin_;  // A convolution's own first activation, which also survives webgl_pack_channel.

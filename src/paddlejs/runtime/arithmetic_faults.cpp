@@ -1,4 +1,4 @@
-// Activations, elementwise ops and matrix products. Where a shader repeats an operand, its addressing is followed
+// Elementwise ops and matrix products. Where a shader repeats an operand, its addressing is followed
 // here step by step and compared with Paddle's, as it is often right by luck.
 #include <algorithm>
 #include <cmath>
@@ -8,27 +8,6 @@
 
 namespace pdopt::paddlejs {
 namespace {
-
-Fault activation_attributes_fault(Word key, const Attributes& attrs) {
-  const auto is_zero = [&](Word name) { return attrs.get_or(name, 1.0) == 0; };
-  if ((key == "hard_sigmoid" && (is_zero("slope") || is_zero("offset"))) || (key == "pow" && is_zero("factor"))) {
-    return wrong(cat("the runtime takes a zero in ", key, "'s attributes for a missing value"));
-  }
-  if (key == "relu6" && !attrs.find("threshold")) return wrong("the runtime needs relu6's threshold");
-  if (key == "leakyRelu" && attrs.get_or("alpha", 2.0) > 1) return wrong("the runtime needs an alpha of at most 1");
-  for (const auto* name : {"scale", "bias", "threshold"}) {
-    if (lacks_decimal_point(attrs.find(name)) && std::abs(attrs.get_or(name, 0.0)) > INT32_MAX) {
-      return wrong(cat("its ", name, " overflows, as the runtime writes it into the shader as an integer"));
-    }
-  }
-  return std::nullopt;
-}
-
-// The function that an activation defines in a shader.
-Word function_of(Word key, const Attributes& attrs) {
-  if (key == "scale" && !attrs.get_or("bias_after_scale", true)) return "scale with the bias first";
-  return key == "prelu" ? "relu" : key;
-}
 
 // The index that Paddle reads from a tensor of `shape`, which is repeated along its axes of size 1.
 int64_t broadcast_index(const Shape& shape, const Position& position) {
@@ -55,22 +34,6 @@ std::optional<std::pair<int64_t, int64_t>> as_matrix(const Shape& padded, int64_
 
 }  // namespace
 
-Fault activation_fault(const Site& site) { return activation_attributes_fault(site.op.type, site.op.attrs); }
-
-Fault fused_fault(const Site& site) {
-  std::vector<Word> functions{function_of(site.op.type, site.op.attrs)};
-  for (const auto& [key, attrs] : site.op.fused) {
-    if (Fault fault = activation_attributes_fault(key, attrs)) return fault;
-    if (is_one_of(key, "hard_swish dropout")) continue;
-    if (!is_one_of(key, "relu prelu relu6 leakyRelu scale sigmoid hard_sigmoid pow exp") ||
-        std::ranges::count(functions, function_of(key, attrs)) > 0) {
-      return refused(cat("its shader does not compile with ", quoted(key), " fused onto it"));
-    }
-    functions.push_back(function_of(key, attrs));
-  }
-  return std::nullopt;
-}
-
 Fault arithmetic_fault(const Site& site) {
   const Attributes& attrs = site.op.attrs;
   const Shape x = site.recorded("X");
@@ -81,7 +44,7 @@ Fault arithmetic_fault(const Site& site) {
   if (attrs.get_or("Scale_x", 1.0) != 1 || attrs.get_or("Scale_y", 1.0) != 1 || attrs.get_or("Scale_out", 1.0) != 1) {
     return wrong("the runtime applies Scale_x, Scale_y and Scale_out, which Paddle ignores");
   }
-  const bool clamps = is_one_of(site.op.type, "elementwise_mul elementwise_div");
+  const bool clamps = has_quirk(site.op, Quirk::kClampsOperand);
   if (clamps && counter->height % counter->shape[2] != 0)
     return refused("its shader does not compile for the texture of Y");
   const auto axis = attrs.get_or<int64_t>("axis", -1);
@@ -124,7 +87,7 @@ Fault matmul_fault(const Site& site) {
 }
 
 Fault flattened_product_fault(const Site& site) {
-  const bool is_fc = site.op.type == "fc";
+  const bool is_fc = has_quirk(site.op, Quirk::kAddsBias);
   const auto x = as_matrix(site.padded(), site.op.attrs.get_or<int64_t>("x_num_col_dims", 0));
   const auto y = as_matrix(site.padded(is_fc ? "W" : "Y"), site.op.attrs.get_or<int64_t>("y_num_col_dims", 0));
   if (!x || !y || (is_fc && site.recorded("Bias").empty()))

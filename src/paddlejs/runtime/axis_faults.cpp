@@ -47,7 +47,7 @@ Fault arg_fault(const Site& site) {
   const auto axis = site.op.attrs.get_or<int64_t>("axis", -1);
   int64_t used = axis < 0 ? 3 : site.runtime_axis(axis);
   // This shader counts from the first axis that is not 1.
-  if (site.op.type == "arg_min")
+  if (has_quirk(site.op, Quirk::kSkipsLeadingOnes))
     used = axis < 0 ? 4 + axis : 4 - rank(without_leading_ones(site.padded())) + std::min<int64_t>(axis, 4);
   if (!is_axis(used)) return refused("its shader does not compile for this axis");
   if (Fault fault = other_axis_fault(site, used, site.meant_axis(axis))) return fault;
@@ -67,8 +67,7 @@ Fault concat_fault(const Site& site) {
       if (!steps.insert(parts[last].id()).second)
         return wrong("the runtime joins more than four inputs in steps, whose names collide here");
     }
-    if (std::ranges::any_of(site.op.fused,
-                            [](const FusedActivation& each) { return !is_one_of(each.key, "relu relu6"); })) {
+    if (std::ranges::any_of(site.op.fused, [](const FusedActivation& each) { return !is_idempotent(each); })) {
       return wrong("the runtime joins more than four inputs in steps, and applies fuse_opt at each");
     }
   }
@@ -122,7 +121,7 @@ Fault transpose_fault(const Site& site) {
 
 Fault squeeze_fault(const Site& site) {
   Ints axes = site.op.attrs.get_or("axes", Ints{});
-  const bool squeezes = site.op.type == "squeeze2";
+  const bool squeezes = has_quirk(site.op, Quirk::kDropsAxes);
   const int64_t count = std::ssize(axes);
   const auto is_modest = [](int64_t axis) { return axis > -8 && axis < 8; };
   if (count > 4 || !std::ranges::all_of(axes, is_modest)) return refused("its shader does not compile for these axes");

@@ -2,7 +2,7 @@
 
 #include "importer/spelling.h"
 #include "ops/op_def.h"
-#include "paddlejs/read/unfuse.h"
+#include "paddlejs/format/unfuse.h"
 
 namespace pdopt::paddlejs {
 namespace {

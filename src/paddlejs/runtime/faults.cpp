@@ -37,7 +37,7 @@ Fault op_fault(const Site& site, const MeantShapes& meant, bool is_allowed) {
   for (const Slot& slot : op.inputs) {
     if (slot.tensors.empty()) return refused(cat("the runtime cannot load the empty slot ", quoted(slot.name)));
     tensors.insert(tensors.end(), slot.tensors.begin(), slot.tensors.end());
-    textures += is_one_of(op.type, "connect stack") ? slot.tensors.size() : 1;
+    textures += slot.tensors.size() > 1 && has_quirk(op, Quirk::kBindsWholeList) ? slot.tensors.size() : 1;
     if (shader && is_one_of(slot.name, "ScaleTensor FactorTensor AxisTensor ValueTensor Paddings"))
       return wrong(cat("the runtime ignores its ", slot.name));
   }
@@ -69,15 +69,14 @@ Diagnostics loading_faults(const Document& document) {
 
 }  // namespace
 
-Diagnostics find_faults(const Document& document, const MeantShapes& meant,
-                        const std::set<std::string, std::less<>>& allowed_ops) {
+Diagnostics find_faults(const Document& document, const MeantShapes& meant, const AllowedOps& allowed_ops) {
   Diagnostics faults = loading_faults(document);
   CanonicalAttributes canonical;
   std::vector<bool> is_live;
   for (const RuntimeOp& op : document.ops) {
     const Names results = rendered_results(op);
-    is_live.push_back(meant.empty() || op.type == "connect" || (!results.empty() && meant.get(results.front())));
-    if (is_one_of(op.type, "feed fetch")) continue;
+    is_live.push_back(meant.empty() || op.is_connect() || (!results.empty() && meant.get(results.front())));
+    if (op.is_feed_or_fetch()) continue;
     // The runtime compiles a dead op too, but what that computes does not matter.
     const Fault fault = op_fault(Site(op, document, meant, canonical), meant, allowed_ops.contains(op.type.text()));
     if (fault && (is_live.back() || fault->id == "runtime-refuses"))

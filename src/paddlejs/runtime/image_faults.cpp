@@ -26,7 +26,7 @@ Ints paddings_used(const Site& site, const Attributes& attrs) {
                                         : site.op.sub_attrs[0].get_or("paddings", Ints{});
   used.resize(2);
   if (used == Ints{0, 1} && site.op.sub_attrs.empty()) used[1] = 0;
-  if (site.op.type == "conv2d_transpose") return {used[1], used[0]};
+  if (has_quirk(site.op, Quirk::kTransposed)) return {used[1], used[0]};
   const int64_t stride = attrs[attr::strides][0];
   const int64_t room = site.padded()[3] - site.padded("Filter")[3];
   const bool guesses = attrs[attr::padding_algorithm] == "SAME" &&
@@ -50,7 +50,7 @@ Fault transposed_fault(const Site& site, const Attributes& attrs) {
 
 Fault convolution_fault(const Site& site) {
   const RuntimeOp& op = site.op;
-  const bool is_merged = op.type.contains("elementwise_add");
+  const bool is_merged = has_quirk(op, Quirk::kMergedWithBias);
   if (std::ranges::count(op.type.text(), '-') > 1)
     return wrong("the runtime drops the activation that is part of its type");
   if (!is_merged && !op.attrs.find("fuse_relu"))
@@ -58,7 +58,7 @@ Fault convolution_fault(const Site& site) {
   const std::optional<Attributes>& attrs = site.canonical_attrs();
   if (!attrs || !check_window_attributes(*attrs)) return invalid_attributes();
   if (Fault fault = channels_last_fault(site)) return fault;
-  const bool transposed = op.type == "conv2d_transpose";
+  const bool transposed = has_quirk(op, Quirk::kTransposed);
   if (Fault fault = transposed ? transposed_fault(site, *attrs) : std::nullopt) return fault;
 
   const std::string activation = op.attrs.get_or("act_type", std::string());
@@ -84,7 +84,7 @@ Fault pool_fault(const Site& site) {
   if (!attrs || !check_window_attributes(*attrs) || window.size() != 2) return invalid_attributes();
   if (Fault fault = channels_last_fault(site)) return fault;
   const bool is_max = (*attrs)[attr::pooling_type] == "max";
-  if (site.op.type == "pool2d_max" && own.find("pooling_type"))
+  if (has_quirk(site.op, Quirk::kAppendsPoolingType) && own.find("pooling_type"))
     return refused("the runtime looks for a shader that it lacks");
   const bool by_one = own.get_or("adaptive", false) && window == Ints{1, 1};
   if (is_max && (by_one || (own.find("global_pooling") && *own.find("global_pooling") == Attribute(true)))) {
@@ -96,6 +96,7 @@ Fault pool_fault(const Site& site) {
   Ints paddings = own.get_or("paddings", Ints{});
   strides.resize(2, 1);
   paddings.resize(2, 0);
+  const bool divides_by_window = has_quirk(site.op, Quirk::kDividesByWindow);
   const auto is_modest = [](int64_t number) { return number >= 0 && number <= INT32_MAX; };
   for (const size_t side : {0, 1}) {
     if (!is_modest(strides[side]) || !is_modest(paddings[side]) || !is_modest(window[side]))
@@ -105,7 +106,7 @@ Fault pool_fault(const Site& site) {
       const int64_t begin = std::max<int64_t>(start, 0);
       const int64_t end = std::min(start + window[side], x[2 + side]);
       if (begin != span.begin || end != span.end) return wrong("the runtime pools other windows than Paddle does");
-      if (!is_max && span.divisor != (site.op.type == "pool2d_avg" ? window[side] : end - begin))
+      if (!is_max && span.divisor != (divides_by_window ? window[side] : end - begin))
         return wrong("the runtime counts padding in another way when it averages");
       start += strides[side];
     }

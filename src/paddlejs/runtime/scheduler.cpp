@@ -9,12 +9,11 @@ namespace {
 
 // The first tensor of each slot, and every tensor of the lists that the runtime unpacks.
 Names awaited_tensors(const RuntimeOp& op) {
-  const bool unpacks = is_one_of(op.type, "concat connect stack rnn_origin rnn_matmul");
   Names names;
   for (const Slot& slot : op.inputs) {
     if (slot.tensors.empty()) names.emplace_back();
-    for (const Name name : std::span(slot.tensors).first(unpacks || slot.tensors.empty() ? slot.tensors.size() : 1))
-      names.push_back(name);
+    const bool takes_all = slot.tensors.size() <= 1 || has_quirk(op, Quirk::kAwaitsWholeList);
+    for (const Name name : std::span(slot.tensors).first(takes_all ? slot.tensors.size() : 1)) names.push_back(name);
   }
   return names;
 }
@@ -46,7 +45,7 @@ std::vector<size_t> running_order(const std::vector<RuntimeOp>& ops) {
   for (std::vector<size_t> ready{0}; !ready.empty();) {
     const size_t index = order.emplace_back(ready.back());
     ready.pop_back();
-    if (ops[index].type == "fetch") break;
+    if (ops[index].is_fetch()) break;
     for (const Name name : announced_tensors(ops[index])) {
       for (const size_t reader : links[name].readers) {
         if (reader != 0 && --waiting[reader] == 0) ready.push_back(reader);
@@ -76,7 +75,7 @@ Fault feeding_fault(const std::vector<RuntimeOp>& ops, const std::vector<size_t>
   }
   for (const size_t index : order) {
     if (&ops[index] == &*fed) break;
-    if (is_live[index] && !ops[index].type.ends_with("prior_box") &&
+    if (is_live[index] && !has_quirk(ops[index], Quirk::kReadsNoValues) &&
         std::ranges::count(awaited_tensors(ops[index]), kInputName) > 0) {
       return at(ops[index], wrong("it reads the input before the runtime has replaced the previous image"));
     }
@@ -88,9 +87,9 @@ Fault feeding_fault(const std::vector<RuntimeOp>& ops, const std::vector<size_t>
 
 Diagnostics find_scheduling_faults(const Document& document, const std::vector<bool>& is_live) {
   const std::vector<RuntimeOp>& ops = document.ops;
-  const RuntimeOp* fetch = document.find_op("fetch");
-  if (ops.empty() || ops.front().type != "feed") return {refused("the runtime needs the feed to be the first op")};
-  if (!fetch || tensors_in(fetch->inputs, "X").empty() || ops.size() < 3)
+  const auto fetch = std::ranges::find_if(ops, &RuntimeOp::is_fetch);
+  if (ops.empty() || !ops.front().is_feed()) return {refused("the runtime needs the feed to be the first op")};
+  if (fetch == ops.end() || tensors_in(fetch->inputs, "X").empty() || ops.size() < 3)
     return {refused("the runtime needs an op and a fetch")};
   for (const RuntimeOp& op : ops) {
     if (announced_tensors(op).empty())
@@ -103,7 +102,7 @@ Diagnostics find_scheduling_faults(const Document& document, const std::vector<b
   std::vector<bool> runs(ops.size());
   for (const size_t index : order) runs[index] = true;
   for (size_t index = 0; index < ops.size(); ++index) {
-    if (runs[index] || !is_live[index] || is_one_of(ops[index].type, "feed fetch")) continue;
+    if (runs[index] || !is_live[index] || ops[index].is_feed_or_fetch()) continue;
     faults.push_back(
         at(ops[index], wrong("the runtime never runs it: it does not depend on the input, or the run ends first")));
     return faults;
@@ -112,7 +111,7 @@ Diagnostics find_scheduling_faults(const Document& document, const std::vector<b
   if (order.size() < 2 || announced_tensors(ops[order.back()]).back() != answer) {
     faults.push_back(about_tensor(
         answer, wrong(cat("the runtime answers with what it computed last, which is not ", quoted(answer)))));
-  } else if (std::ranges::count(ops, "fetch", &RuntimeOp::type) > 1) {
+  } else if (std::ranges::count_if(ops, &RuntimeOp::is_fetch) > 1) {
     faults.push_back(wrong("the runtime answers with only one of the model's fetches"));
   }
   return faults;

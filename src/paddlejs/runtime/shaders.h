@@ -2,6 +2,7 @@
 // from the published packages (core 2.2.0, backend 1.2.9), and the browser tests hold it to them.
 #pragma once
 
+#include <array>
 #include <functional>
 
 #include "paddlejs/runtime/canonical_attributes.h"
@@ -44,14 +45,42 @@ using Fault = std::optional<Diagnostic>;
 [[gnu::cold]] Diagnostic refused(std::string_view why);
 [[gnu::cold]] Diagnostic wrong(std::string_view why);
 
+// What sets a shader apart from the rest of its family, or makes the runtime treat it differently.
+enum class Quirk : uint8_t {
+  kNone,
+
+  // How the runtime hands it its inputs.
+  kAwaitsWholeList,  // Others wait only for the first tensor of a slot.
+  kBindsWholeList,   // Each tensor of a list takes a texture unit.
+  kJoinsEveryInput,  // Even one in a slot that it does not know.
+  kReadsNoValues,    // It needs only the shapes.
+
+  // What it does with a weight, which decides how coarsely that can be rounded.
+  kSumsProducts,
+  kAddsOrMultiplies,
+
+  // Within a family.
+  kTransposed,          // A transposed convolution.
+  kMergedWithBias,      // A convolution and an addition under one type.
+  kAppendsPoolingType,  // The runtime adds `pooling_type` to a name that already has it.
+  kDividesByWindow,     // An average that counts the padding.
+  kClampsOperand,       // It stops at the edges of Y.
+  kAddsBias,            // A matrix product with W and Bias.
+  kSkipsLeadingOnes,    // It counts axes from the first that is not 1.
+  kDropsAxes,           // Rather than adding them.
+};
+
 struct Shader {
   Word types;                   // Separated by spaces.
   std::string_view right_when;  // For docs/ops.md.
   Fault (*find_fault)(const Site& site);
+  std::array<Quirk, 3> quirks{};
 };
 
 std::span<const Shader> shaders();
 const Shader* find_shader(Word type);
+// False for an op that the runtime does not have.
+bool has_quirk(const RuntimeOp& op, Quirk quirk);
 
 // The rules, by family.
 Fault activation_fault(const Site& site);
@@ -74,6 +103,8 @@ Fault slice_fault(const Site& site);
 Fault transpose_fault(const Site& site);
 Fault squeeze_fault(const Site& site);
 
+// Whether applying it twice gives what applying it once does.
+bool is_idempotent(const FusedActivation& fused);
 // Whether `reads_right` holds at the corners of `shape`, which has four dimensions, and at a spread of other positions.
 bool holds_everywhere(const Shape& shape, const std::function<bool(const Position&)>& reads_right);
 // Whether the runtime would paste this number into a shader as an integer where a float is needed.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "paddlejs/runtime/shaders.h"
+
 namespace pdopt::paddlejs {
 namespace {
 
@@ -57,7 +59,7 @@ void meet_scheduling_rules(Document& document, TensorTable& tensors) {
   ops.reserve(unanchored.size() + 2);  // With room for the feed and the fetch.
   for (RuntimeOp& op : unanchored) {
     const bool waits_for_nothing = reads_of(document, op).computed == 0;
-    if (waits_for_nothing && is_one_of(op.type, "concat connect")) {
+    if (waits_for_nothing && has_quirk(op, Quirk::kJoinsEveryInput)) {
       // These shaders join every input that they have, so a copy of the first does the waiting.
       Name& first = op.inputs.front().tensors.front();
       const Name weight = first;

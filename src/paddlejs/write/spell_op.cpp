@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 
+#include "importer/spelling.h"
 #include "ops/inference.h"
 #include "paddlejs/runtime/abilities.h"
 #include "paddlejs/runtime/activation_chain.h"
@@ -192,7 +193,7 @@ OpDesc spell_fill(const Speller& s) {
           {{"shape", with_leading_ones(s.op.result()->shape(), 4)}, {"value", shader_number(s.op.attrs[attr::value])}}};
 }
 
-// For ops whose slots and attributes the runtime takes as they are.
+// For ops whose slots and attributes the runtime takes as they are, and for those that the user registers.
 OpDesc spell_plainly(const Speller& s) {
   OpDesc spelled{s.op.name(), {}, {}, s.op.attrs};
   const bool main_is_input = s.op.is(ops::rnn_origin, ops::rnn_matmul, ops::prior_box, ops::density_prior_box);
@@ -201,7 +202,7 @@ OpDesc spell_plainly(const Speller& s) {
     if (spelled.inputs.empty() || spelled.inputs.back().name != slot) spelled.inputs.push_back({slot, {}});
     const Shape& shape = operand.value->shape();
     spelled.inputs.back().tensors.push_back(
-        s.tensors.shaped(operand.value, with_leading_ones(shape, s.op.def ? 4 : 1)));
+        s.tensors.shaped(operand.value, with_leading_ones(shape, has_spelling(s.op.type) ? 4 : 1)));
   }
   if (s.op.def && has_trait(&s.op, Trait::kMakesPriors))
     spelled.attrs.set("offset", shader_number(s.op.attrs[attr::offset], true));
@@ -239,38 +240,33 @@ constexpr std::array kSpellings = std::to_array<Spelling>({
      spell_plainly},
 });
 
-const Spelling* spelling_of(const Op& op) {
-  const auto found = std::ranges::find_if(
-      kSpellings, [&](const Spelling& each) { return std::ranges::count(each.types, op.type) > 0; });
+const Spelling* spelling_of(OpType type) {
+  if (type == ops::unknown) return nullptr;
+  const auto found =
+      std::ranges::find_if(kSpellings, [&](const Spelling& each) { return std::ranges::count(each.types, type) > 0; });
   return found == kSpellings.end() ? nullptr : &*found;
 }
 
 }  // namespace
 
-std::optional<std::string> why_unsupported(const Op& op) {
-  if (op.type == ops::multiclass_nms)
-    return "the runtime does it only as the model's one output, on one image's normalized boxes";
-  if (op.type == ops::rnn) return "the runtime's LSTM takes one sequence at a time";
-  if (op.type == ops::gather) return "the runtime cannot pick by computed positions";
-  if (!spelling_of(op)) return "the runtime has no such op, and it cannot be built from those that it has";
-  for (const Operand& operand : op.inputs) {
-    if (is_attribute_operand(*op.def, operand.slot))
-      return cat("its ", operand.slot, " is not known before the model runs");
-    if (element_count(operand.value->shape()) <= 0) return "it reads a tensor that is empty or has no fixed size";
+bool has_spelling(OpType type) { return spelling_of(type) != nullptr; }
+
+Word registered_type(const Op& op, const AllowedOps& allowed_ops) {
+  if (allowed_ops.empty()) return {};
+  if (allowed_ops.contains(op.name().text())) return op.name();
+  // The graph has one name for an op that files know under several.
+  for (const std::string& type : allowed_ops) {
+    if (op.def && canonical_type(Word::of(type)) == op.name()) return Word::of(type);
   }
-  if (element_count(op.result()->shape()) <= 0) return "its result is empty or has no fixed size";
-  if (has_trait(&op, Trait::kBroadcasts) &&
-      !operand_spelling(op.type, op.input("X")->shape(), op.input("Y")->shape())) {
-    return "its tensors do not fit the runtime's textures";
-  }
-  return std::nullopt;
+  return {};
 }
 
 RuntimeOp spell_op(const Op& op, TensorTable& tensors, Document& document) {
-  RuntimeOp spelled{(op.def ? spelling_of(op)->spell : spell_plainly)({op, tensors, document})};
+  const Spelling* spelling = spelling_of(op.type);
+  RuntimeOp spelled{(spelling ? spelling->spell : spell_plainly)({op, tensors, document})};
   // These mean nothing to the op and were not checked, so they must not get into the shader that it has become.
   for (const auto& [name, value] : op.unknown_attrs) {
-    if (!spelled.attrs.find(name) && !reaches_shaders(name)) spelled.attrs.add(name, value);
+    if (!spelled.attrs.find(name) && (!spelling || !reaches_shaders(name))) spelled.attrs.add(name, value);
   }
   return spelled;
 }

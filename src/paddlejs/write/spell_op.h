@@ -1,11 +1,15 @@
 #pragma once
 
+#include "paddlejs/runtime/faults.h"
 #include "paddlejs/write/tensor_table.h"
 
 namespace pdopt::paddlejs {
 
-// Why the runtime cannot run this op of a lowered graph, if it cannot.
-std::optional<std::string> why_unsupported(const Op& op);
+// Whether the runtime has an op of its own for this type.
+bool has_spelling(OpType type);
+
+// The type under which the user has registered this op with the runtime. Empty if there is none.
+Word registered_type(const Op& op, const AllowedOps& allowed_ops);
 
 // An op as the runtime wants it, but for its results and its fused activations. Any op that has to come before it is
 // added to `document`.

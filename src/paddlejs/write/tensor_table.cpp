@@ -133,7 +133,7 @@ Name TensorTable::shaped(const Value* value, const Shape& shape) {
       return std::ranges::count(tensors_in(op.outputs, "Out"), var.name) > 0;
     };
     const auto maker = std::find_if(document_.ops.rbegin(), document_.ops.rend(), writes_var);
-    if (maker->type == "reshape2" && maker->fused.empty()) maker->attrs.set("shape", var.shape = shape);
+    if (maker->type == name_of(ops::reshape2) && maker->fused.empty()) maker->attrs.set("shape", var.shape = shape);
   }
   return var.shape == shape ? var.name : reshaped_copy(index, shape);
 }

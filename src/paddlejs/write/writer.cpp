@@ -9,7 +9,6 @@
 #include "paddlejs/runtime/faults.h"
 #include "paddlejs/runtime/textures.h"
 #include "paddlejs/runtime/value_faults.h"
-#include "paddlejs/write/obstacles.h"
 #include "paddlejs/write/schedule.h"
 #include "paddlejs/write/spell_op.h"
 
@@ -22,8 +21,12 @@ bool is_fetch(const Use& use) { return use.op->type == ops::fetch && !use.op->de
 
 class DocumentWriter {
  public:
-  DocumentWriter(const Model& model, Document& document, bool joins_outputs)
-      : graph_(model.graph), document_(document), tensors_(model, document), joins_outputs_(joins_outputs) {}
+  DocumentWriter(const Model& model, const AllowedOps& allowed_ops, Document& document)
+      : graph_(model.graph),
+        allowed_ops_(allowed_ops),
+        document_(document),
+        tensors_(model, document),
+        joins_outputs_(model.lists_outputs || model.graph.outputs().size() > 1) {}
 
   void write() {
     if (!joins_outputs_) reserve_output_name();
@@ -36,8 +39,8 @@ class DocumentWriter {
     }
     const Name answer = joins_outputs_ ? join_outputs() : single_output();
     meet_scheduling_rules(document_, tensors_);
-    document_.ops.insert(document_.ops.begin(), RuntimeOp{{"feed", {{"X", {"feed"}}}, {{"Out", {kInputName}}}}});
-    document_.ops.push_back({{"fetch", {{"X", {answer}}}, {{"Out", {"fetch"}}}}});
+    document_.ops.insert(document_.ops.begin(), RuntimeOp{{kFeedType, {{"X", {"feed"}}}, {{"Out", {kInputName}}}}});
+    document_.ops.push_back({{kFetchType, {{"X", {answer}}}, {{"Out", {"fetch"}}}}});
   }
 
  private:
@@ -56,11 +59,15 @@ class DocumentWriter {
     while (value->producer && needs_no_op(*value->producer)) value = value->producer->input();
     // The runtime answers with the last result of the last op.
     const Op* last = value->producer;
-    ends_in_op_ = last && value == last->results.back() && (last->def || value->shape() == fetch->input()->shape());
+    ends_in_op_ = last && value == last->results.back() &&
+                  (has_spelling(last->type) || value->shape() == fetch->input()->shape());
     tensors_.reserve(output_name(fetch), ends_in_op_ ? value : nullptr);
   }
 
   void write_op(const Op& op) {
+    const size_t first_written = document_.ops.size();
+    // A shader of the user's own sees the shapes as they are.
+    const bool is_registered = !has_spelling(op.type);
     ActivationChain chain(op);
     Values results = op.results;
     while (results.size() == 1 && results[0]->uses.size() == 1 && results[0]->uses[0].op->fused) {
@@ -70,14 +77,16 @@ class DocumentWriter {
     }
     tensors_.begin_op(results.back());
     RuntimeOp spelled = spell_op(op, tensors_, document_);
+    if (is_registered) spelled.type = registered_type(op, allowed_ops_);
     chain.write_to(spelled);
     if (op.def && op.type == ops::conv2d) guard_against_packing(op, spelled);
     for (size_t i = 0; i < results.size(); ++i) {
       const Word slot = op.def ? "Out" : op.result_slots[i];
       if (spelled.outputs.empty() || spelled.outputs.back().name != slot) spelled.outputs.push_back({slot, {}});
-      spelled.outputs.back().tensors.push_back(tensors_.define(results[i], !op.def));
+      spelled.outputs.back().tensors.push_back(tensors_.define(results[i], is_registered));
     }
     document_.ops.push_back(std::move(spelled));
+    for (RuntimeOp& written : std::span(document_.ops).subspan(first_written)) written.origin = op.origin;
   }
 
   Name single_output() {
@@ -107,12 +116,13 @@ class DocumentWriter {
       const Shape shape = flat_shape(count).value_or(end == parts.end() ? roomy : Shape{1, 1, 1, count});
       parts.erase(parts.begin() + 1, end);
       parts[0] = tensors_.named("connect_result", {shape[2], shape[3]});
-      document_.ops.push_back({{"connect", {{"X", joined}}, {{"Out", {parts[0]}}}}});
+      document_.ops.push_back({{kConnectType, {{"X", joined}}, {{"Out", {parts[0]}}}}});
     } while (parts.size() > 1);
     return parts[0];
   }
 
   const Graph& graph_;
+  const AllowedOps& allowed_ops_;
   Document& document_;
   TensorTable tensors_;
   bool joins_outputs_;
@@ -129,6 +139,8 @@ Summary summarize(const Model& model, const Document& document, const Bytes& jso
   }
   describe_interface(model.graph, summary);
   summary.inputs.front() = {kInputName, {DType::kFloat32, document.feed_shape.value_or(Shape{})}};
+  // The graph ends at what the post op reads, but the application gets the post op's result.
+  if (!document.post_ops.empty()) summary.outputs = {document.post_ops.back().named_result()};
   if (with_nodes) summary.nodes = list_nodes(document);
   return summary;
 }
@@ -136,28 +148,23 @@ Summary summarize(const Model& model, const Document& document, const Bytes& jso
 }  // namespace
 
 std::optional<Written> write_model(const Model& model, const WriteOptions& options, Diagnostics& diagnostics) {
-  Diagnostics problems = find_obstacles(model, options);
   Document document;
-  if (problems.empty()) {
-    document.feed_shape = with_leading_ones(model.graph.inputs().front()->shape(), 4);
-    document.channels_last = options.channels_last;
-    document.post_ops = options.post_ops;
-    document.other_keys = model.kept_keys;
-    document.other_keys.set(kProducerKey, "paddlejs-opt");
-    DocumentWriter(model, document, model.lists_outputs || model.graph.outputs().size() > 1).write();
-  }
+  document.feed_shape = with_leading_ones(model.graph.inputs().front()->shape(), 4);
+  document.channels_last = options.channels_last;
+  document.post_ops = options.post_ops;
+  document.other_keys = model.kept_keys;
+  document.other_keys.set(kProducerKey, "paddlejs-opt");
+  DocumentWriter(model, options.allowed_ops, document).write();
   OutputFiles chunks = options.inline_weights ? OutputFiles() : write_chunks(document, options.chunk_bytes);
   for (Var& var : document.mutable_vars()) var.is_inline = options.inline_weights;
   document.chunk_count = model.has_weights ? std::ssize(chunks) : options.existing_chunks;
-  if (problems.empty()) {
-    // Lowering aims at what the runtime does right; this is the proof that it got there.
-    problems = find_faults(document, {}, options.allowed_ops);
-    for (Diagnostic& problem : problems) {
-      problem.id = "unsupported-op";
-      problem.hint = model.has_weights ? "" : "Give the weights too.";
-      problem.remedies = {remedy::cut_before()};
-      if (model.has_weights) problem = problem.with(remedy::smaller_input()).with(remedy::write_onnx());
-    }
+  // Lowering aims at what the runtime does right; this is the proof that it got there.
+  Diagnostics problems = find_faults(document, {}, options.allowed_ops);
+  for (Diagnostic& problem : problems) {
+    problem.id = "unsupported-op";
+    problem.hint = model.has_weights ? "" : "Give the weights too.";
+    problem.remedies = {remedy::cut_before()};
+    if (model.has_weights) problem = problem.with(remedy::smaller_input()).with(remedy::write_onnx());
   }
   std::ranges::copy(problems, std::back_inserter(diagnostics));
   if (!problems.empty()) return std::nullopt;

@@ -1,27 +1,25 @@
 #pragma once
 
-#include <set>
-
 #include "ir/model.h"
-#include "paddlejs/format/document.h"
+#include "paddlejs/runtime/faults.h"
 
 namespace pdopt::paddlejs {
 
 struct WriteOptions {
   int64_t chunk_bytes = int64_t{4096} * 1024;
+  bool has_weights = true;
   // Keep the weights in the JSON.
   bool inline_weights = false;
   // Without weights: the order of the bytes in the chunks that the user has, and how many chunks there are.
   bool channels_last = false;
   int64_t existing_chunks = 0;
-  // Types that the user has registered with the runtime.
-  std::set<std::string, std::less<>> allowed_ops;
+  AllowedOps allowed_ops;
   std::vector<PostOp> post_ops;
   bool list_nodes = false;
 };
 
-// Writes a lowered graph as model.json and its chunks. If the runtime would refuse the result or get it wrong, it adds
-// an error for every cause and writes nothing.
+// Writes a graph of legal ops as model.json and its chunks. If the runtime would refuse the result or get it wrong, it
+// adds an error for every cause and writes nothing.
 std::optional<Written> write_model(const Model& model, const WriteOptions& options, Diagnostics& diagnostics);
 
 }  // namespace pdopt::paddlejs

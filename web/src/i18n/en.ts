@@ -141,6 +141,8 @@ export const english = {
     attributes: 'Attributes',
     became: (op: string) => `now ${op}`,
     madeFrom: (ops: string) => `from ${ops}`,
+    by: (pass: string) => `by ${pass}`,
+    foldedBy: (pass: string) => `computed ahead by ${pass}`,
     cutHere: 'Cut the model here',
   },
   trial: {

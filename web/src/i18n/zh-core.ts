@@ -24,6 +24,7 @@ export const DIAGNOSTIC_GISTS: Record<string, string> = {
   'miniprogram-too-large': '超出了小程序的总体积限制',
   'missing-file': '缺少文件',
   'no-webgl': '这个浏览器的 Worker 不支持 WebGL，但不影响下载',
+  'not-settled': '改写次数已达上限，不影响输出',
   'onnx-differs': 'ONNX 的行为与 Paddle 略有不同',
   'output-dropped': '有输出被省略',
   'output-renamed': '有输出被重命名',

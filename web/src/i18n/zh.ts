@@ -134,6 +134,8 @@ export const chinese: Strings = {
     attributes: '属性',
     became: (op) => `现为 ${op}`,
     madeFrom: (ops) => `来自 ${ops}`,
+    by: (pass) => `由 ${pass} 完成`,
+    foldedBy: (pass) => `由 ${pass} 预先算出`,
     cutHere: '在此截断模型',
   },
   trial: {

@@ -13,7 +13,12 @@ function leavesOf(value: unknown): number[] {
 /** Several outputs come as [{ name: values }, ...]; one comes as its values, or as rows of them. */
 function outputsOf(answer: unknown, shapes: number[][]): Output[] {
   const parts = shapes.length > 1 ? (answer as unknown[]) : [answer];
-  return parts.map((part, index) => ({ values: Float64Array.from(leavesOf(part)), shape: shapes[index] ?? [] }));
+  return parts.map((part, index) => {
+    const [values, declared] = [Float64Array.from(leavesOf(part)), shapes[index] ?? []];
+    // The number of detections is open until the model has run.
+    const fixed = declared.reduce((product, size) => product * Math.abs(size), 1);
+    return { values, shape: declared.map((size) => (size < 0 ? Math.floor(values.length / fixed) : size)) };
+  });
 }
 
 function fileAt({ files }: PaddleJsJob, path: string): Blob {

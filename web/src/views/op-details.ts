@@ -18,7 +18,8 @@ export const markBadge = (mark: DiagramNode['mark'], count?: number): HTMLElemen
 export function opDetails(node: DiagramNode, isOriginal: boolean, cutAt: (tensor: string) => void): HTMLElement {
   const attributes = Object.entries(node.attrs).map(([name, value]) => [name, attributeText(value)] as const);
   const [tensor] = node.outputs;
-  const relatives = node.counterparts.map(titleOf).join(', ');
+  const relatives = [...new Set(node.counterparts.map(titleOf))].join(', ');
+  const pass = node.fate?.pass;
   return h(
     'div',
     'stack',
@@ -27,7 +28,10 @@ export function opDetails(node: DiagramNode, isOriginal: boolean, cutAt: (tensor
       'row wrap',
       h('h3', {}, titleOf(node)),
       markBadge(node.mark),
-      relatives && node.mark !== 'kept' && h('span', 'muted', t.graphs[isOriginal ? 'became' : 'madeFrom'](relatives)),
+      relatives &&
+        relatives !== titleOf(node) &&
+        h('span', 'muted', t.graphs[isOriginal ? 'became' : 'madeFrom'](relatives)),
+      pass && h('span', 'muted', t.graphs[node.fate?.kind === 'folded' ? 'foldedBy' : 'by'](pass)),
       isOriginal && tensor && !isTerminal(node) && button('small last', () => cutAt(tensor.name), t.graphs.cutHere),
     ),
     h(

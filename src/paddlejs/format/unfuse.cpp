@@ -1,4 +1,4 @@
-#include "paddlejs/read/unfuse.h"
+#include "paddlejs/format/unfuse.h"
 
 #include <cstdlib>
 

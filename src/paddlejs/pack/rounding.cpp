@@ -1,4 +1,4 @@
-#include "paddlejs/pack/stored_tensor.h"
+#include "paddlejs/pack/rounding.h"
 
 #include <algorithm>
 #include <bit>
@@ -20,50 +20,13 @@ uint16_t half_bits(float value) {
   return (value < 0 ? 0x8000 : 0) | (((exponent + 14) << 10) + fraction);
 }
 
-float half_value(uint16_t bits) {
-  const int exponent = (bits >> 10) & 31;
-  const int fraction = bits & 1023;
-  const float size = std::ldexp(static_cast<float>(exponent ? 1024 + fraction : fraction), std::max(exponent, 1) - 25);
-  return bits >> 15 ? -size : size;
-}
-
-uint16_t word_at(const uint8_t* bytes, size_t index) { return bytes[2 * index] | (bytes[2 * index + 1] << 8); }
-
 // Gives the place after it.
 uint8_t* put_word(uint8_t* place, uint16_t word) {
   std::memcpy(place, &word, 2);
   return place + 2;
 }
 
-// Calls visit(index, scale) for each of `count` values.
-template <typename Visit>
-void for_each_scale(const StoredTensor& stored, size_t count, Visit visit) {
-  const auto scale_at = [&](size_t i) { return std::bit_cast<float>(uint32_t{word_at(stored.bytes.data(), i)} << 16); };
-  const auto rows = static_cast<size_t>(stored.encoding.rows);
-  const auto columns = static_cast<size_t>(stored.encoding.columns);
-  const size_t run = rows == 0 ? count : count / rows / columns;
-  for (size_t i = 0; i < count;) {
-    const double scale = rows == 0 ? 1 : double{scale_at(i / run / columns)} * scale_at(rows + i / run % columns);
-    for (const size_t end = i + run; i < end; ++i) visit(i, scale);
-  }
-}
-
 }  // namespace
-
-std::string_view width_name(Width width) {
-  return width == Width::kInt8 ? "int8" : width == Width::kHalf ? "f16" : "f32";
-}
-
-std::optional<Width> width_named(std::string_view name) {
-  for (const Width width : {Width::kInt8, Width::kHalf, Width::kFloat}) {
-    if (width_name(width) == name) return width;
-  }
-  return std::nullopt;
-}
-
-int64_t Encoding::bytes_for(int64_t count) const {
-  return (2 * (rows + columns) + count * (static_cast<int64_t>(width) / 8) + 3) / 4 * 4;
-}
 
 StoredTensor stored_as(Width width, const Tensor& weight, const WeightUse& use) {
   const std::span<const float> values = weight.floats();
@@ -93,19 +56,6 @@ StoredTensor stored_as(Width width, const Tensor& weight, const WeightUse& use) 
     });
   }
   return stored;
-}
-
-Tensor expanded(const StoredTensor& stored, const Shape& shape) {
-  const Encoding& encoding = stored.encoding;
-  if (encoding.width == Width::kFloat) return {{DType::kFloat32, shape}, stored.bytes};
-  Tensor weight({DType::kFloat32, shape});
-  const std::span<float> values = weight.mutable_floats();
-  const uint8_t* codes = stored.bytes.data() + 2 * (encoding.rows + encoding.columns);
-  for_each_scale(stored, values.size(), [&](size_t i, double scale) {
-    const double code = encoding.width == Width::kHalf ? half_value(word_at(codes, i)) : static_cast<int8_t>(codes[i]);
-    values[i] = static_cast<float>(code * scale);
-  });
-  return weight;
 }
 
 }  // namespace pdopt::paddlejs

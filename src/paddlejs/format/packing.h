@@ -2,7 +2,7 @@
 #pragma once
 
 #include "paddlejs/format/document.h"
-#include "paddlejs/pack/stored_tensor.h"
+#include "paddlejs/format/stored_tensor.h"
 
 namespace pdopt::paddlejs {
 

@@ -1,4 +1,4 @@
-#include "paddlejs/pack/packing.h"
+#include "paddlejs/format/packing.h"
 
 #include "paddlejs/format/chunks.h"
 

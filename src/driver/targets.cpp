@@ -1,0 +1,52 @@
+#include "driver/targets.h"
+
+#include <algorithm>
+
+#include "onnx/target.h"
+#include "paddlejs/target.h"
+
+namespace pdopt {
+namespace {
+
+void add_new_passes(std::span<const Pass> more, std::vector<Pass>& passes) {
+  for (const Pass& pass : more) {
+    if (std::ranges::count(passes, pass.name, &Pass::name) == 0) passes.push_back(pass);
+  }
+}
+
+}  // namespace
+
+std::vector<std::unique_ptr<Target>> all_targets(const Request& request, const Loaded* loaded) {
+  const bool has_weights = !loaded || loaded->model.has_weights;
+  std::vector<std::unique_ptr<Target>> targets;
+  targets.push_back(paddlejs::make_target({.chunk_bytes = request.chunk_bytes,
+                                           .has_weights = has_weights,
+                                           .inline_weights = request.read.graph_only && has_weights,
+                                           .allowed_ops = request.allowed_ops,
+                                           .list_nodes = request.read.list_nodes},
+                                          loaded && loaded->paddlejs ? &*loaded->paddlejs : nullptr));
+  targets.push_back(onnx::make_target({request.opset, request.read.list_nodes}));
+  return targets;
+}
+
+std::unique_ptr<Target> target_for(const Request& request, const Loaded* loaded) {
+  for (std::unique_ptr<Target>& target : all_targets(request, loaded)) {
+    if (target->facts().name == request.format) return std::move(target);
+  }
+  internal_error(cat("there is no target ", quoted(request.format)));
+}
+
+std::vector<Pass> passes_of(const Target& target) {
+  std::vector<Pass> passes{kDeadOpsPass};
+  add_new_passes(neutral_passes(), passes);
+  for (const Phase& phase : target.phases()) add_new_passes(phase.passes, passes);
+  return passes;
+}
+
+std::vector<Pass> all_passes() {
+  std::vector<Pass> passes;
+  for (const std::unique_ptr<Target>& target : all_targets({})) add_new_passes(passes_of(*target), passes);
+  return passes;
+}
+
+}  // namespace pdopt

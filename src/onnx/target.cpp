@@ -1,0 +1,40 @@
+#include "onnx/target.h"
+
+#include "importer/spelling.h"
+#include "onnx/mappers/mappers.h"
+#include "onnx/passes/passes.h"
+
+namespace pdopt::onnx {
+namespace {
+
+// It needs no lowerings, as a mapper can spell an op with any number of nodes.
+class OnnxTarget final : public Target {
+ public:
+  explicit OnnxTarget(WriteOptions options) : options_(options) {}
+
+  TargetFacts facts() const override { return {.name = "onnx", .keeps_open_sizes = true, .needs_weights = true}; }
+
+  bool has_op(OpType type) const override { return find_mapper(type) != nullptr; }
+  // A mapper may still refuse a rare form of its op, which the writer then reports with these.
+  std::optional<Diagnostic> why_illegal(const Op& op) const override {
+    if (has_op(op.type)) return std::nullopt;
+    return error("unsupported-op", is_control_flow(op.name()) ? "control flow cannot be exported to ONNX"
+                                                              : "this op cannot be exported to ONNX");
+  }
+
+  std::span<const Phase> phases() const override { return {&tuning_, 1}; }
+
+  std::optional<Written> write(const Model& model, const Refusals& refusals, Diagnostics& diagnostics) const override {
+    return write_model(model, refusals, options_, diagnostics);
+  }
+
+ private:
+  WriteOptions options_;
+  Phase tuning_{.name = "tuning", .passes = onnx_passes(), .most_sweeps = kSweepsToSettle};
+};
+
+}  // namespace
+
+std::unique_ptr<Target> make_target(WriteOptions options) { return std::make_unique<OnnxTarget>(options); }
+
+}  // namespace pdopt::onnx

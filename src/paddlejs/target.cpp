@@ -1,0 +1,61 @@
+#include "paddlejs/target.h"
+
+#include <algorithm>
+
+#include "paddlejs/lower/lowering.h"
+#include "paddlejs/write/legality.h"
+#include "paddlejs/write/spell_op.h"
+
+namespace pdopt::paddlejs {
+namespace {
+
+class WebGlTarget final : public Target {
+ public:
+  WebGlTarget(WriteOptions options, const Source* source) : options_(std::move(options)), source_(source) {}
+
+  TargetFacts facts() const override { return {.name = "paddlejs", .can_be_read = true}; }
+
+  bool has_op(OpType type) const override { return has_spelling(type); }
+  std::optional<Diagnostic> why_illegal(const Op& op) const override { return paddlejs::why_illegal(op, options_); }
+
+  void prepare(Graph& graph) override { options_.post_ops = detach_post_ops(graph); }
+  std::span<const Phase> phases() const override { return lowering_phases(); }
+
+  std::optional<Written> write(const Model& model, const Refusals& refusals, Diagnostics& diagnostics) const override {
+    const WriteOptions options = source_ && !model.has_weights ? for_existing_chunks(diagnostics) : options_;
+    // ONNX can hold nearly every op that we know.
+    const bool suits_onnx = std::ranges::all_of(refusals, [](const Refusal& each) { return each.op->def; });
+    for (const auto& [op, reason] : refusals) {
+      diagnostics.push_back(
+          in_op(op->name(), op->result()->name, suits_onnx ? reason.with(remedy::write_onnx()) : reason));
+    }
+    const Status inputs_fit = check_inputs(model.graph);
+    if (!inputs_fit) diagnostics.push_back(inputs_fit.problem());
+    if (!refusals.empty() || !inputs_fit) return std::nullopt;
+    return write_model(model, options, diagnostics);
+  }
+
+ private:
+  WriteOptions for_existing_chunks(Diagnostics& diagnostics) const {
+    WriteOptions options = options_;
+    options.channels_last = source_->document.channels_last;
+    options.existing_chunks = source_->document.chunk_count.value_or(0);
+    if (options.existing_chunks != 0) return options;
+    options.existing_chunks = std::max<int64_t>(std::ssize(source_->chunk_files), 1);
+    diagnostics.push_back(warning("chunk-names",
+                                  cat("the model has no chunkNum, so ", options.existing_chunks, " is written"),
+                                  "The runtime counts chunks from chunk_1.dat: rename them if yours start at 0."));
+    return options;
+  }
+
+  WriteOptions options_;
+  const Source* source_;
+};
+
+}  // namespace
+
+std::unique_ptr<Target> make_target(WriteOptions options, const Source* source) {
+  return std::make_unique<WebGlTarget>(std::move(options), source);
+}
+
+}  // namespace pdopt::paddlejs

@@ -1,0 +1,30 @@
+#include "passes/phase.h"
+
+namespace pdopt {
+
+void simplify(Graph& graph, PassContext& context, std::span<const Pass> neutral) {
+  Rewriter rewriter(graph, context);
+  for (int sweep = 0; sweep < kSweepsToSettle; ++sweep) {
+    if (!rewriter.sweep(neutral)) return;
+  }
+  context.unsettled["simplify"] = kSweepsToSettle;
+}
+
+void run_phases(Graph& graph, PassContext& context, std::span<const Phase> phases, std::span<const Pass> neutral) {
+  simplify(graph, context, neutral);
+  Rewriter rewriter(graph, context);
+  bool is_simplified = true;
+  for (const Phase& phase : phases) {
+    if (phase.step) phase.step(rewriter);
+    int sweeps = 0;
+    for (; sweeps < phase.most_sweeps; ++sweeps) {
+      if (phase.simplifies_first && !std::exchange(is_simplified, true)) simplify(graph, context, neutral);
+      if (!rewriter.sweep(phase.passes)) break;
+      is_simplified = false;
+    }
+    // A phase of a single sweep is not meant to settle.
+    if (sweeps == phase.most_sweeps && sweeps > 1) context.unsettled[phase.name] = sweeps;
+  }
+}
+
+}  // namespace pdopt

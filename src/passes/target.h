@@ -1,0 +1,50 @@
+// A format that we write, with all that is its own: which ops are legal, the phases that rewrite the others, and the
+// writer. The driver knows targets through this interface alone.
+#pragma once
+
+#include "ir/model.h"
+#include "passes/phase.h"
+
+namespace pdopt {
+
+// An op that is still illegal after all phases.
+struct Refusal {
+  const Op* op;
+  Diagnostic reason;  // It does not say yet which op it is about.
+};
+
+using Refusals = std::vector<Refusal>;
+
+struct TargetFacts {
+  std::string_view name;  // The value of the option `format`, and of Summary::format.
+  bool keeps_open_sizes = false;
+  bool needs_weights = false;
+  bool can_be_read = false;  // One of our readers takes its files, so they can be verified as they are.
+};
+
+// An instance serves one model.
+class Target {
+ public:
+  virtual ~Target() = default;
+
+  virtual TargetFacts facts() const = 0;
+
+  // Whether the writer has an entry for ops of this type. Others are illegal in any form.
+  virtual bool has_op(OpType type) const = 0;
+  // Nothing if the op can be written as it is.
+  virtual std::optional<Diagnostic> why_illegal(const Op& op) const = 0;
+
+  // Comes before any pass, while every tensor of the file is still there.
+  virtual void prepare(Graph& /*graph*/) {}
+  virtual std::span<const Phase> phases() const = 0;
+
+  // Reports the refusals together with the writer's own, so that one run shows them all. If there are any, it writes
+  // nothing.
+  virtual std::optional<Written> write(const Model& model, const Refusals& refusals,
+                                       Diagnostics& diagnostics) const = 0;
+};
+
+// Asks the target about every op, inside blocks too. Where a cut would avoid them all, each refusal offers it.
+Refusals find_refusals(const Target& target, const Graph& graph);
+
+}  // namespace pdopt
