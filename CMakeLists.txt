@@ -48,7 +48,7 @@ set(busy_sources
     ops/geometry.cpp
     ops/inference.cpp
     ops/op_def.cpp
-    importer/expansions.cpp
+    importer/known_op.cpp
     importer/importer.cpp
     importer/spelling.cpp
     passes/fold_into_producer.cpp

@@ -12,10 +12,10 @@ type Name = keyof Options;
 type Rule = [expected: string, accepts: (value: unknown) => boolean];
 
 const isSize = (size: unknown) => Number.isSafeInteger(size) && ((size as number) > 0 || size === -1);
-const isShape = (value: unknown) => isListOf(value, isSize) && value.length > 0;
+const isShape = (value: unknown) => isListOf(value, isSize);
 const isRecordOf = (value: unknown, accepts: (item: unknown) => boolean) =>
   isRecord(value) && Object.values(value).every(accepts);
-const isValues = (value: unknown) => isListOf(value, Number.isFinite) && value.length > 0;
+const isValues = (value: unknown) => isListOf(value, Number.isFinite);
 const isSample = (value: unknown) => isBytes(value) || isListOf(value, (item) => typeof item === 'number');
 
 const flag: Rule = ['true or false', (value) => typeof value === 'boolean'];

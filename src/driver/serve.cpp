@@ -26,6 +26,9 @@ Status read_options(const Json& json, Request& request) {
   for (const auto& [name, shape] : input_shapes) {
     if (const Ints* sizes = shape.get_if<Ints>()) request.read.input_shapes[name.str()] = *sizes;
   }
+  const Attributes input_values = TRY(to_attributes(member(&json, "inputValues")));
+  for (const auto& [name, values] : input_values)
+    request.read.input_values[name.str()] = input_values.get_or(name, Floats{});
   request.read.outputs = names_in(member(&json, "outputs"));
   request.read.graph_only = flag("graphOnly");
   request.read.every_chunk = flag("everyChunk");

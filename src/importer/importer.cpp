@@ -2,18 +2,18 @@
 
 #include <algorithm>
 
-#include "importer/expansions.h"
+#include "importer/known_op.h"
 #include "importer/naming.h"
 #include "importer/spelling.h"
 
 namespace pdopt {
 
-Importer::Importer(Graph& graph, const std::vector<OpDesc>& ops, RecordedType recorded)
-    : builder_(graph), ops_(ops), recorded_(std::move(recorded)) {
+Importer::Importer(Graph& graph, const std::vector<OpDesc>& ops, RecordedType recorded, int64_t paddle_version)
+    : builder_(graph), ops_(ops), recorded_(std::move(recorded)), paddle_version_(paddle_version) {
   result_names_.reserve(ops.size());
   for (size_t index = 0; index < ops.size(); ++index) {
     for (const Name name : result_names_.emplace_back(result_names(ops[index]))) {
-      definitions_[name].push_back({static_cast<int64_t>(index), nullptr});
+      if (!name.empty()) definitions_[name].push_back({static_cast<int64_t>(index), nullptr});
     }
   }
 }
@@ -89,18 +89,19 @@ Result<OpSpec> Importer::resolve(size_t index) const {
   const OpDesc& desc = ops_[index];
   OpSpec spec{.attrs = desc.attrs, .spelling = desc.type};
   for (const Slot& slot : desc.inputs) {
-    for (const Name name : slot.tensors) spec.inputs.push_back({slot.name, definition_for(name, index)->value});
+    for (const Name name : slot.tensors) spec.inputs.push_back({slot.name, value_for(name, index)});
   }
   if (!is_known_type(desc.type)) return spec;
-  if (const Status respelled = respell(spec); !respelled) return locate(index, respelled.problem());
-  if (spec.type == ops::split && spec.attrs.get_or<int64_t>("num", 0) == 0)
-    spec.attrs.set("num", result_names_[index].size());
+  if (const Status respelled = respell(spec, paddle_version_); !respelled) return locate(index, respelled.problem());
+  // Some files say only by their results how many parts there are.
+  const bool has_parts = spec.type == ops::split || spec.spelling == "unbind";
+  if (has_parts && spec.attrs.get_or<int64_t>("num", 0) == 0) spec.attrs.set("num", result_names_[index].size());
   return spec;
 }
 
 Result<Values> Importer::build(size_t index, OpSpec spec) {
-  Result<Values> results = spec.type != ops::unknown || has_expansion(spec.spelling)
-                               ? add_expanded(builder_, std::move(spec))
+  Result<Values> results = spec.type != ops::unknown || is_known_type(spec.spelling)
+                               ? add_known_op(builder_, std::move(spec))
                                : build_unknown(index, std::move(spec));
   if (!results) return locate(index, results.problem());
   for (const Value* result : *results) {
@@ -164,9 +165,11 @@ void Importer::describe_ops(bool list_nodes, Summary& summary) const {
     Node& node = summary.nodes.emplace_back(Node{.type = ops_[index].type});
     for (const Slot& slot : ops_[index].inputs)
       std::ranges::transform(slot.tensors, back_inserter(node.inputs), named_type);
-    std::ranges::transform(result_names_[index], back_inserter(node.outputs), named_type);
+    for (const Name name : result_names_[index]) {
+      if (!name.empty()) node.outputs.push_back(named_type(name));
+    }
     for (const auto& [name, value] : ops_[index].attrs) {
-      if (!is_noise_attribute(name)) node.attrs.add(name, value);
+      if (!is_harmless(ops_[index].type, name)) node.attrs.add(name, value);
     }
   }
 }

@@ -16,7 +16,8 @@ class Importer {
   using RecordedType = std::function<std::optional<TensorType>(Name tensor)>;
 
   // `ops` holds no feed and no fetch, may be in any order, and must outlive the importer.
-  Importer(Graph& graph, const std::vector<OpDesc>& ops, RecordedType recorded);
+  // `paddle_version` is as for respell().
+  Importer(Graph& graph, const std::vector<OpDesc>& ops, RecordedType recorded, int64_t paddle_version = 0);
 
   // Names an input or a weight. Comes before all else.
   void define(Name name, Value* value);
@@ -30,7 +31,10 @@ class Importer {
   Result<Values> build(size_t index, OpSpec spec);
   Status bind(size_t index, const Values& results);
 
+  const OpDesc& desc(size_t index) const { return ops_[index]; }
   const Names& results_of(size_t index) const { return result_names_[index]; }
+  // What a name stands for when this op reads it.
+  Value* value_for(Name name, size_t reader) const { return definition_for(name, reader)->value; }
   // What a name stands for after all ops have run.
   Value* final_value(Name name) const;
   // Declares the outputs, and erases what they do not need.
@@ -57,6 +61,7 @@ class Importer {
   Builder builder_;
   const std::vector<OpDesc>& ops_;
   RecordedType recorded_;
+  int64_t paddle_version_;
   std::vector<Names> result_names_;
   ByName<std::vector<Definition>> definitions_;  // Ordered by writer.
 };

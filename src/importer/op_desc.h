@@ -15,11 +15,24 @@ struct Slot {
 
 using Slots = std::vector<Slot>;
 
+// An input slot named "@axis" holds the tensors that give the attribute `axis` its value.
+inline constexpr Word kAttributeMark = "@";
+
+struct OpDesc;
+
+// The body of a loop or a branch. Its arguments are the op's X and then its Captured, under names of the block's own.
+struct BlockDesc {
+  Names arguments;
+  std::vector<OpDesc> ops;
+  Names results;
+};
+
 struct OpDesc {
   Word type;
   Slots inputs;
   Slots outputs;
   Attributes attrs;
+  std::vector<BlockDesc> blocks;
 };
 
 // Empty if there is no such slot.

@@ -1,76 +1,56 @@
 #include "importer/spelling.h"
 
 #include <algorithm>
-#include <array>
-#include <cstdlib>
 
-#include "importer/expansions.h"
+#include <cstdlib>
+#include <map>
+
+#include "importer/expansion.h"
 #include "ir/hash_tables.h"
 #include "ops/op_def.h"
 
 namespace pdopt {
 namespace {
 
-struct Alias {
-  Word canonical;
-  Word others;
+constexpr int64_t kPaddle3 = 3'000'000;
+
+// An op while it is respelled.
+struct Respelling {
+  OpSpec& spec;
+  Attributes& attrs;
+  Word original;
+  int64_t paddle_version;
+
+  void rename_slot(Word from, Word to) const {
+    for (Operand& operand : spec.inputs) {
+      if (operand.slot == from) operand.slot = to;
+    }
+  }
 };
 
-constexpr std::array kAliases = std::to_array<Alias>({
-    {"assign", "share_data memcpy"},
-    {"batch_norm", "batchnorm sync_batch_norm"},
-    {"bilinear_interp_v2", "bilinear_interp"},
-    {"clip", "brelu"},
-    {"concat", "concat_mul"},
-    {"conv2d", "depthwise_conv2d conv2d_depthwise"},
-    {"conv2d_transpose", "depthwise_conv2d_transpose"},
-    {"fill_any_like", "fill_zeros_like fill_zeros_like2"},
-    {"flatten2", "flatten"},
-    {"gather", "index_select"},
-    {"leaky_relu", "leakyRelu"},
-    {"matmul_v2", "matmul bmm"},
-    {"multiclass_nms", "multiclass_nms2 multiclass_nms3"},
-    {"nearest_interp_v2", "nearest_interp"},
-    {"pool2d", "pool2d_max pool2d_avg max_pool2d_with_index"},
-    {"reduce_max", "reduce_amax"},
-    {"reduce_mean", "mean"},
-    {"reduce_min", "reduce_amin"},
-    {"reshape2", "reshape"},
-    {"shuffle_channel", "channel_shuffle"},
-    {"slice", "strided_slice"},
-    {"squeeze2", "squeeze"},
-    {"swish", "silu"},
-    {"tile", "expand"},
-    {"transpose2", "transpose"},
-    {"unsqueeze2", "unsqueeze"},
-    {"unstack", "unbind"},
-});
-
-constexpr std::string_view kNoiseNames =
-    "is_test with_quant_attr exhaustive_search workspace_size_MB x_data_format y_data_format momentum "
-    "trainable_statistics seed fix_seed infer_flags inplace in_place place_type interp_method out_d in_dtype "
-    "input_size scale_x scale_y scale_out padding_weights fuse_alpha fuse_beta struct_name stop_gradient "
-    "head_number overwrite name";
-
-bool is_blank(const Attribute& value) { return is_one_of(value.text(), R"(false 0 "" [] null {})"); }
-
-// Two paddings stand for both ends of each side.
-void respell_window(Attributes& attrs) {
-  const Ints paddings = attrs.get_or("paddings", Ints{});
-  if (paddings.size() == 2) attrs.set("paddings", Ints{paddings[0], paddings[0], paddings[1], paddings[1]});
-  if (attrs.get_or("padding_algorithm", std::string()) == "VALID") {
-    attrs.erase("padding_algorithm");
-    attrs.erase("paddings");
+// One padding for a side stands for both of its ends.
+template <size_t kSides>
+void respell_window(const Respelling& op) {
+  if (const Ints paddings = op.attrs.get_or("paddings", Ints{}); paddings.size() == kSides) {
+    Ints both;
+    for (const int64_t each : paddings) both.insert(both.end(), 2, each);
+    op.attrs.set("paddings", both);
+  }
+  if (op.attrs.get_or("padding_algorithm", std::string()) == "VALID") {
+    op.attrs.erase("padding_algorithm");
+    op.attrs.erase("paddings");
   }
 }
 
-void respell_pool(Word original, OpSpec& spec) {
-  Attributes& attrs = spec.attrs;
-  if (original != "pool2d") attrs.set("pooling_type", original == "pool2d_avg" ? "avg" : "max");
-  if (original == "pool2d_avg") attrs.set("exclusive", false);
+template <size_t kSides>
+void respell_pool(const Respelling& op) {
+  respell_window<kSides>(op);
+  Attributes& attrs = op.attrs;
+  if (op.original != op.spec.spelling) attrs.set("pooling_type", op.original == "pool2d_avg" ? "avg" : "max");
+  if (op.original == "pool2d_avg") attrs.set("exclusive", false);
   const bool adaptive = attrs.get_or("adaptive", false);
   const bool global = attrs.get_or("global_pooling", false) ||
-                      (adaptive && !spec.input("KsizeTensor") && attrs.get_or("ksize", Ints{}) == Ints{1, 1});
+                      (adaptive && !op.spec.input("KsizeTensor") && attrs.get_or("ksize", Ints{}) == Ints(kSides, 1));
   if (!global && !adaptive) return;
   for (const auto* name : {"strides", "paddings", "padding_algorithm", "exclusive", "ceil_mode"}) attrs.erase(name);
   if (!global) return;
@@ -79,96 +59,191 @@ void respell_pool(Word original, OpSpec& spec) {
   attrs.set("global_pooling", true);
 }
 
-void respell_resize(Word original, OpSpec& spec) {
-  Attributes& attrs = spec.attrs;
+void respell_resize(const Respelling& op) {
+  Attributes& attrs = op.attrs;
+  const Value* x = op.spec.input();
+  const bool is_image = op.spec.spelling != "resample" && (!x || x->rank() <= 4);
+  if (!is_image) {
+    attrs.set("mode", op.original.starts_with("nearest")   ? "nearest"
+                      : op.original.starts_with("bicubic") ? "cubic"
+                                                           : "linear");
+    op.spec.spelling = "resample";
+  }
+  Ints size{attrs.get_or<int64_t>("out_d", -1), attrs.get_or<int64_t>("out_h", -1), attrs.get_or<int64_t>("out_w", -1)};
+  size.erase(size.begin(), size.end() - (is_image || !x ? 2 : std::clamp<int64_t>(x->rank() - 2, 1, 3)));
   const Floats scale = attrs.get_or("scale", Floats{});
   const bool has_scale = !scale.empty() && std::ranges::all_of(scale, [](double each) { return each > 0; });
-  const Ints size{attrs.get_or<int64_t>("out_h", -1), attrs.get_or<int64_t>("out_w", -1)};
   if (!has_scale) attrs.erase("scale");
-  if (!has_scale && !spec.input("Scale") && size[0] > 0 && size[1] > 0) attrs.set("size", size);
-  if (!original.ends_with("_v2") && (has_scale || spec.input("Scale"))) attrs.set("ratio_from_size", true);
-  attrs.erase("out_h");
-  attrs.erase("out_w");
+  if (!has_scale && !op.spec.input("Scale") && std::ranges::min(size) > 0) attrs.set("size", size);
+  if (!op.original.ends_with("_v2") && (has_scale || op.spec.input("Scale"))) attrs.set("ratio_from_size", true);
+  for (const auto* name : {"out_d", "out_h", "out_w"}) attrs.erase(name);
 }
 
 // `value` is a float32, so Paddle also writes it as text, which wins.
-void respell_fill(Attributes& attrs) {
-  const std::string text = attrs.get_or("str_value", std::string());
+void respell_fill(const Respelling& op) {
+  const std::string text = op.attrs.get_or("str_value", std::string());
   char* end = nullptr;
   const double value = std::strtod(text.c_str(), &end);
-  if (end != text.c_str()) attrs.set("value", value);
-  attrs.erase("str_value");
+  if (end != text.c_str()) op.attrs.set("value", value);
+  op.attrs.erase("str_value");
 }
 
-void rename_slot(OpSpec& spec, Word from, Word to) {
-  for (Operand& operand : spec.inputs) {
-    if (operand.slot == from) operand.slot = to;
-  }
+void respell_batch_norm(const Respelling& op) {
+  const bool is_training = op.attrs.get_or("trainable_statistics", false) || !op.attrs.get_or("is_test", true);
+  if (is_training && !op.attrs.get_or("use_global_stats", false)) op.spec.spelling = "batch_norm_of_own_statistics";
+  op.attrs.erase("trainable_statistics");
+  op.attrs.erase("use_global_stats");
 }
 
-void respell_particulars(Word original, OpSpec& spec) {
-  Attributes& attrs = spec.attrs;
-  const Word type = spec.spelling;
-  if (type.starts_with("conv2d") || type == "pool2d") respell_window(attrs);
-  if (type == "pool2d") respell_pool(original, spec);
-  if (type.ends_with("_interp_v2")) respell_resize(original, spec);
-  if (type.starts_with("fill_")) respell_fill(attrs);
-  if (type == "rnn") attrs.erase("dropout_prob");
-  if (type == "reshape2") attrs.rename("new_shape", "shape");
-  if (type.starts_with("reduce_")) attrs.erase("out_dtype");
-  if (original == "channel_shuffle") attrs.rename("groups", "group");
-  if (original == "index_select") attrs.rename("dim", "axis");
-  if (original == "mean") attrs.set("reduce_all", true);
-  if (type == "transpose2") {
-    Ints order = attrs.get_or("axis", Ints{});
-    for (int64_t& axis : order) axis += axis < 0 ? std::ssize(order) : 0;
-    attrs.set("axis", order);
-  }
-  if (original == "brelu") {
-    attrs.rename("t_min", "min");
-    attrs.rename("t_max", "max");
-  }
-  if (original == "expand") {
-    attrs.rename("expand_times", "repeat_times");
-    rename_slot(spec, "ExpandTimes", "RepeatTimes");
-    rename_slot(spec, "expand_times_tensor", "repeat_times_tensor");
-  }
-  if (type == "concat") {
-    for (const auto* slot : {"Y", "Z", "M"}) rename_slot(spec, slot, "X");
-  }
+void respell_transpose(const Respelling& op) {
+  Ints order = op.attrs.get_or("axis", Ints{});
+  for (int64_t& axis : order) axis += axis < 0 ? std::ssize(order) : 0;
+  op.attrs.set("axis", order);
 }
+
+void respell_expand(const Respelling& op) {
+  op.attrs.rename("expand_times", "repeat_times");
+  op.rename_slot("ExpandTimes", "RepeatTimes");
+  op.rename_slot("expand_times_tensor", "repeat_times_tensor");
+}
+
+void respell_bounded_relu(const Respelling& op) {
+  op.attrs.rename("t_min", "min");
+  op.attrs.rename("t_max", "max");
+}
+
+// Paddle.js puts the second to fourth inputs in slots of their own.
+void respell_concat(const Respelling& op) {
+  for (const auto* slot : {"Y", "Z", "M"}) op.rename_slot(slot, "X");
+}
+
+// On masks, the bitwise ops are the logical ones.
+void respell_bitwise(const Respelling& op) {
+  if (op.spec.input() && op.spec.input()->dtype() == DType::kBool)
+    op.spec.spelling = Word::of(cat("logical", op.original.without_first(7)));
+}
+
+void respell_strided_slice(const Respelling& op) {
+  if (op.paddle_version < kPaddle3) op.spec.spelling = "strided_slice_of_paddle2";
+}
+
+void respell_set_value(const Respelling& op) { op.attrs.set("minus_one_ends_backwards", op.paddle_version < kPaddle3); }
+
+// Paddle has rounded halves to the even number since 3.1.
+void respell_round(const Respelling& op) { op.attrs.set("to_even", op.paddle_version >= kPaddle3 + 1000); }
+
+struct Spelling {
+  Word canonical;
+  Word names;  // As files have them. Each has one entry at most.
+  void (*respell)(const Respelling& op) = nullptr;
+};
+
+using R = const Respelling&;
+constexpr Spelling kSpellings[] = {
+    {"assign", "share_data memcpy"},
+    {"batch_norm", "batch_norm batchnorm sync_batch_norm", respell_batch_norm},
+    {"bilinear_interp_v2", "bilinear_interp_v2 bilinear_interp", respell_resize},
+    {"bitwise_and", "bitwise_and", respell_bitwise},
+    {"bitwise_or", "bitwise_or", respell_bitwise},
+    {"bitwise_xor", "bitwise_xor", respell_bitwise},
+    {"clip", "brelu", respell_bounded_relu},
+    {"concat", "concat concat_mul", respell_concat},
+    {"conv2d", "conv2d depthwise_conv2d conv2d_depthwise fused_conv2d", respell_window<2>},
+    {"conv2d_transpose", "conv2d_transpose depthwise_conv2d_transpose", respell_window<2>},
+    {"conv3d", "conv3d fused_conv3d", respell_window<3>},
+    {"conv3d_transpose", "conv3d_transpose", respell_window<3>},
+    {"fc", "mul"},
+    {"fill_any_like", "fill_any_like fill_zeros_like fill_zeros_like2", respell_fill},
+    {"fill_constant", "fill_constant", respell_fill},
+    {"fill_constant_batch_size_like", "fill_constant_batch_size_like", respell_fill},
+    {"flatten2", "flatten"},
+    {"gather", "index_select", [](R op) { op.attrs.rename("dim", "axis"); }},
+    {"leaky_relu", "leakyRelu"},
+    {"matmul_v2", "matmul bmm"},
+    {"multiclass_nms", "multiclass_nms2 multiclass_nms3"},
+    {"nearest_interp_v2", "nearest_interp_v2 nearest_interp", respell_resize},
+    {"pool2d", "pool2d pool2d_max pool2d_avg max_pool2d_with_index", respell_pool<2>},
+    {"pool3d", "pool3d max_pool3d_with_index", respell_pool<3>},
+    {"reduce_max", "reduce_amax"},
+    {"reduce_mean", "mean", [](R op) { op.attrs.set("reduce_all", true); }},
+    {"reduce_min", "reduce_amin"},
+    {"resample", "linear_interp linear_interp_v2 trilinear_interp trilinear_interp_v2 bicubic_interp bicubic_interp_v2",
+     respell_resize},
+    {"reshape2", "reshape2 reshape", [](R op) { op.attrs.rename("new_shape", "shape"); }},
+    {"round", "round", respell_round},
+    {"set_value", "set_value", respell_set_value},
+    {"shuffle_channel", "channel_shuffle", [](R op) { op.attrs.rename("groups", "group"); }},
+    {"slice", "strided_slice", respell_strided_slice},
+    {"squeeze2", "squeeze"},
+    {"swish", "silu"},
+    {"take_along_axis", "take_along_axis", [](R op) { op.attrs.rename("Axis", "axis"); }},
+    {"tile", "expand", respell_expand},
+    {"top_k_v2", "top_k"},
+    {"transpose2", "transpose2 transpose", respell_transpose},
+    {"unsqueeze2", "unsqueeze"},
+};
+
+const Spelling* find_spelling(Word type) {
+  static const NameMap<const Spelling*> by_name = [] {
+    NameMap<const Spelling*> table;
+    for (const Spelling& spelling : kSpellings) {
+      for (const std::string_view name : words_of(spelling.names)) table[name] = &spelling;
+    }
+    return table;
+  }();
+  const auto found = by_name.find(type.text());
+  return found == by_name.end() ? nullptr : found->second;
+}
+
+// What Paddle and its tools may write on any op: where it came from, which library runs it, and what calibration saw.
+constexpr Word kBookkeeping =
+    "op_role op_role_var op_namescope op_callstack op_device struct_name name stop_gradient is_test use_cudnn "
+    "use_mkldnn "
+    "use_onednn mkldnn_data_type onednn_data_type use_quantizer with_quant_attr skip_quant out_threshold "
+    "@ENABLE_CACHE_RUNTIME_CONTEXT@";
+
+enum class Harm : uint8_t { kNone, kNoneWhileOff, kUnknown };
+
+// What each type declares, with the bookkeeping. A table is made when its type is first met.
+Harm harm_of(Word type, std::string_view name) {
+  static std::map<const void*, NameMap<Harm>> tables;
+  static std::pair<std::string, const NameMap<Harm>*> last;  // An op asks for each of its attributes in turn.
+  if (!last.second || last.first != type.text()) {
+    const ExpansionDef* expansion = find_expansion(canonical_type(type));
+    const OpDef* def = find_op_named(canonical_type(type));
+    const auto [table, is_new] = tables.try_emplace(expansion ? static_cast<const void*>(expansion) : def);
+    for (const Word names : {kBookkeeping, expansion ? expansion->harmless : def ? def->harmless : ""}) {
+      for (const std::string_view each : words_of(is_new ? names : "")) {
+        table->second[each.substr(0, each.find('?'))] = each.ends_with('?') ? Harm::kNoneWhileOff : Harm::kNone;
+      }
+    }
+    last = {type.str(), &table->second};
+  }
+  const auto found = last.second->find(name);
+  return found == last.second->end() ? Harm::kUnknown : found->second;
+}
+
+bool is_off(const Attribute& value) { return is_one_of(value.text(), R"(false 0 "" [] null {})"); }
 
 }  // namespace
 
 Word canonical_type(Word type) {
-  static const NameMap<Word> canonical_by_alias = [] {
-    NameMap<Word> table;
-    for (const auto& [canonical, others] : kAliases) {
-      for (const std::string_view other : words_of(others)) table[other] = canonical;
-    }
-    return table;
-  }();
-  const auto found = canonical_by_alias.find(type.text());
-  return found == canonical_by_alias.end() ? type : found->second;
+  const Spelling* spelling = find_spelling(type);
+  return spelling ? spelling->canonical : type;
 }
 
-bool is_known_type(Word type) { return find_op_named(type) || canonical_type(type) != type || has_expansion(type); }
-
-bool is_noise_attribute(std::string_view name) {
-  static const NameSet names = [] {
-    NameSet set;
-    for (const std::string_view each : words_of(kNoiseNames)) set.emplace(each);
-    return set;
-  }();
-  if (name.ends_with("_threshold")) return !is_one_of(name, "score_threshold nms_threshold");
-  return name.starts_with("op_") || name.starts_with("use_") || name.starts_with("Scale_") ||
-         name.starts_with("mkldnn_") || name.starts_with("onednn_") || name.starts_with("force_") ||
-         names.contains(name);
+bool is_known_type(Word type) {
+  const OpDef* def = find_op_named(type);
+  return def ? !overlap(def->traits, Trait::kOwnsBlocks) : find_spelling(type) || find_expansion(type);
 }
 
 bool is_control_flow(Word type) {
   return is_one_of(type, "while if conditional_block conditional_block_infer select_input select_output recurrent");
 }
+
+bool has_channels_last(std::string_view data_format) { return is_one_of(data_format, "NHWC NLC NWC NDHWC"); }
+
+bool is_harmless(Word type, std::string_view attribute) { return harm_of(type, attribute) == Harm::kNone; }
 
 Names result_names(const OpDesc& desc) {
   Names names;
@@ -176,30 +251,38 @@ Names result_names(const OpDesc& desc) {
     for (const Slot& slot : desc.outputs) names.insert(names.end(), slot.tensors.begin(), slot.tensors.end());
     return names;
   }
-  const OpDef* def = find_op_named(canonical_type(desc.type));
-  for (const std::string_view wanted : words_of(def ? def->outputs : kUsualOutputs)) {
-    const auto slot = std::ranges::find_if(desc.outputs, [&](const Slot& each) { return each.name.text() == wanted; });
-    if (slot != desc.outputs.end()) names.insert(names.end(), slot->tensors.begin(), slot->tensors.end());
+  const Word type = canonical_type(desc.type);
+  const ExpansionDef* expansion = find_expansion(type);
+  for (const std::string_view place : words_of(expansion ? expansion->outputs : find_op_named(type)->outputs)) {
+    const size_t before = names.size();
+    for (const std::string_view wanted : words_of(place, '|')) {
+      const auto slot =
+          std::ranges::find_if(desc.outputs, [&](const Slot& each) { return each.name.text() == wanted; });
+      if (slot != desc.outputs.end()) names.insert(names.end(), slot->tensors.begin(), slot->tensors.end());
+    }
+    if (names.size() == before) names.emplace_back();
   }
+  while (!names.empty() && names.back().empty()) names.pop_back();
   return names;
 }
 
-Status respell(OpSpec& spec) {
-  const Word original = std::exchange(spec.spelling, canonical_type(spec.spelling));
-  if (const OpDef* def = find_op_named(spec.spelling)) spec.type = def->type;
-  rename_slot(spec, "Input", "X");
-  for (const auto* slot : {"MomentumTensor", "Seed", "RoisNum"}) spec.set_input(slot, nullptr);
+Status respell(OpSpec& spec, int64_t paddle_version) {
+  const Respelling op{spec, spec.attrs, spec.spelling, paddle_version};
+  if (!spec.input()) op.rename_slot("Input", "X");
   spec.attrs.rename("data_layout", "data_format");
-
-  spec.attrs.erase_if([&](Word name, const Attribute& value) {
-    return is_noise_attribute(name) || (name.starts_with("fuse") && is_blank(value));
-  });
+  if (const Spelling* spelling = find_spelling(op.original)) {
+    spec.spelling = spelling->canonical;
+    if (spelling->respell) spelling->respell(op);
+  }
+  const OpDef* def = find_op_named(spec.spelling);
+  spec.type = def ? def->type : ops::unknown;
   for (const auto& [name, value] : spec.attrs) {
-    if (name.starts_with("fuse") && name != "fuse_relu") {
-      return error("invalid-op", cat("it was fused for another device (", name, "), which is not supported"));
+    if (harm_of(spec.spelling, name) == Harm::kNoneWhileOff && !is_off(value)) {
+      return error("invalid-op", cat("it was fused or tuned for another device (", name, "), which is not supported"));
     }
   }
-  respell_particulars(original, spec);
+  spec.attrs.erase_if([&](Word name, const Attribute&) { return harm_of(spec.spelling, name) != Harm::kUnknown; });
+  std::erase_if(spec.inputs, [&](const Operand& operand) { return is_harmless(spec.spelling, operand.slot); });
   return kOk;
 }
 

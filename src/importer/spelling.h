@@ -11,14 +11,22 @@ Word canonical_type(Word type);
 
 // Whether the type has a definition, or an expansion into ops that do.
 bool is_known_type(Word type);
-bool is_control_flow(Word type);
-// Attributes for training, for other devices and for debugging.
-bool is_noise_attribute(std::string_view name);
 
-// The tensors that hold the op's results, in order: without XShape and the like, unless the op is unknown.
+// Whether an op of a file has bodies that we could not read.
+bool is_control_flow(Word type);
+
+bool has_channels_last(std::string_view data_format);
+
+// Whether the attribute, whatever its value, says nothing about what an op of this type computes: the op declares it
+// harmless, or it is among Paddle's bookkeeping on every op.
+bool is_harmless(Word type, std::string_view attribute);
+
+// The tensors that hold the op's results, in order: without XShape and the like, unless the op is unknown. A result
+// that the file does not ask for has an empty name.
 Names result_names(const OpDesc& desc);
 
-// Renames a known op's type, slots and attributes, and drops the attributes that say nothing about inference.
-Status respell(OpSpec& spec);
+// Renames a known op's type, slots and attributes, and drops the attributes and inputs that it declares harmless.
+// `paddle_version` is that of the Paddle that wrote the file, as 2006002 for 2.6.2, for the ops whose meaning changed.
+Status respell(OpSpec& spec, int64_t paddle_version = 0);
 
 }  // namespace pdopt

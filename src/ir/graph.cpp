@@ -158,8 +158,8 @@ void Graph::erase_if_unused(Op* op, std::vector<const Op*>* erased) {
   }
 }
 
-void Graph::erase_unused_ops() {
-  for (Op& op : ops_) erase_if_unused(&op);
+void Graph::erase_unused_ops(size_t first_id) {
+  for (size_t id = first_id; id < ops_.size(); ++id) erase_if_unused(&ops_[id]);
 }
 
 }  // namespace pdopt

@@ -134,7 +134,8 @@ class Graph {
   void replace_uses(Value* old_value, Value* new_value);
   // Erases the op if none of its results is used, and then whatever only it used. Lists them all in `erased`.
   void erase_if_unused(Op* op, std::vector<const Op*>* erased = nullptr);
-  void erase_unused_ops();
+  // Looks at the ops from this id on.
+  void erase_unused_ops(size_t first_id = 0);
 
  private:
   Value* add_value(TensorType type, Name name);

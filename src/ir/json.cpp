@@ -71,7 +71,7 @@ Attribute to_attribute(const Json& value) {
   return JsonWriter().value(value).raw();
 }
 
-Result<Attributes> to_attributes(const Json* object, KeyFilter is_skipped) {
+Result<Attributes> to_attributes(const Json* object, const KeyFilter& is_skipped) {
   Attributes attributes;
   if (!object || !object->IsObject()) return attributes;
   TRY(check_attribute_count(object->MemberCount()));

@@ -5,6 +5,7 @@
 #include <rapidjson/stringbuffer.h>
 #include <rapidjson/writer.h>
 
+#include <functional>
 #include <optional>
 #include <string_view>
 
@@ -26,8 +27,8 @@ std::optional<Ints> as_ints(const Json* value);
 bool is_truthy(const Json* value);
 
 Attribute to_attribute(const Json& value);
-using KeyFilter = bool (*)(std::string_view key, const Json& value);
-Result<Attributes> to_attributes(const Json* object, KeyFilter is_skipped = nullptr);
+using KeyFilter = std::function<bool(std::string_view key, const Json& value)>;
+Result<Attributes> to_attributes(const Json* object, const KeyFilter& is_skipped = {});
 
 // Writes compact JSON that JSON.parse accepts. Calls chain: `json.key("a").value(1)`.
 class JsonWriter {

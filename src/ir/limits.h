@@ -18,6 +18,9 @@ inline constexpr int64_t kEvaluationBytes = int64_t{1} << 30;
 // As evaluation_steps() counts them. The second is for evaluation that the user did not ask for: folding, and `check`.
 inline constexpr double kEvaluationSteps = 1e12;
 inline constexpr double kUnaskedSteps = 1e10;
+// How deep loops and branches may be nested, and how many ops one evaluation may run inside its loops.
+inline constexpr int64_t kBlockDepth = 8;
+inline constexpr int64_t kLoopSteps = 1'000'000;
 // What rewrites may add to a graph, beyond a few ops for each of its own.
 inline constexpr int64_t kAddedOps = 500'000;
 

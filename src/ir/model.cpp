@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "ir/limits.h"
+
 namespace pdopt {
 
 Result<Shape> choose_input_shape(Name name, const Shape& declared, const ReadOptions& options, bool has_others) {
@@ -28,7 +30,43 @@ Result<Shape> choose_input_shape(Name name, const Shape& declared, const ReadOpt
                                 .with(remedy::input_shape("give the size that you will use", shape, label)));
 }
 
+Result<Tensor> constant_input(Name name, TensorType declared, const Floats& values, const ReadOptions& options) {
+  Shape& shape = declared.shape;
+  if (const auto given = options.input_shapes.find(name.str()); given != options.input_shapes.end()) {
+    shape = TRY(choose_input_shape(name, shape, {.input_shapes = {*given}, .keep_dynamic = true}));
+  }
+  const auto refusal = [&](std::string_view why) {
+    return about_tensor(
+        name, error("wrong-input-value",
+                    cat("the input ", quoted(name), " is ", dtype_name(declared.dtype), shape_text(shape), ", ", why)));
+  };
+  Shape filled = shape;
+  std::ranges::replace(filled, kUnknown, 1);
+  if (const auto open = std::ranges::find(shape.rbegin(), shape.rend(), kUnknown);
+      open != shape.rend() && element_count(filled) > 0) {
+    filled[shape.rend() - open - 1] = std::ssize(values) / element_count(filled);
+  }
+  const int64_t count = element_count(filled);
+  if (count != std::ssize(values) &&
+      (values.size() != 1 || !is_static(shape) || byte_size(declared) > limits::kFoldedConstantBytes)) {
+    return refusal(cat("which ", values.size(), " values do not fill"));
+  }
+  Tensor tensor({declared.dtype, filled});
+  for (int64_t i = 0; i < count; ++i) {
+    const double value = values[i % values.size()];
+    tensor.set(i, value);
+    if (!is_float(declared.dtype) && tensor.at(i) != value) return refusal(cat("which cannot hold ", value));
+  }
+  return tensor;
+}
+
 Status check_input_names(const Names& names, const ReadOptions& options) {
+  if (!options.input_values.empty()) {
+    return error(
+        "wrong-input-value",
+        cat("there is no input ", quoted(options.input_values.begin()->first), " that could be made a constant"),
+        cat("The inputs are: ", names, "."));
+  }
   for (const auto& [name, shape] : options.input_shapes) {
     if (name.empty() ? names.size() == 1 : std::ranges::count(names, name) > 0) continue;
     return error(

@@ -13,6 +13,8 @@ namespace pdopt {
 struct ReadOptions {
   // By input name; "" stands for the only input. -1 leaves a dimension as the file has it.
   std::map<std::string, Shape> input_shapes;
+  // Inputs that become constants, by name.
+  std::map<std::string, Floats> input_values;
   // Tensors to cut the model at. Empty: its own outputs.
   Names outputs;
   // The file of a Paddle model's combined parameters. Empty: find it.
@@ -56,7 +58,12 @@ struct Model {
 
 // The shape of one input: what the file declares (kUnknown where open), overridden and completed by the options.
 Result<Shape> choose_input_shape(Name name, const Shape& declared, const ReadOptions& options, bool has_others = false);
-// Refuses input shapes that are given for no input of the model.
+// An input as the constant that `values` make of it. They settle the sizes that the file and the options leave open,
+// and a single value fills a shape that is fixed.
+Result<Tensor> constant_input(Name name, TensorType declared, const Floats& values, const ReadOptions& options);
+
+// Refuses input shapes that are given for no input of the model, and any input values: the reader has taken out those
+// that it could use.
 Status check_input_names(const Names& names, const ReadOptions& options);
 
 }  // namespace pdopt

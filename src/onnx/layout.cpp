@@ -92,6 +92,12 @@ Wire gather(Wire x, int64_t axis, Wire index) {
   return known ? known : node("Gather", {x, index}, {{"axis", axis}});
 }
 
+Wires top_k(Wire x, int64_t axis, Wire count, bool largest) {
+  return x.network().add_node("TopK", {x, count}, {{"axis", axis}, {"largest", largest}}, {x->dtype, DType::kInt64});
+}
+
+Wire compress(Wire x, Wire mask) { return node("Compress", {x, mask}, {{"axis", 0}}); }
+
 Wire concat(const Wires& parts, int64_t axis) {
   if (parts.size() == 1) return parts.front();
   const Wire known = folded(ops::concat, parts, {{attr::axis, axis}});

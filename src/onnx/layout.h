@@ -25,6 +25,10 @@ Wire expand(Wire x, Wire shape);
 inline constexpr int64_t kToTheEnd = INT64_MAX;
 Wire slice(Wire x, int64_t axis, int64_t start, int64_t end);
 Wire gather(Wire x, int64_t axis, Wire index);
+// The `count` largest or smallest values along an axis, in order, and their positions. Of equal ones the first wins.
+Wires top_k(Wire x, int64_t axis, Wire count, bool largest = true);
+// The positions along the first axis at which `mask`, a list, holds.
+Wire compress(Wire x, Wire mask);
 Wire concat(const Wires& parts, int64_t axis);
 Wires split(Wire x, int64_t axis, const Ints& sizes);
 // `margins` lists what goes before each axis, and then what goes after each.

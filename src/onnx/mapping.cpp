@@ -56,6 +56,10 @@ Wire Mapping::ints(AttributeKey<Ints> attribute) const {
   return is_open(attribute) ? numbers(attribute, DType::kInt64) : network.ints(attrs[attribute]);
 }
 
+Wire Mapping::ints(AttributeKey<int64_t> attribute) const {
+  return is_open(attribute) ? numbers(attribute, DType::kInt64) : network.ints({attrs[attribute]});
+}
+
 Wire Mapping::numbers(Word attribute, DType dtype) const {
   Wires parts;
   for (const Value* value : operands_for(attribute)) {
@@ -80,6 +84,11 @@ Wire Mapping::refuse(std::string_view why, const Remedy& remedy) {
 Wire Mapping::refuse(std::string_view why) {
   diagnostics.push_back(error("unsupported-op", why));
   return {};
+}
+
+bool Mapping::needs_opset(int64_t least, std::string_view what) {
+  if (opset() < least) refuse(cat("ONNX has ", what, " only from opset ", least), {"opset", "write that opset", least});
+  return opset() >= least;
 }
 
 Wire Mapping::give(Wires all) {

@@ -28,6 +28,7 @@ class Mapping {
 
   // An attribute as a tensor, which is computed if operands give it and their values are open.
   Wire ints(AttributeKey<Ints> attribute) const;
+  Wire ints(AttributeKey<int64_t> attribute) const;
   Wire numbers(Word attribute, DType dtype) const;
   Wire number(AttributeKey<double> attribute, DType dtype) const;
   // Whether the attribute is known only when the model runs.
@@ -36,6 +37,8 @@ class Mapping {
   // Gives an empty wire, so that a mapper can end with `return m.refuse(...)`.
   Wire refuse(std::string_view why);
   Wire refuse(std::string_view why, const Remedy& remedy);
+  // Refuses, and gives false, if the opset is older.
+  bool needs_opset(int64_t least, std::string_view what);
   // For an op with several results. Gives the first.
   Wire give(Wires all);
 
@@ -43,6 +46,8 @@ class Mapping {
   Network& network;
   Attributes attrs;  // With what is known of the operands that stand for attributes.
 
+  // Adds the nodes of one of the op's blocks, and gives its outputs.
+  std::function<Wires(const Graph& block, const Wires& inputs)> add_block;
   Wires results;
   Diagnostics diagnostics;
 

@@ -67,8 +67,11 @@ void assign_names(Network& network, const Wires& constants, Diagnostics& diagnos
                                       " in ONNX, where each input and output needs a name of its own"))));
   }
   for (const Wire constant : constants) namer.name_inner(constant, "constant");
-  for (const Network::Node& node : network.nodes) {
-    for (const Wire result : node.outputs) namer.name_inner(result, node.type);
+  for (const Network::Node* node : network.nested_nodes()) {
+    for (const Wire result : node->outputs) namer.name_inner(result, node->type);
+    for (const Network::Body& body : node->bodies) {
+      for (const Wire input : body.inputs) namer.name_inner(input, "carried");
+    }
   }
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 
 #include "ir/graph.h"
 #include "ir/hash_tables.h"
@@ -39,12 +40,21 @@ using Wires = std::vector<Wire>;
 
 class Network {
  public:
+  struct Body;
   struct Node {
     Word type;
     Wires inputs;
     Wires outputs;
     Attributes attrs;
+    std::vector<Body> bodies;
     Origin origin = kNoOrigin;
+  };
+  // A graph within a node. Its nodes may read any wire that was there before it.
+  struct Body {
+    Word attribute;
+    Wires inputs;
+    Wires outputs;
+    std::vector<Node> nodes;
   };
 
   // An input or an output, as the source model declares it.
@@ -72,6 +82,12 @@ class Network {
   // `type` must outlive the network.
   Wires add_node(Word type, Wires inputs, Attributes attrs, const std::vector<DType>& result_types);
 
+  // The nodes that `build` adds make up the body, and what it gives are the body's outputs.
+  Body make_body(Word attribute, Wires inputs, const std::function<Wires()>& build);
+  Wires add_node_with(std::vector<Body> bodies, Word type, Wires inputs, const std::vector<DType>& result_types);
+  // Each node before those of its bodies.
+  std::vector<const Node*> nested_nodes() const;
+
   // Drops the nodes that no output needs, and gives the constants that are still needed. Ends the building.
   Wires prune();
 
@@ -82,7 +98,7 @@ class Network {
  private:
   int64_t opset_;
   std::deque<Signal> signals_;
-  NameMap<size_t> nodes_by_key_;
+  NameMap<Wires> results_by_key_;  // In the order in which the nodes were added.
   NameMap<Wire> constants_by_key_;
 };
 

@@ -46,6 +46,9 @@ void fill_attribute(const Attribute& value, AttributeProto& proto) {
   } else if (const auto* text = value.get_if<std::string>()) {
     proto.set_type(AttributeProto::STRING);
     proto.set_s(*text);
+  } else if (const auto* words = value.get_if<RawJson>()) {  // Stands for a list of strings, separated by spaces.
+    proto.set_type(AttributeProto::STRINGS);
+    for (const std::string_view each : words_of(words->text)) proto.add_strings(std::string(each));
   } else if (const auto* real = value.get_if<double>()) {
     proto.set_type(AttributeProto::FLOAT);
     proto.set_f(static_cast<float>(*real));
@@ -53,6 +56,42 @@ void fill_attribute(const Attribute& value, AttributeProto& proto) {
     proto.set_type(AttributeProto::INT);
     proto.set_i(value.get_if<bool>() ? int64_t{*value.get_if<bool>()} : *value.get_if<int64_t>());
   }
+}
+
+std::string node_field(const Network::Node& node);
+
+std::string name_field(std::string_view name) {
+  return cat(field_header(GraphProto::kNameFieldNumber, name.size()), name);
+}
+
+// The open sizes of a body have no names, as they may change from one turn of a loop to the next.
+std::string value_field(int field, Wire wire, const std::optional<Shape>& sizes,
+                        const std::map<int64_t, std::string>& size_names = {}) {
+  ::onnx::ValueInfoProto proto;
+  proto.set_name(wire->name);
+  auto& type = *proto.mutable_type()->mutable_tensor_type();
+  type.set_elem_type(element_type(wire->dtype));
+  if (!sizes) return as_field(field, proto);
+  auto& shape = *type.mutable_shape();
+  for (const int64_t size : *sizes) {
+    auto& dim = *shape.add_dim();
+    if (is_known(size)) dim.set_dim_value(size);
+    if (const auto name = size_names.find(size); name != size_names.end()) dim.set_dim_param(name->second);
+  }
+  return as_field(field, proto);
+}
+
+std::string body_field(const Network::Body& body) {
+  std::string graph = name_field(body.attribute);
+  for (const Network::Node& node : body.nodes) graph += node_field(node);
+  for (const Wire input : body.inputs) graph += value_field(GraphProto::kInputFieldNumber, input, input->shape);
+  for (const Wire output : body.outputs) graph += value_field(GraphProto::kOutputFieldNumber, output, output->shape);
+  AttributeProto attribute;
+  attribute.set_name(body.attribute.str());
+  attribute.set_type(AttributeProto::GRAPH);
+  const std::string content =
+      attribute.SerializeAsString() + field_header(AttributeProto::kGFieldNumber, graph.size()) + graph;
+  return field_header(::onnx::NodeProto::kAttributeFieldNumber, content.size()) + content;
 }
 
 std::string node_field(const Network::Node& node) {
@@ -66,19 +105,9 @@ std::string node_field(const Network::Node& node) {
     attribute.set_name(name.str());
     fill_attribute(value, attribute);
   }
-  return as_field(GraphProto::kNodeFieldNumber, proto);
-}
-
-std::string port_field(int field, const Network::Port& port, const std::map<int64_t, std::string>& size_names) {
-  ::onnx::ValueInfoProto proto;
-  proto.set_name(port.wire->name);
-  auto& type = *proto.mutable_type()->mutable_tensor_type();
-  type.set_elem_type(element_type(port.wire->dtype));
-  auto& shape = *type.mutable_shape();
-  for (const int64_t size : port.shape) {
-    is_known(size) ? shape.add_dim()->set_dim_value(size) : shape.add_dim()->set_dim_param(size_names.at(size));
-  }
-  return as_field(field, proto);
+  std::string content = proto.SerializeAsString();
+  for (const Network::Body& body : node.bodies) content += body_field(body);
+  return field_header(GraphProto::kNodeFieldNumber, content.size()) + content;
 }
 
 // An initializer, up to where its values begin.
@@ -93,13 +122,13 @@ std::string initializer_start(Wire constant) {
 }
 
 std::string graph_without_initializers(const Network& network) {
-  const std::string name = "model";
-  std::string graph = field_header(GraphProto::kNameFieldNumber, name.size()) + name;
+  std::string graph = name_field("model");
   for (const Network::Node& node : network.nodes) graph += node_field(node);
   const std::map<int64_t, std::string> size_names = name_open_sizes(network);
-  for (const Network::Port& port : network.inputs) graph += port_field(GraphProto::kInputFieldNumber, port, size_names);
+  for (const Network::Port& port : network.inputs)
+    graph += value_field(GraphProto::kInputFieldNumber, port.wire, port.shape, size_names);
   for (const Network::Port& port : network.outputs)
-    graph += port_field(GraphProto::kOutputFieldNumber, port, size_names);
+    graph += value_field(GraphProto::kOutputFieldNumber, port.wire, port.shape, size_names);
   return graph;
 }
 

@@ -20,11 +20,10 @@ class Translator {
       bind(input, network_.add_signal(input->dtype()));
       network_.inputs.push_back({input->name.str(), input->shape(), wires_[input->id]});
     }
-    for (const Op* op : graph_.sorted_ops()) add_op(*op);
-    for (const Op* fetch : graph_.outputs()) {
-      bind_weights(*fetch);
-      const Value* value = fetch->input();
-      network_.outputs.push_back({output_name(fetch).str(), value->shape(), cast(wires_[value->id], value->dtype())});
+    const Wires outputs = add_ops(graph_);
+    for (size_t i = 0; i < outputs.size(); ++i) {
+      const Op* fetch = graph_.outputs()[i];
+      network_.outputs.push_back({output_name(fetch).str(), fetch->input()->shape(), outputs[i]});
     }
     for (auto& [diagnostic, others] : findings_) {
       if (others > 0) diagnostic.message += cat(" (and ", others, " more like it)");
@@ -52,6 +51,26 @@ class Translator {
     }
   }
 
+  // Gives the graph's outputs. Its inputs are bound already.
+  Wires add_ops(const Graph& graph) {
+    for (const Op* op : graph.sorted_ops()) add_op(*op);
+    Wires outputs;
+    for (const Op* fetch : graph.outputs()) {
+      bind_weights(*fetch);
+      outputs.push_back(cast(wires_[fetch->input()->id], fetch->input()->dtype()));
+    }
+    return outputs;
+  }
+
+  // A block numbers its values anew, so it gets wires of its own.
+  Wires add_block(const Graph& block, const Wires& inputs) {
+    Wires outer = std::exchange(wires_, Wires(block.value_id_limit()));
+    for (size_t i = 0; i < inputs.size(); ++i) wires_[block.inputs()[i]->id] = inputs[i];
+    Wires outputs = add_ops(block);
+    wires_ = std::move(outer);
+    return outputs;
+  }
+
   void add_op(const Op& op) {
     bind_weights(op);
     const size_t first_node = network_.nodes.size();
@@ -70,6 +89,7 @@ class Translator {
     }
     if (warns_of_attributes_) warn_of_unknown_attributes(op);
     Mapping mapping(op, network_, wires_);
+    mapping.add_block = std::bind_front(&Translator::add_block, this);
     const Wire first = find_mapper(op.type)(mapping);
     for (Diagnostic& diagnostic : mapping.diagnostics) report(op, std::move(diagnostic));
     if (!first) return {};

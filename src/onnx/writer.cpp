@@ -25,7 +25,8 @@ Summary summarize(const Network& network, const Wires& constants, int64_t file_b
   Summary summary{.format = "onnx", .inputs = named_types(network.inputs), .outputs = named_types(network.outputs)};
   for (const Wire constant : constants) summary.weight_bytes += byte_size(constant->data->type());
   summary.model_bytes = file_bytes - summary.weight_bytes;
-  for (const auto& [type, inputs, outputs, attrs, origin] : network.nodes) {
+  for (const Network::Node* node : network.nested_nodes()) {
+    const auto& [type, inputs, outputs, attrs, bodies, origin] = *node;
     ++summary.op_counts[std::string(type)];
     if (list_nodes) summary.nodes.push_back({type, named_types(inputs), named_types(outputs), attrs, origin});
   }

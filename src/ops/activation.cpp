@@ -22,7 +22,7 @@ Status apply(const Call& call, std::span<Tensor> results) {
   size_t count = 0;
   for (const auto& [name, value] : call.attrs) parameters.at(count++) = call.attrs.get_or(name, 0.0);
   const Tensor& x = call.tensor();
-  if (x.dtype() == DType::kFloat32) {
+  if (x.dtype() == DType::kFloat32 && results[0].dtype() == DType::kFloat32) {
     std::ranges::transform(x.floats(), results[0].mutable_floats().begin(),
                            [&](float value) { return static_cast<float>(formula(value, parameters)); });
   } else {
@@ -65,6 +65,8 @@ Status scale(const Call& call, std::span<Tensor> results) {
   return kOk;
 }
 
+Result<Types> test_rule(const Call& call) { return Types{{DType::kBool, call.shape()}}; }
+
 Result<Types> cast_rule(const Call& call) {
   return Types{{TRY(checked_dtype(call.attrs[attr::out_dtype])), call.shape()}};
 }
@@ -80,11 +82,18 @@ void add_activation_ops(OpTable& table) {
   using P = const Parameters&;
   constexpr double kLargest = std::numeric_limits<float>::max();
   add<[](double x, P) { return std::abs(x); }>(table, ops::abs);
+  add<[](double x, P) { return std::acos(x); }>(table, ops::acos);
+  add<[](double x, P) { return std::acosh(x); }>(table, ops::acosh);
+  add<[](double x, P) { return std::asin(x); }>(table, ops::asin);
+  add<[](double x, P) { return std::asinh(x); }>(table, ops::asinh);
+  add<[](double x, P) { return std::atan(x); }>(table, ops::atan);
+  add<[](double x, P) { return std::atanh(x); }>(table, ops::atanh);
   add<[](double x, P) { return std::ceil(x); }>(table, ops::ceil, {}, Trait::kJumps);
   add<[](double x, P p) { return bounded(x, p[0], p[1]); }>(table, ops::clip,
                                                             {{attr::min, -kLargest}, {attr::max, kLargest}})
       .with_operands({{"Min", attr::min}, {"Max", attr::max}});
   add<[](double x, P) { return std::cos(x); }>(table, ops::cos);
+  add<[](double x, P) { return std::cosh(x); }>(table, ops::cosh);
   add<[](double x, P p) { return x > 0 ? x : p[0] * std::expm1(x); }>(table, ops::elu, {{attr::alpha, 1.0}});
   add<[](double x, P) { return std::erf(x); }>(table, ops::erf);
   add<[](double x, P) { return std::exp(x); }>(table, ops::exp);
@@ -103,22 +112,29 @@ void add_activation_ops(OpTable& table) {
   add<[](double x, P) { return 1 / x; }>(table, ops::reciprocal);
   add<[](double x, P) { return std::max(x, 0.0); }>(table, ops::relu);
   add<[](double x, P p) { return bounded(x, 0, p[0]); }>(table, ops::relu6, {{attr::threshold, 6.0}});
-  add<[](double x, P) { return std::round(x); }>(table, ops::round, {}, Trait::kJumps);
+  add<[](double x, P p) { return p[0] != 0 ? std::nearbyint(x) : std::round(x); }>(
+      table, ops::round, {{attr::to_even, false}}, Trait::kJumps);
   add<[](double x, P) { return 1 / std::sqrt(x); }>(table, ops::rsqrt);
   add<[](double x, P p) { return p[0] * (x > 0 ? x : p[1] * std::expm1(x)); }>(
       table, ops::selu, {{attr::scale, 1.0507009873554805}, {attr::alpha, 1.6732632423543772}});
   add<[](double x, P) { return logistic(x); }>(table, ops::sigmoid);
   add<[](double x, P) { return x == 0 ? 0 : std::copysign(1.0, x); }>(table, ops::sign, {}, Trait::kJumps);
   add<[](double x, P) { return std::sin(x); }>(table, ops::sin);
+  add<[](double x, P) { return std::sinh(x); }>(table, ops::sinh);
   add<[](double x, P p) { return soft_plus(x, p[0], p[1]); }>(table, ops::softplus,
                                                               {{attr::beta, 1.0}, {attr::threshold, 20.0}});
   add<[](double x, P) { return x / (1 + std::abs(x)); }>(table, ops::softsign);
   add<[](double x, P) { return std::sqrt(x); }>(table, ops::sqrt);
   add<[](double x, P) { return x * x; }>(table, ops::square);
   add<[](double x, P p) { return x * logistic(p[0] * x); }>(table, ops::swish, {{attr::beta, 1.0}});
+  add<[](double x, P) { return std::tan(x); }>(table, ops::tan);
   add<[](double x, P) { return std::tanh(x); }>(table, ops::tanh);
   add<[](double x, P) { return std::trunc(x); }>(table, ops::trunc, {}, Trait::kJumps);
 
+  table.define(ops::isinf_v2, kActivation | Trait::kJumps, "X", {}, test_rule,
+               apply<[](double x, P) { return std::isinf(x) ? 1.0 : 0.0; }>);
+  table.define(ops::isnan_v2, kActivation | Trait::kJumps, "X", {}, test_rule,
+               apply<[](double x, P) { return std::isnan(x) ? 1.0 : 0.0; }>);
   table
       .define(ops::scale, kActivation | Trait::kKeepsSizes, "X",
               {{attr::scale, 1.0}, {attr::bias, 0.0}, {attr::bias_after_scale, true}}, same_as_input, scale)

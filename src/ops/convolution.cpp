@@ -1,6 +1,7 @@
-// Convolutions on NCHW tensors, with an optional Bias. Paddings are [top, bottom, left, right].
+// Convolutions over two or three sides, with an optional Bias. Paddings are [before, after] for each side.
 #include <algorithm>
 
+#include "ops/copying.h"
 #include "ops/effort.h"
 #include "ops/family.h"
 #include "ops/geometry.h"
@@ -9,10 +10,13 @@
 namespace pdopt {
 namespace {
 
+size_t side_count(const Call& call) {
+  return call.op_type == ops::conv3d || call.op_type == ops::conv3d_transpose ? 3 : 2;
+}
+
 Status check_convolution(const Call& call, bool transposed) {
-  TRY(require_rank(call, "X", 4));
-  TRY(require_rank(call, "Filter", 4));
-  TRY(check_window_attributes(call.attrs));
+  for (const Word slot : {"X", "Filter"}) TRY(require_rank(call, slot, 2 + side_count(call)));
+  TRY(check_window_attributes(call.attrs, side_count(call)));
   const Shape& filter = call.shape("Filter");
   const int64_t groups = call.attrs[attr::groups];
   if (element_count(filter) <= 0 || groups < 1 || filter[0] % groups != 0 ||
@@ -26,7 +30,7 @@ Status check_convolution(const Call& call, bool transposed) {
 Result<Types> conv_rule(const Call& call) {
   TRY(check_convolution(call, false));
   Shape shape = with_dim(call.shape(), 1, call.shape("Filter")[0]);
-  for (const size_t side : {0, 1}) {
+  for (size_t side = 0; side < side_count(call); ++side) {
     const Window window = window_along(call, side);
     const int64_t margin = window.before + window.after - window.extent();
     int64_t& size = shape[2 + side];
@@ -47,12 +51,12 @@ Result<Types> transposed_rule(const Call& call) {
   const Ints& wanted = call.attrs[attr::output_size];
   const Ints& extra = call.attrs[attr::output_padding];
   const auto is_modest = [](int64_t padding) { return padding >= 0 && padding < (1 << 24); };
-  if ((!wanted.empty() && wanted.size() != 2) || (!extra.empty() && extra.size() != 2) ||
+  if ((!wanted.empty() && wanted.size() != side_count(call)) || (!extra.empty() && extra.size() != side_count(call)) ||
       !std::ranges::all_of(extra, is_modest)) {
-    return invalid("output_size and output_padding must each have two sizes or none");
+    return invalid("output_size and output_padding must each have a size for every side, or none");
   }
   Shape shape = with_dim(call.shape(), 1, call.shape("Filter")[1] * call.attrs[attr::groups]);
-  for (const size_t side : {0, 1}) {
+  for (size_t side = 0; side < side_count(call); ++side) {
     const Window window = window_along(call, side);
     int64_t& size = shape[2 + side];
     if (!is_known(size) && wanted.empty()) {
@@ -62,9 +66,81 @@ Result<Types> transposed_rule(const Call& call) {
     size = !wanted.empty() ? wanted[side]
                            : (size - 1) * window.stride + window.extent() - window.before - window.after +
                                  (extra.empty() ? 0 : extra[side]);
-    if (size < 1) return invalid("its result would be empty");
+    if (size < 1 && !is_symbol(size)) return invalid("its result would be empty");
   }
   return Types{{call.type().dtype, shape}};
+}
+
+// A volume is convolved as a batch of images: once for each layer of the filter, with the depth moved to the batch.
+class Layers {
+ public:
+  explicit Layers(const Call& call) : call_(call), attrs_(call.attrs) {
+    for (const auto key : {attr::strides, attr::dilations, attr::paddings}) {
+      const Ints& all = call.attrs[key];
+      attrs_.set(key, Ints(all.begin() + std::ssize(all) / 3, all.end()));
+    }
+  }
+
+  static Tensor images_of(const Tensor& volume) {
+    const Shape& shape = volume.shape();
+    return transposed(volume, {0, 2, 1, 3, 4}).reshaped({shape[0] * shape[2], shape[1], shape[3], shape[4]});
+  }
+
+  // Adds to `sums` what one layer of the filter makes of `images`.
+  Status add(Kernel kernel, int64_t layer, const Tensor& images, Tensor& sums) const {
+    const Shape& shape = call_.shape("Filter");
+    const Tensor filter = taken(call_.tensor("Filter"), 2, {layer}).reshaped({shape[0], shape[1], shape[3], shape[4]});
+    return kernel({call_.op_type, attrs_, {{"X", &images.type(), &images}, {"Filter", &filter.type(), &filter}}},
+                  {&sums, 1});
+  }
+
+  // Makes the result from a batch of images and the bias.
+  void finish(const Tensor& images, Tensor& out) const {
+    const Shape shape = out.shape();
+    out = transposed(images.reshaped({shape[0], shape[2], shape[1], shape[3], shape[4]}), {0, 2, 1, 3, 4});
+    if (!call_.has("Bias")) return;
+    const int64_t run = element_count(shape, 2, 5);
+    for (int64_t start = 0; start < out.size(); start += run) {
+      const float bias = call_.tensor("Bias").floats()[start / run % shape[1]];
+      for (float& value : out.mutable_floats().subspan(start, run)) value += bias;
+    }
+  }
+
+ private:
+  const Call& call_;
+  Attributes attrs_;
+};
+
+Status convolve_volume(const Call& call, std::span<Tensor> results) {
+  const Layers layers(call);
+  const Window window = window_along(call, 0);
+  Tensor sums = Layers::images_of(results[0]);
+  for (int64_t layer = 0; layer < window.size; ++layer) {
+    Ints depths = iota(results[0].shape()[2]);
+    for (int64_t& depth : depths) {
+      depth = depth * window.stride + layer * window.dilation - window.before;
+      if (depth >= call.shape()[2]) depth = -1;
+    }
+    TRY(layers.add(convolve, layer, Layers::images_of(taken(call.tensor(), 2, depths)), sums));
+  }
+  layers.finish(sums, results[0]);
+  return kOk;
+}
+
+Status convolve_volume_transposed(const Call& call, std::span<Tensor> results) {
+  const Layers layers(call);
+  const Window window = window_along(call, 0);
+  Tensor sums = Layers::images_of(results[0]);
+  for (int64_t layer = 0; layer < window.size; ++layer) {
+    Ints depths = iota(results[0].shape()[2]);
+    for (int64_t& depth : depths) {
+      const int64_t spread = depth + window.before - layer * window.dilation;
+      depth = spread % window.stride == 0 && spread / window.stride < call.shape()[2] ? spread / window.stride : -1;
+    }
+    TRY(layers.add(convolve_transposed, layer, Layers::images_of(taken(call.tensor(), 2, depths)), sums));
+  }
+  layers.finish(sums, results[0]);
+  return kOk;
 }
 
 double conv_effort(const Op& op) {
@@ -75,30 +151,35 @@ double conv_effort(const Op& op) {
 
 double transposed_effort(const Op& op) { return count_from(op.input()) * count_from(op.input("Filter"), 1); }
 
-// Settings of cuDNN, and those of oneDNN that only count together with a fusion or with 8-bit tensors.
+// Settings of cuDNN, and those of oneDNN that only count for 8-bit tensors, which are refused.
 constexpr Word kDeviceSettings =
     "exhaustive_search workspace_size_MB use_addto force_fp32_output Scale_in Scale_in_eltwise Scale_out Scale_weights "
-    "fuse_alpha fuse_beta fuse_brelu_threshold fuse_activation? fuse_brelu? fuse_relu_before_depthwise_conv? "
-    "fuse_residual_connection?";
+    "fuse_relu_before_depthwise_conv?";
 
 }  // namespace
 
 void add_convolution_ops(OpTable& table) {
-  Attributes attrs{{attr::strides, Ints{1, 1}},
-                   {attr::paddings, Ints{0, 0, 0, 0}},
-                   {attr::dilations, Ints{1, 1}},
-                   {attr::groups, 1},
-                   {attr::padding_algorithm, "EXPLICIT"}};
-  constexpr Trait kTraits =
-      Trait::kInFloat32 | Trait::kLayer | Trait::kConvolves | Trait::kHasChannels | Trait::kFreeOfSizes;
-  table.define(ops::conv2d, kTraits, "X Filter Bias?", attrs, conv_rule, convolve)
-      .ignoring(kDeviceSettings)
-      .costing(conv_effort);
-  attrs.add(attr::output_padding, Ints{});
-  attrs.add(attr::output_size, Ints{});
-  table.define(ops::conv2d_transpose, kTraits, "X Filter Bias?", attrs, transposed_rule, convolve_transposed)
-      .ignoring(kDeviceSettings)
-      .costing(transposed_effort);
+  constexpr Trait kVolume = Trait::kInFloat32 | Trait::kLayer | Trait::kConvolves | Trait::kHasChannels;
+  constexpr Trait kImage = kVolume | Trait::kFreeOfSizes;
+  const auto add = [&](OpType type, Trait traits, size_t sides, ShapeRule rule, Kernel kernel) {
+    Attributes attrs{{attr::strides, Ints(sides, 1)},
+                     {attr::paddings, Ints(2 * sides)},
+                     {attr::dilations, Ints(sides, 1)},
+                     {attr::groups, 1},
+                     {attr::padding_algorithm, "EXPLICIT"}};
+    const bool is_transposed = overlap(traits, Trait::kTransposed);
+    if (is_transposed) {
+      attrs.add(attr::output_padding, Ints{});
+      attrs.add(attr::output_size, Ints{});
+    }
+    table.define(type, traits, "X Filter Bias?", std::move(attrs), rule, kernel)
+        .ignoring(kDeviceSettings)
+        .costing(is_transposed ? transposed_effort : conv_effort);
+  };
+  add(ops::conv2d, kImage, 2, conv_rule, convolve);
+  add(ops::conv2d_transpose, kImage | Trait::kTransposed, 2, transposed_rule, convolve_transposed);
+  add(ops::conv3d, kVolume, 3, conv_rule, convolve_volume);
+  add(ops::conv3d_transpose, kVolume | Trait::kTransposed, 3, transposed_rule, convolve_volume_transposed);
 }
 
 }  // namespace pdopt

@@ -10,7 +10,7 @@ void copy_strided(const Tensor& source, const Shape& shape, const Ints& strides,
 Tensor transposed(const Tensor& source, const Ints& order);
 Tensor broadcast_to(const Tensor& source, const Shape& shape);
 
-// Picks positions along one axis. Position -1 gives `filler`.
+// Picks positions along one axis. A negative position gives `filler`.
 Tensor taken(const Tensor& source, int64_t axis, const Ints& positions, double filler = 0);
 
 }  // namespace pdopt

@@ -1,16 +1,14 @@
-// Prior boxes, box decoding and non-maximum suppression. A box is [left, top, right, bottom].
+// Prior boxes and box decoding.
 #include <algorithm>
 #include <array>
 #include <cmath>
 
-#include "ir/ordering.h"
-#include "ops/effort.h"
+#include "ops/box.h"
+
 #include "ops/family.h"
 
 namespace pdopt {
 namespace {
-
-using Box = std::array<double, 4>;
 
 // A prior, relative to the centre of its cell, in pixels.
 struct Prior {
@@ -104,10 +102,6 @@ Status prior_box(const Call& call, std::span<Tensor> results) {
   return kOk;
 }
 
-Box box_at(const Tensor& boxes, int64_t index) {
-  return {boxes.at(4 * index), boxes.at(4 * index + 1), boxes.at(4 * index + 2), boxes.at(4 * index + 3)};
-}
-
 bool decodes(const Call& call) { return call.attrs[attr::code_type] == "decode_center_size"; }
 
 Result<Types> box_coder_rule(const Call& call) {
@@ -154,85 +148,6 @@ Status box_coder(const Call& call, std::span<Tensor> results) {
   return kOk;
 }
 
-// Rows of [label, score, box], by label and then by falling score. No detection gives no rows.
-Result<Types> nms_rule(const Call& call) {
-  TRY(require_rank(call, "BBoxes", 3));
-  TRY(require_rank(call, "Scores", 3));
-  const Shape& boxes = call.shape("BBoxes");
-  const Shape& scores = call.shape("Scores");
-  if (!may_equal(boxes[0], scores[0]) || !may_equal(boxes[1], scores[2]) || !may_equal(boxes[2], 4)) {
-    return invalid(cat("the boxes ", shape_text(boxes), " do not fit the scores ", shape_text(scores)));
-  }
-  return Types{{DType::kFloat32, {kUnknown, 6}}};
-}
-
-double overlap(const Box& a, const Box& b, double pixel) {
-  const auto area = [&](const Box& box) {
-    return box[2] < box[0] || box[3] < box[1] ? 0 : (box[2] - box[0] + pixel) * (box[3] - box[1] + pixel);
-  };
-  const double shared = area({std::max(a[0], b[0]), std::max(a[1], b[1]), std::min(a[2], b[2]), std::min(a[3], b[3])});
-  return shared == 0 ? 0 : shared / (area(a) + area(b) - shared);
-}
-
-struct Detection {
-  int64_t label;
-  double score;
-  Box box;
-};
-
-void keep_best(std::vector<Detection>& detections, int64_t count) {
-  sort_by(detections, [](const Detection& each) { return -each.score; });
-  if (count >= 0 && count < std::ssize(detections)) detections.resize(count);
-}
-
-std::vector<Detection> suppress(const Call& call, int64_t image, int64_t label) {
-  const Shape& shape = call.shape("Scores");
-  std::vector<Detection> candidates;
-  for (int64_t i = 0; i < shape[2]; ++i) {
-    const double score = call.tensor("Scores").at((image * shape[1] + label) * shape[2] + i);
-    if (score > call.attrs[attr::score_threshold]) {
-      candidates.push_back({label, score, box_at(call.tensor("BBoxes"), image * shape[2] + i)});
-    }
-  }
-  keep_best(candidates, call.attrs[attr::nms_top_k]);
-  const double pixel = call.attrs[attr::normalized] ? 0 : 1;
-  double threshold = call.attrs[attr::nms_threshold];
-  std::vector<Detection> kept;
-  for (const Detection& candidate : candidates) {
-    const auto covers = [&](const Detection& better) { return overlap(candidate.box, better.box, pixel) > threshold; };
-    if (std::ranges::any_of(kept, covers)) continue;
-    kept.push_back(candidate);
-    if (call.attrs[attr::nms_eta] < 1 && threshold > 0.5) threshold *= call.attrs[attr::nms_eta];
-  }
-  return kept;
-}
-
-Status nms(const Call& call, std::span<Tensor> results) {
-  std::vector<float> rows;
-  for (int64_t image = 0; image < call.shape("Scores")[0]; ++image) {
-    std::vector<Detection> found;
-    for (int64_t label = 0; label < call.shape("Scores")[1]; ++label) {
-      if (label != call.attrs[attr::background_label])
-        std::ranges::copy(suppress(call, image, label), back_inserter(found));
-    }
-    keep_best(found, call.attrs[attr::keep_top_k]);
-    sort_by(found, [](const Detection& each) { return each.label; });
-    for (const auto& [label, score, box] : found) {
-      rows.insert(rows.end(), {static_cast<float>(label), static_cast<float>(score)});
-      rows.insert(rows.end(), box.begin(), box.end());
-    }
-  }
-  results[0] = Tensor::of_floats({std::ssize(rows) / 6, 6}, rows);
-  return kOk;
-}
-
-double nms_effort(const Op& op) {
-  const double boxes = last_size(op.input("Scores"));
-  const auto kept = static_cast<double>(op.attrs[attr::nms_top_k]);
-  const double compared = kept < 0 ? boxes : std::min(kept, boxes);
-  return count_from(op.input("Scores")) / std::max(boxes, 1.0) * compared * compared * kStepsPerValue;
-}
-
 void add_prior_op(OpTable& table, OpType type, Attributes attrs) {
   attrs.add(attr::variances, Floats{0.1, 0.1, 0.2, 0.2});
   attrs.add(attr::clip, false);
@@ -240,7 +155,7 @@ void add_prior_op(OpTable& table, OpType type, Attributes attrs) {
   attrs.add(attr::step_h, 0.0);
   attrs.add(attr::offset, 0.5);
   table.define(type, Trait::kReadsOnlyShapes | Trait::kMakesPriors, "X Image", std::move(attrs), prior_rule, prior_box)
-      .with_outputs("Boxes Variances Out");
+      .with_outputs("Boxes|Out Variances");
 }
 
 }  // namespace
@@ -264,18 +179,7 @@ void add_detection_ops(OpTable& table) {
                {attr::axis, 0},
                {attr::variance, Floats{}}},
               box_coder_rule, box_coder)
-      .with_outputs("OutputBox Out Output");
-  table
-      .define(ops::multiclass_nms, Trait::kSizeFromValues | Trait::kJumps | Trait::kChooses, "BBoxes Scores",
-              {{attr::background_label, 0},
-               {attr::score_threshold, 0.0},
-               {attr::nms_top_k, 100},
-               {attr::nms_threshold, 0.3},
-               {attr::nms_eta, 1.0},
-               {attr::keep_top_k, 100},
-               {attr::normalized, true}},
-              nms_rule, nms)
-      .costing(nms_effort);
+      .with_outputs("OutputBox|Out|Output");
 }
 
 }  // namespace pdopt

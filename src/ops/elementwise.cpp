@@ -28,6 +28,10 @@ DType common_dtype(const Call& call) { return std::max(call.type("X").dtype, cal
 Result<Types> arithmetic_rule(const Call& call) { return Types{{common_dtype(call), TRY(common_shape(call))}}; }
 Result<Types> comparison_rule(const Call& call) { return Types{{DType::kBool, TRY(common_shape(call))}}; }
 
+Result<Types> bitwise_rule(const Call& call) {
+  return is_float(common_dtype(call)) ? invalid("it needs integers") : arithmetic_rule(call);
+}
+
 template <typename T>
 T wrapped(uint64_t bits) {
   return static_cast<T>(bits);
@@ -111,6 +115,13 @@ void add_elementwise_ops(OpTable& table) {
   // The importer puts Alpha in Y, shaped to broadcast.
   table.define(ops::prelu, kTraits, "X Y", {}, arithmetic_rule,
                combine<[](auto a, auto b) { return a < 0 ? a * b : a; }, whole_prelu>);
+
+  const auto bitwise = [&](OpType type, Kernel kernel) {
+    table.define(type, kTraits | Trait::kJumps, "X Y", {}, bitwise_rule, kernel);
+  };
+  bitwise(ops::bitwise_and, combine<[](int64_t a, int64_t b) { return a & b; }>);
+  bitwise(ops::bitwise_or, combine<[](int64_t a, int64_t b) { return a | b; }>);
+  bitwise(ops::bitwise_xor, combine<[](int64_t a, int64_t b) { return a ^ b; }>);
 
   const auto comparison = [&](OpType type, Kernel kernel) {
     table.define(type, kTraits | Trait::kJumps, "X Y", {}, comparison_rule, kernel).ignoring("force_cpu");

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ir/limits.h"
+#include "ops/effort.h"
 #include "ops/inference.h"
 
 namespace pdopt {
@@ -46,7 +47,7 @@ class LiveTensors {
   int64_t bytes_ = 0;
 };
 
-Result<std::vector<Tensor>> evaluate_op(const Op& op, const LiveTensors& live) {
+Result<Tensors> evaluate_op(const Op& op, const LiveTensors& live, const BlockRunner& run_block) {
   if (!op.def) return error("cannot-evaluate", "the evaluator does not know this op");
   std::vector<const Tensor*> inputs;
   for (const Operand& operand : op.inputs) {
@@ -59,19 +60,17 @@ Result<std::vector<Tensor>> evaluate_op(const Op& op, const LiveTensors& live) {
                           limits::kEvaluationBytes)
         .with(remedy::smaller_input());
   }
-  return run_op(op, inputs);
+  return run_op(op, inputs, run_block);
 }
 
-}  // namespace
-
-Result<std::vector<Tensor>> evaluate(const Graph& graph, std::span<const Tensor> inputs,
-                                     const EvaluationObserver& observer) {
+Result<Tensors> evaluate_graph(const Graph& graph, std::span<const Tensor> inputs, const EvaluationObserver& observer,
+                               const BlockRunner& run_block) {
   const std::vector<Op*> ops = graph.sorted_ops();
   LiveTensors live(graph, ops);
   for (size_t i = 0; i < inputs.size(); ++i) live.put(graph.inputs()[i], inputs[i]);
   std::optional<Diagnostic> first_problem;
   for (const Op* op : ops) {
-    Result<std::vector<Tensor>> results = evaluate_op(*op, live);
+    Result<std::vector<Tensor>> results = evaluate_op(*op, live, run_block);
     if (!results && !first_problem) first_problem = in_op(op->name(), op->result()->name, results.problem());
     for (const Operand& operand : op->inputs) live.release(operand.value);
     for (size_t i = 0; results && i < op->results.size(); ++i) {
@@ -86,6 +85,24 @@ Result<std::vector<Tensor>> evaluate(const Graph& graph, std::span<const Tensor>
     answers.push_back(*live.find(fetch->input()));
   }
   return answers;
+}
+
+}  // namespace
+
+Result<std::vector<Tensor>> evaluate(const Graph& graph, std::span<const Tensor> inputs,
+                                     const EvaluationObserver& observer) {
+  int64_t ops_run = 0;
+  double steps = 0;
+  const BlockRunner run_block = [&](const Graph& block, std::span<const Tensor> arguments) -> Result<Tensors> {
+    ops_run += std::ssize(block.sorted_ops()) + 1;
+    steps += evaluation_steps(block);
+    if (ops_run > limits::kLoopSteps || steps > limits::kEvaluationSteps) {
+      return error("endless-loop", cat("it was stopped after ", ops_run, " ops, as it does not seem to end"),
+                   "Check the inputs that decide how often it turns.");
+    }
+    return evaluate_graph(block, arguments, {}, run_block);
+  };
+  return evaluate_graph(graph, inputs, observer, run_block);
 }
 
 }  // namespace pdopt

@@ -7,7 +7,8 @@
 
 namespace pdopt {
 
-// Sees every result as it is computed. It may put another tensor of the same type in its place, which later ops read.
+// Sees every result as it is computed, but not those inside blocks. It may put another tensor of the same type in its
+// place, which later ops read.
 using EvaluationObserver = std::function<void(const Value& value, Tensor& tensor)>;
 
 // `inputs` are in the order of graph.inputs(), and the answer in that of graph.outputs(). An op that cannot be

@@ -18,19 +18,25 @@ class OpTable {
 };
 
 void add_activation_ops(OpTable& table);
+void add_control_flow_ops(OpTable& table);
 void add_convolution_ops(OpTable& table);
 void add_detection_ops(OpTable& table);
 void add_elementwise_ops(OpTable& table);
 void add_fill_ops(OpTable& table);
+void add_indexing_ops(OpTable& table);
 void add_matrix_ops(OpTable& table);
 void add_movement_ops(OpTable& table);
 void add_normalization_ops(OpTable& table);
+void add_ordering_ops(OpTable& table);
 void add_pooling_ops(OpTable& table);
+void add_quantization_ops(OpTable& table);
 void add_recurrent_ops(OpTable& table);
 void add_reduction_ops(OpTable& table);
 void add_reshape_ops(OpTable& table);
 void add_resize_ops(OpTable& table);
+void add_sampling_ops(OpTable& table);
 void add_slicing_ops(OpTable& table);
+void add_suppression_ops(OpTable& table);
 
 // What a rule or kernel returns for a call that makes no sense. The caller adds which op it was.
 [[gnu::cold]] Diagnostic invalid(std::string_view why);
@@ -47,6 +53,10 @@ Result<DType> checked_dtype(int64_t code);
 struct AroundAxis {
   AroundAxis(const Shape& shape, int64_t axis)
       : outer(element_count(shape, 0, axis)), size(shape[axis]), inner(element_count(shape, axis + 1, rank(shape))) {}
+
+  // The runs of values along the axis, and where each starts. Its values are `inner` apart.
+  int64_t lines() const { return outer * inner; }
+  int64_t start_of(int64_t line) const { return line / inner * size * inner + line % inner; }
 
   int64_t outer;
   int64_t size;

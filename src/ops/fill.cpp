@@ -39,18 +39,26 @@ Status shape_of(const Call& call, std::span<Tensor> results) {
   return kOk;
 }
 
+// Paddle counts and steps in the type of the result, so a float32 range may have a value more or less than on paper.
+double in_precision(DType dtype, double number) {
+  return dtype == DType::kFloat32 ? static_cast<float>(number) : number;
+}
+
 Result<Types> range_rule(const Call& call) {
-  const double step = call.attrs[attr::step];
-  const double count = std::ceil((call.attrs[attr::end] - call.attrs[attr::start]) / step);
-  if (step == 0) return invalid("its step is zero");
   const DType dtype = TRY(checked_dtype(call.attrs[attr::dtype]));
+  const auto rounded = [&](double number) { return in_precision(dtype, number); };
+  const double step = rounded(call.attrs[attr::step]);
+  if (step == 0) return invalid("its step is zero");
+  const double count =
+      std::ceil(rounded(rounded(rounded(call.attrs[attr::end]) - rounded(call.attrs[attr::start])) / step));
   return Types{{dtype, {std::isnan(count) ? kUnknown : to_int(std::max(count, 0.0))}}};
 }
 
 Status range(const Call& call, std::span<Tensor> results) {
-  for (int64_t i = 0; i < results[0].size(); ++i) {
-    results[0].set(i, call.attrs[attr::start] + static_cast<double>(i) * call.attrs[attr::step]);
-  }
+  const DType dtype = results[0].dtype();
+  const double step = in_precision(dtype, call.attrs[attr::step]);
+  double value = call.attrs[attr::start];
+  for (int64_t i = 0; i < results[0].size(); ++i, value += step) results[0].set(i, value = in_precision(dtype, value));
   return kOk;
 }
 

@@ -39,7 +39,7 @@ Window window_of(const Attributes& attrs, size_t side, int64_t input_size, int64
   return window;
 }
 
-Status check_window_attributes(const Attributes& attrs) {
+Status check_window_attributes(const Attributes& attrs, size_t sides) {
   constexpr int64_t kLargest = 1 << 24;
   const auto check = [&](AttributeKey<Ints> key, size_t count, int64_t least) -> Status {
     if (!attrs.find(key)) return kOk;
@@ -48,12 +48,14 @@ Status check_window_attributes(const Attributes& attrs) {
     if (values.size() == count && std::ranges::all_of(values, fits)) return kOk;
     return invalid(cat(key.name, " cannot be ", values));
   };
-  TRY(check(attr::strides, 2, 1));
-  TRY(check(attr::dilations, 2, 1));
-  TRY(check(attr::ksize, 2, 1));
-  TRY(check(attr::paddings, 4, -kLargest));
+  TRY(check(attr::strides, sides, 1));
+  TRY(check(attr::dilations, sides, 1));
+  TRY(check(attr::ksize, sides, 1));
+  TRY(check(attr::paddings, 2 * sides, -kLargest));
   const Ints& paddings = attrs[attr::paddings];
-  if (paddings[0] < 0 || paddings[2] < 0) return invalid(cat("paddings cannot be ", paddings));
+  for (size_t side = 0; side < sides; ++side) {
+    if (paddings[2 * side] < 0) return invalid(cat("paddings cannot be ", paddings));
+  }
   if (is_one_of(attrs[attr::padding_algorithm], "EXPLICIT SAME")) return kOk;
   return invalid(cat("padding_algorithm cannot be ", quoted(attrs[attr::padding_algorithm])));
 }
@@ -78,6 +80,27 @@ std::vector<PoolSpan> pool_spans(const Attributes& attrs, size_t side, int64_t i
   return spans;
 }
 
+Resizing resizing_of(OpType op_type, const Attributes& attrs) {
+  if (op_type != ops::resample) return op_type == ops::nearest_interp_v2 ? Resizing::kNearest : Resizing::kLinear;
+  const std::string& mode = attrs[attr::mode];
+  return mode == "nearest" ? Resizing::kNearest : mode == "cubic" ? Resizing::kCubic : Resizing::kLinear;
+}
+
+Blend blend_of(Resizing resizing, const ResizeTap& tap, int64_t input_size) {
+  if (resizing != Resizing::kCubic) {
+    return tap.weight == 0 ? Blend{{tap.low, 1}} : Blend{{tap.low, 1 - tap.weight}, {tap.high, tap.weight}};
+  }
+  // Keys' cubic convolution.
+  constexpr float kA = -0.75F;
+  Blend blend;
+  for (const int offset : {-1, 0, 1, 2}) {
+    const float d = std::abs(tap.weight - static_cast<float>(offset));
+    const float share = d <= 1 ? ((kA + 2) * d - (kA + 3)) * d * d + 1 : ((kA * d - 5 * kA) * d + 8 * kA) * d - 4 * kA;
+    blend.emplace_back(std::clamp<int64_t>(tap.low + offset, 0, input_size - 1), share);
+  }
+  return blend;
+}
+
 std::vector<ResizeTap> resize_taps(OpType op_type, const Attributes& attrs, size_t side, int64_t input_size,
                                    int64_t output_size) {
   // In float32 and in Paddle's order of operations: rounding decides which pixel is the nearest.
@@ -90,10 +113,16 @@ std::vector<ResizeTap> resize_taps(OpType op_type, const Attributes& attrs, size
   if (corners) ratio = real(input_size - 1) / real(std::max<int64_t>(output_size - 1, 1));
   if (output_size == 1) ratio = 0;
 
-  const bool nearest = op_type == ops::nearest_interp_v2;
+  const Resizing resizing = resizing_of(op_type, attrs);
+  const bool nearest = resizing == Resizing::kNearest;
   const bool half_pixel = !nearest && !corners && attrs[attr::align_mode] == 0;
   std::vector<ResizeTap> taps;
   for (int64_t i = 0; i < output_size; ++i) {
+    if (resizing == Resizing::kCubic) {
+      const float centre = corners ? ratio * real(i) : ratio * (real(i) + 0.5F) - 0.5F;
+      taps.push_back({to_int(std::floor(centre)), 0, centre - std::floor(centre)});
+      continue;
+    }
     const float source = half_pixel ? std::max(ratio * (real(i) + 0.5F) - 0.5F, 0.0F) : ratio * real(i);
     const int64_t low = std::min(to_int(nearest && corners ? source + 0.5 : source), input_size - 1);
     taps.push_back({low, std::min(low + 1, input_size - 1), nearest ? 0 : source - real(low)});

@@ -11,8 +11,8 @@ inline int64_t from_front(int64_t axis, int64_t rank) { return axis < 0 ? axis +
 
 std::optional<Shape> broadcast_shapes(const Shape& a, const Shape& b);
 
-// A convolution's or a pool's window along the height (0) or the width (1), with SAME padding worked out.
-// `before` and `after` are only meaningful for explicit padding or a known input size.
+// A convolution's or a pool's window along one side, counted from the first after the channels, with SAME padding
+// worked out. `before` and `after` are only meaningful for explicit padding or a known input size.
 struct Window {
   int64_t size;
   int64_t stride;
@@ -24,7 +24,7 @@ struct Window {
 };
 Window window_of(const Attributes& attrs, size_t side, int64_t input_size, int64_t kernel_size);
 // Refuses strides, dilations and paddings that are malformed or absurd.
-Status check_window_attributes(const Attributes& attrs);
+Status check_window_attributes(const Attributes& attrs, size_t sides = 2);
 
 // The input positions [begin, end) that one output of a pool covers, and what an average divides by.
 struct PoolSpan {
@@ -34,7 +34,11 @@ struct PoolSpan {
 };
 std::vector<PoolSpan> pool_spans(const Attributes& attrs, size_t side, int64_t input_size, int64_t output_size);
 
-// One output of a resize along one side: (1 - weight) * input[low] + weight * input[high].
+enum class Resizing : uint8_t { kNearest, kLinear, kCubic };
+Resizing resizing_of(OpType op_type, const Attributes& attrs);
+
+// One output of a resize along one side: (1 - weight) * input[low] + weight * input[high]. For a cubic resize `low` may
+// be -1, and `weight` is the distance from it.
 struct ResizeTap {
   int64_t low;
   int64_t high;
@@ -42,6 +46,9 @@ struct ResizeTap {
 };
 std::vector<ResizeTap> resize_taps(OpType op_type, const Attributes& attrs, size_t side, int64_t input_size,
                                    int64_t output_size);
+// The input positions that make up one output, each with its share.
+using Blend = std::vector<std::pair<int64_t, float>>;
+Blend blend_of(Resizing resizing, const ResizeTap& tap, int64_t input_size);
 
 // What a slice takes of one axis.
 struct SliceRange {

@@ -27,11 +27,11 @@ Status check_slots(const OpSpec& spec, const OpDef& def) {
   size_t expected = 0;
   for (std::string_view slot : words_of(def.inputs)) {
     const char mark = slot.back();
-    if (mark == '?' || mark == '*') slot.remove_suffix(1);
+    if (mark == '?' || mark == '*' || mark == '#') slot.remove_suffix(1);
     const size_t count =
         std::ranges::count_if(spec.inputs, [&](const Operand& each) { return each.slot.text() == slot; });
-    if (count == 0 && mark != '?') return invalid(cat("it has no input ", slot));
-    if (count > 1 && mark != '*') return invalid(cat("it has ", count, " tensors as its input ", slot));
+    if (count == 0 && mark != '?' && mark != '#') return invalid(cat("it has no input ", slot));
+    if (count > 1 && mark != '*' && mark != '#') return invalid(cat("it has ", count, " tensors as its input ", slot));
     expected += count;
   }
   for (const Operand& operand : spec.inputs) expected += is_attribute_operand(def, operand.slot) ? 1 : 0;
@@ -65,7 +65,7 @@ Result<Attributes> attributes_given(const OpSpec& spec, const OpDef& def, std::s
 }
 
 Call call_of(const OpSpec& spec, const Attributes& attrs) {
-  Call call{spec.type, attrs, {}};
+  Call call{spec.type, attrs, {}, spec.blocks};
   call.arguments.reserve(spec.inputs.size());
   for (const Operand& operand : spec.inputs) call.arguments.push_back({operand.slot, &operand.value->type, nullptr});
   return call;
@@ -113,7 +113,7 @@ Result<Types> infer_types(const OpSpec& spec, const OpDef& def) {
 }
 
 void infer_hints(Op& op) {
-  if (!std::ranges::all_of(op.results, is_small)) return;
+  if (!op.blocks.empty() || !std::ranges::all_of(op.results, is_small)) return;
   if (op.type == ops::shape) {
     op.result()->hint = Tensor::of_ints(op.input()->shape());
     return;
@@ -143,10 +143,12 @@ void infer_hints(Op& op) {
   }
 }
 
-Result<std::vector<Tensor>> run_op(const Op& op, std::span<const Tensor* const> inputs) {
+Result<Tensors> run_op(const Op& op, std::span<const Tensor* const> inputs, const BlockRunner& run_block) {
   const OpDef& def = *op.def;
+  if (!op.blocks.empty() && !run_block) return error("cannot-evaluate", "its blocks cannot be run here");
   const Attributes attrs = TRY(attributes_given(op, def, inputs));
   Call call = call_of(op, attrs);
+  call.run_block = run_block;
   for (size_t i = 0; i < inputs.size(); ++i) {
     if (inputs[i]) call.arguments[i] = {op.inputs[i].slot, &inputs[i]->type(), inputs[i]};
   }
@@ -169,7 +171,7 @@ Result<std::vector<Tensor>> run_op(const Op& op, std::span<const Tensor* const> 
     results.push_back(is_static(type.shape) ? Tensor({numeric ? DType::kFloat32 : type.dtype, type.shape}) : Tensor());
   }
   const bool nothing_to_compute =
-      std::ranges::all_of(types, [](const TensorType& type) { return byte_size(type) == 0; });
+      std::ranges::all_of(types, [](const TensorType& type) { return element_count(type.shape) == 0; });
   if (!nothing_to_compute) TRY(def.kernel(call, results));
   for (size_t i = 0; i < results.size(); ++i) results[i] = results[i].cast(types[i].dtype);
   return results;

@@ -23,7 +23,8 @@ Result<Types> infer_types(const OpSpec& spec, const OpDef& def);
 void infer_hints(Op& op);
 
 // Runs the op's kernel. `inputs` are in the order of op.inputs; one that is only asked for its shape may be null.
-Result<std::vector<Tensor>> run_op(const Op& op, std::span<const Tensor* const> inputs);
+// An op that owns blocks needs `run_block`.
+Result<Tensors> run_op(const Op& op, std::span<const Tensor* const> inputs, const BlockRunner& run_block = {});
 
 // Whether the op looks only at the shape of what is in this slot.
 bool reads_only_shape(const Op& op, Word slot);

@@ -93,11 +93,11 @@ void add_matrix_ops(OpTable& table) {
   constexpr Trait kTraits = Trait::kInFloat32 | Trait::kLayer;
   table.define(ops::matmul_v2, kTraits, "X Y", {{attr::trans_x, false}, {attr::trans_y, false}}, matmul_rule, matmul)
       .ignoring(
-          "Scale_x Scale_y Scale_out scale_x scale_y scale_out force_fp32_output fused_reshape_X? fused_reshape_Y? "
+          "Scale_x Scale_y Scale_out force_fp32_output fused_reshape_X? fused_reshape_Y? "
           "fused_reshape_Out? fused_transpose_X? fused_transpose_Y? fused_transpose_Out?")
       .costing(product_effort);
   table.define(ops::fc, kTraits | Trait::kFreeOfSizes, "X W Bias", {}, fc_rule, fc)
-      .ignoring("Scale_in Scale_out Scale_weights force_fp32_output padding_weights?")
+      .ignoring("Scale_in Scale_out Scale_weights scale_x scale_y scale_out force_fp32_output padding_weights?")
       .costing(product_effort);
 }
 

@@ -143,7 +143,7 @@ Status shuffle(const Call& call, std::span<Tensor> results) {
 void add_movement_ops(OpTable& table) {
   constexpr Trait kMove = Trait::kMoves | Trait::kKeepsSizes;
   constexpr Trait kShuffle = kMove | Trait::kHasChannels;
-  table.define(ops::transpose2, kMove, "X", {{attr::order, Ints{}}}, transpose_rule, transpose);
+  table.define(ops::transpose2, kMove, "X", {{attr::order, Ints{}}}, transpose_rule, transpose).ignoring("data_format");
   table.define(ops::concat, kMove | Trait::kFreeOfSizes, "X*", {{attr::axis, 0}}, join_rule, join)
       .with_operands({{"AxisTensor", attr::axis}});
   table.define(ops::stack, kMove, "X*", {{attr::axis, 0}}, join_rule, join);

@@ -81,8 +81,8 @@ Result<Types> softmax_rule(const Call& call) {
 Status softmax(const Call& call, std::span<Tensor> results) {
   const AroundAxis around(call.shape(), from_front(call.attrs[attr::axis], rank(call.shape())));
   const bool logarithm = call.op_type == ops::log_softmax;
-  for (int64_t line = 0; line < around.outer * around.inner; ++line) {
-    const int64_t start = line / around.inner * around.size * around.inner + line % around.inner;
+  for (int64_t line = 0; line < around.lines(); ++line) {
+    const int64_t start = around.start_of(line);
     const int64_t end = start + around.size * around.inner;
     const float* x = call.tensor().floats().data();
     double largest = -std::numeric_limits<double>::infinity();
@@ -112,7 +112,7 @@ void add_normalization_ops(OpTable& table) {
   table.define(ops::layer_norm, Trait::kInFloat32, "X Scale? Bias?", {epsilon, {attr::begin_norm_axis, 1}},
                layer_norm_rule, layer_norm);
   for (const OpType type : {ops::softmax, ops::log_softmax}) {
-    table.define(type, Trait::kInFloat32, "X", {{attr::axis, -1}}, softmax_rule, softmax);
+    table.define(type, Trait::kInFloat32, "X", {{attr::axis, -1}}, softmax_rule, softmax).ignoring("data_format");
   }
 }
 

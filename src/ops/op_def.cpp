@@ -58,9 +58,11 @@ const OpDef* OpTable::find(OpType type) const {
 const OpDef* find_op(OpType type) {
   static const OpTable table = [] {
     OpTable all;
-    for (const auto add : {add_activation_ops, add_convolution_ops, add_detection_ops, add_elementwise_ops,
-                           add_fill_ops, add_matrix_ops, add_movement_ops, add_normalization_ops, add_pooling_ops,
-                           add_recurrent_ops, add_reduction_ops, add_reshape_ops, add_resize_ops, add_slicing_ops}) {
+    for (const auto add :
+         {add_activation_ops, add_control_flow_ops, add_convolution_ops,  add_detection_ops, add_elementwise_ops,
+          add_fill_ops,       add_indexing_ops,     add_matrix_ops,       add_movement_ops,  add_normalization_ops,
+          add_ordering_ops,   add_pooling_ops,      add_quantization_ops, add_recurrent_ops, add_reduction_ops,
+          add_reshape_ops,    add_resize_ops,       add_sampling_ops,     add_slicing_ops,   add_suppression_ops}) {
       add(all);
     }
     return all;

@@ -1,6 +1,7 @@
 // What an op means, described once: its inputs, its attributes, its shape rule and its reference kernel.
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -12,6 +13,10 @@
 namespace pdopt {
 
 using Types = std::vector<TensorType>;
+
+using Tensors = std::vector<Tensor>;
+// Evaluates a block on its inputs.
+using BlockRunner = std::function<Result<Tensors>(const Graph& block, std::span<const Tensor> inputs)>;
 
 // One application of an op. A shape rule sees types only; a kernel sees tensors too.
 struct Call {
@@ -25,6 +30,8 @@ struct Call {
   // Operands that stand for attributes are already in here, so no rule or kernel has to look for them.
   const Attributes& attrs;
   std::vector<Argument> arguments;
+  std::span<const std::shared_ptr<Graph>> blocks;
+  BlockRunner run_block;
 
   bool has(Word slot) const;
   const TensorType& type(Word slot = "X") const;
@@ -44,7 +51,7 @@ struct AttributeOperand {
   Word attribute;
 };
 
-inline constexpr std::string_view kUsualOutputs = "Out Output Y";
+inline constexpr std::string_view kUsualOutputs = "Out|Output|Y";
 
 // How many steps of evaluation an op takes beyond visiting its values once; see ops/effort.h.
 using Effort = double (*)(const Op& op);
@@ -52,12 +59,14 @@ using Effort = double (*)(const Op& op);
 struct OpDef {
   OpType type = ops::unknown;
   Trait traits = Trait::kNone;
-  std::string_view inputs;  // Slots, separated by spaces. "Bias?" is optional and "X*" is a list.
-  Attributes attrs;         // Every attribute, with its default, which also gives its type.
+  // Slots, separated by spaces. "Bias?" is optional, "X*" is a list, and "X#" is a list that may be empty.
+  std::string_view inputs;
+  Attributes attrs;  // Every attribute, with its default, which also gives its type.
   ShapeRule rule = nullptr;
   Kernel kernel = nullptr;
   std::vector<AttributeOperand> attribute_operands;  // Of two for one attribute, the later wins.
-  // The slots that a file may keep the results in, in order. Others (XShape, Mask) are of no use for inference.
+  // The slots that a file keeps the results in, in order, with "|" between the names of one slot. A model that reads
+  // any other result (XShape, Mask) is refused.
   std::string_view outputs = kUsualOutputs;
   // The attributes and input slots that files give this op, and that say nothing about inference. They are separated by
   // spaces. One that ends in "?" is harmless only while it is off: false, zero or empty.

@@ -1,4 +1,5 @@
-// Paddle's LSTM, and the four ops that Paddle.js unrolls one into. Gates are in the order input, forget, cell, output.
+// Paddle's recurrent layers, and the four ops that Paddle.js unrolls an LSTM into. An LSTM's gates are in the order
+// input, forget, cell, output, and a GRU's in the order reset, update, candidate.
 #include <algorithm>
 #include <cmath>
 
@@ -32,10 +33,12 @@ void add_to_gates(const float* x, int64_t rows, const Tensor& weights, float* ga
 }
 
 // X is [time, batch, features]. WeightList has (W_ih, W_hh) for each layer and direction, then (b_ih, b_hh) for each.
-// PreState is (hidden, cell). The results are the sequence, the last hidden state and the last cell state.
-Result<Types> lstm_rule(const Call& call) {
+// PreState is the hidden state and, for an LSTM, the cell state. The results are the sequence and the last states.
+Result<Types> recurrent_rule(const Call& call) {
   TRY(require_rank(call, "X", 3));
-  if (call.attrs[attr::mode] != "LSTM") return invalid("of the recurrent layers, only LSTM is supported");
+  const std::string& mode = call.attrs[attr::mode];
+  if (!is_one_of(mode, "LSTM GRU RNN_TANH RNN_RELU")) return invalid(cat("mode cannot be ", quoted(mode)));
+  const int64_t gates = mode == "LSTM" ? 4 : mode == "GRU" ? 3 : 1;
   const std::vector<Call::Argument> weights = call.list("WeightList");
   const std::vector<Call::Argument> states = call.list("PreState");
   const int64_t directions = call.attrs[attr::is_bidirec] ? 2 : 1;
@@ -43,50 +46,71 @@ Result<Types> lstm_rule(const Call& call) {
   const int64_t size = call.attrs[attr::hidden_size];
   const Shape& x = call.shape();
   bool fits = weights.size() % 4 == 0 && cells % directions == 0 &&
-              cells / directions == call.attrs[attr::num_layers] && states.size() == 2 && size > 0 &&
-              size < (1 << 20) && x[2] != 0;
+              cells / directions == call.attrs[attr::num_layers] && states.size() == (mode == "LSTM" ? 2 : 1) &&
+              size > 0 && size < (1 << 20) && x[2] != 0;
   for (int64_t i = 0; fits && i < cells; ++i) {
     const Shape& input_weights = weights[2 * i].type->shape;
-    fits = rank(input_weights) == 2 && input_weights[0] == 4 * size &&
+    fits = rank(input_weights) == 2 && input_weights[0] == gates * size &&
            may_equal(input_weights[1], i < directions ? x[2] : directions * size) &&
-           weights[2 * i + 1].type->shape == Shape{4 * size, size} &&
-           element_count(weights[2 * (cells + i)].type->shape) == 4 * size &&
-           element_count(weights[2 * (cells + i) + 1].type->shape) == 4 * size;
+           weights[2 * i + 1].type->shape == Shape{gates * size, size} &&
+           element_count(weights[2 * (cells + i)].type->shape) == gates * size &&
+           element_count(weights[2 * (cells + i) + 1].type->shape) == gates * size;
   }
   const Shape state{cells, x[1], size};
   for (const Call::Argument& given : states) fits = fits && std::ranges::equal(given.type->shape, state, may_equal);
   if (!fits) return invalid("its weights and states do not fit its layers and hidden_size");
-  const DType dtype = call.type().dtype;
-  return Types{{dtype, {x[0], x[1], directions * size}}, {dtype, state}, {dtype, state}};
+  Types types(1 + states.size(), {call.type().dtype, state});
+  types[0].shape = {x[0], x[1], directions * size};
+  return types;
 }
 
-Status lstm(const Call& call, std::span<Tensor> results) {
+// Moves one unit on by a step. `gates` holds what the input gives its row, and `from_state` what the last state gives.
+void advance(const std::string& mode, float* gates, const float* from_state, int64_t size, int64_t unit, float& hidden,
+             float* cell) {
+  const auto joined = [&](int64_t which) { return gates[which * size + unit] += from_state[which * size + unit]; };
+  if (cell) {
+    for (int64_t which = 0; which < 4; ++which) joined(which);
+    const CellState next = lstm_step(gates, size, unit, *cell);
+    hidden = next.hidden;
+    *cell = next.cell;
+  } else if (mode == "GRU") {
+    const float reset = 1 / (1 + std::exp(-joined(0)));
+    const float update = 1 / (1 + std::exp(-joined(1)));
+    hidden = update * hidden + (1 - update) * std::tanh(gates[2 * size + unit] + reset * from_state[2 * size + unit]);
+  } else {
+    hidden = mode == "RNN_TANH" ? std::tanh(joined(0)) : std::max(joined(0), 0.0F);
+  }
+}
+
+Status recur(const Call& call, std::span<Tensor> results) {
   const std::vector<Call::Argument> weights = call.list("WeightList");
   const int64_t directions = call.attrs[attr::is_bidirec] ? 2 : 1;
   const int64_t cells = std::ssize(weights) / 4;
   const int64_t size = call.attrs[attr::hidden_size];
+  const int64_t width = weights[0].type->shape[0];
   const int64_t steps = call.shape()[0];
   const int64_t batch = call.shape()[1];
-  for (const size_t i : {0, 1}) {
-    std::ranges::copy(call.list("PreState")[i].tensor->floats(), results[1 + i].mutable_floats().begin());
+  for (size_t i = 1; i < results.size(); ++i) {
+    std::ranges::copy(call.list("PreState")[i - 1].tensor->floats(), results[i].mutable_floats().begin());
   }
   Tensor input = call.tensor();
   for (int64_t i = 0; i < cells; ++i) {
     const int64_t direction = i % directions;
     if (i > 0 && direction == 0) input = std::exchange(results[0], Tensor(results[0].type()));
-    std::vector<float> gates(steps * batch * 4 * size);
+    std::vector<float> gates(steps * batch * width);
     add_to_gates(input.floats().data(), steps * batch, *weights[2 * i].tensor, gates.data(),
-                 {weights[2 * (cells + i)].tensor, weights[2 * (cells + i) + 1].tensor});
+                 {weights[2 * (cells + i)].tensor});
     float* hidden = results[1].mutable_floats().data() + i * batch * size;
-    float* cell = results[2].mutable_floats().data() + i * batch * size;
+    float* cell = results.size() > 2 ? results[2].mutable_floats().data() + i * batch * size : nullptr;
     for (int64_t step = 0; step < steps; ++step) {
       const int64_t first_row = (direction == 0 ? step : steps - 1 - step) * batch;
-      add_to_gates(hidden, batch, *weights[2 * i + 1].tensor, gates.data() + first_row * 4 * size);
+      std::vector<float> from_state(batch * width);
+      add_to_gates(hidden, batch, *weights[2 * i + 1].tensor, from_state.data(), {weights[2 * (cells + i) + 1].tensor});
       for (int64_t at = 0; at < batch * size; ++at) {
         const int64_t row = first_row + at / size;
-        const CellState next = lstm_step(gates.data() + row * 4 * size, size, at % size, cell[at]);
-        hidden[at] = results[0].mutable_floats()[(row * directions + direction) * size + at % size] = next.hidden;
-        cell[at] = next.cell;
+        advance(call.attrs[attr::mode], gates.data() + row * width, from_state.data() + at / size * width, size,
+                at % size, hidden[at], cell ? cell + at : nullptr);
+        results[0].mutable_floats()[(row * directions + direction) * size + at % size] = hidden[at];
       }
     }
   }
@@ -187,7 +211,7 @@ void add_recurrent_ops(OpTable& table) {
   table
       .define(ops::rnn, Trait::kInFloat32, "X PreState* WeightList*",
               {{attr::mode, "LSTM"}, {attr::num_layers, 1}, {attr::hidden_size, 0}, {attr::is_bidirec, false}},
-              lstm_rule, lstm)
+              recurrent_rule, recur)
       .with_outputs("Out State")
       .ignoring("dropout_prob input_size seed")
       .costing(recurrent_effort);

@@ -24,7 +24,12 @@ Result<Types> reduce_rule(const Call& call) {
   if (!call.attrs[attr::reduce_all]) {
     for (const int64_t axis : call.attrs[attr::dim]) TRY(checked_axis(axis, std::max<int64_t>(rank(shape), 1)));
   }
-  if (std::ranges::count(shape, 0) > 0) return invalid("its input is empty");
+  // Of no values at all, only a sum and a product have an answer.
+  const auto is_empty = [&](int64_t axis) { return shape[axis] == 0; };
+  if (call.op_type != ops::reduce_sum && call.op_type != ops::reduce_prod &&
+      std::ranges::any_of(reduced_axes(call.attrs, rank(shape)), is_empty)) {
+    return invalid("its input is empty");
+  }
   const bool counts = call.op_type == ops::reduce_sum && call.type().dtype == DType::kBool;
   return Types{{counts ? DType::kInt64 : call.type().dtype,
                 reduced_shape(shape, reduced_axes(call.attrs, rank(shape)), call.attrs[attr::keep_dim])}};
@@ -74,7 +79,7 @@ Status arg_extreme(const Call& call, std::span<Tensor> results) {
                                 : AroundAxis(x.shape(), from_front(call.attrs[attr::axis], rank(x.shape())));
   const double sign = call.op_type == ops::arg_max ? 1 : -1;
   for (int64_t line = 0; line < results[0].size(); ++line) {
-    const int64_t start = line / around.inner * around.size * around.inner + line % around.inner;
+    const int64_t start = around.start_of(line);
     int64_t best = 0;
     for (int64_t i = 1; i < around.size; ++i) {
       if (sign * x.at(start + i * around.inner) > sign * x.at(start + best * around.inner)) best = i;

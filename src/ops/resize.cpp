@@ -1,4 +1,4 @@
-// Resizing NCHW tensors, to `size` ([height, width]) or, if that is empty, by `scale`.
+// Resizing the sides after the channels, to `size` or, if that is empty, by `scale`.
 #include <cmath>
 
 #include "ops/family.h"
@@ -8,13 +8,15 @@ namespace pdopt {
 namespace {
 
 Result<Types> resize_rule(const Call& call) {
-  TRY(require_rank(call, "X", 4));
+  if (call.op_type != ops::resample) TRY(require_rank(call, "X", 4));
+  if (rank(call.shape()) < 3) return invalid("it has no side to resize");
+  const size_t sides = call.shape().size() - 2;
   const Ints& size = call.attrs[attr::size];
   const Floats& scale = call.attrs[attr::scales];
-  if (size.empty() ? scale.empty() || scale.size() > 2 : size.size() != 2)
+  if (size.empty() ? scale.empty() || (scale.size() > 1 && scale.size() != sides) : size.size() != sides)
     return invalid("it has no size and no scale");
   Shape shape = call.shape();
-  for (const size_t side : {0, 1}) {
+  for (size_t side = 0; side < sides; ++side) {
     int64_t& dim = shape[2 + side];
     if (dim == 0) return invalid("its input is empty");
     if (!size.empty()) {
@@ -54,22 +56,56 @@ Status resize(const Call& call, std::span<Tensor> results) {
   return kOk;
 }
 
+Tensor resampled_along(const Call& call, const Tensor& x, int64_t axis, int64_t size) {
+  const AroundAxis around(x.shape(), axis);
+  const std::vector<ResizeTap> taps = resize_taps(call.op_type, call.attrs, axis - 2, around.size, size);
+  Tensor out({DType::kFloat32, with_dim(x.shape(), axis, size)});
+  for (int64_t at = 0; at < size; ++at) {
+    for (const auto& [source, share] : blend_of(resizing_of(call.op_type, call.attrs), taps[at], around.size)) {
+      for (int64_t outer = 0; outer < around.outer; ++outer) {
+        const float* from = x.floats().data() + (outer * around.size + source) * around.inner;
+        float* to = out.mutable_floats().data() + (outer * size + at) * around.inner;
+        for (int64_t i = 0; i < around.inner; ++i) to[i] += share * from[i];
+      }
+    }
+  }
+  return out;
+}
+
+Status resample(const Call& call, std::span<Tensor> results) {
+  const Shape shape = results[0].shape();
+  results[0] = call.tensor();
+  if (shape == call.shape()) return kOk;
+  // Sides that shrink go first, so that no step is larger than both the input and the result.
+  for (const bool shrinks : {true, false}) {
+    for (int64_t axis = 2; axis < rank(shape); ++axis) {
+      if ((shape[axis] < call.shape()[axis]) == shrinks)
+        results[0] = resampled_along(call, results[0], axis, shape[axis]);
+    }
+  }
+  return kOk;
+}
+
 }  // namespace
 
 void add_resize_ops(OpTable& table) {
-  constexpr Trait kTraits =
-      Trait::kInFloat32 | Trait::kResizes | Trait::kHasChannels | Trait::kFreeOfSizes | Trait::kIdleIfSameType;
+  constexpr Trait kTraits = Trait::kInFloat32 | Trait::kHasChannels | Trait::kIdleIfSameType;
   // With ratio_from_size, as in the ops without "_v2", `scale` decides the size and nothing else.
-  const Attributes attrs{{attr::size, Ints{}},
-                         {attr::scales, Floats{}},
-                         {attr::ratio_from_size, false},
-                         {attr::align_corners, true},
-                         {attr::align_mode, 1}};
-  for (const OpType type : {ops::nearest_interp_v2, ops::bilinear_interp_v2}) {
-    table.define(type, kTraits, "X", attrs, resize_rule, resize)
+  Attributes attrs{{attr::size, Ints{}},
+                   {attr::scales, Floats{}},
+                   {attr::ratio_from_size, false},
+                   {attr::align_corners, true},
+                   {attr::align_mode, 1}};
+  const auto add = [&](OpType type, Trait more, Kernel kernel) {
+    table.define(type, kTraits | more, "X", attrs, resize_rule, kernel)
         .with_operands({{"Scale", attr::scales}, {"OutSize", attr::size}, {"SizeTensor", attr::size}})
-        .ignoring("interp_method out_d");
-  }
+        .ignoring("interp_method");
+  };
+  for (const OpType type : {ops::nearest_interp_v2, ops::bilinear_interp_v2})
+    add(type, Trait::kResizes | Trait::kFreeOfSizes, resize);
+  // The rarer ones: "cubic", and "linear" or "nearest" along one or three sides.
+  attrs.add(attr::mode, "linear");
+  add(ops::resample, Trait::kNone, resample);
 }
 
 }  // namespace pdopt

@@ -130,7 +130,7 @@ Result<Types> pad_rule(const Call& call) {
   if (!is_one_of(mode, "constant reflect replicate circular")) return invalid(cat("mode cannot be ", quoted(mode)));
   const Diagnostic refusal = invalid(cat("cannot pad ", shape_text(shape), " by ", paddings, " in ", mode, " mode"));
   const auto is_modest = [](int64_t padding) {
-    return padding > -limits::kTensorElements && padding < limits::kTensorElements;
+    return is_symbol(padding) || (padding > -limits::kTensorElements && padding < limits::kTensorElements);
   };
   if (paddings.size() != 2 * shape.size() || !std::ranges::all_of(paddings, is_modest)) return refusal;
   for (size_t axis = 0; axis < shape.size(); ++axis) {
@@ -138,8 +138,9 @@ Result<Types> pad_rule(const Call& call) {
     const int64_t after = paddings[2 * axis + 1];
     int64_t& dim = shape[axis];
     if (before == 0 && after == 0) continue;
-    if (is_known(dim) &&
-        (dim == 0 || dim + before + after < 1 || (mode == "reflect" && std::max(before, after) >= dim))) {
+    if (is_symbol(before) || is_symbol(after)) dim = kUnknown;
+    if (is_known(dim) && ((dim == 0 && mode != "constant") || dim + before + after < 0 ||
+                          (mode == "reflect" && std::max(before, after) >= dim))) {
       return refusal;
     }
     dim = is_known(dim) ? dim + before + after : kUnknown;
@@ -181,8 +182,10 @@ void add_slicing_ops(OpTable& table) {
   table.define(ops::gather, Trait::kKeepsSizes, "X Index", {{attr::axis, 0}}, gather_rule, gather)
       .with_operands({{"Axis", attr::axis}})
       .ignoring("overwrite");
-  table.define(ops::pad, Trait::kNone, "X",
-               {{attr::paddings, Ints{}}, {attr::mode, "constant"}, {attr::pad_value, 0.0}}, pad_rule, pad);
+  table
+      .define(ops::pad, Trait::kNone, "X", {{attr::paddings, Ints{}}, {attr::mode, "constant"}, {attr::pad_value, 0.0}},
+              pad_rule, pad)
+      .with_operands({{"Paddings", attr::paddings}, {"PadValue", attr::pad_value}});
 }
 
 }  // namespace pdopt

@@ -28,14 +28,16 @@ enum class Trait : uint32_t {
   // Families, whose members share their slots and attributes.
   kArithmetic = 1 << 13,     // elementwise_add and its like.
   kLayer = 1 << 14,          // Sums of products: convolutions and matrix products.
-  kConvolves = 1 << 15,      // Over height and width, with a Filter and an optional Bias.
-  kResizes = 1 << 16,        // To `size`, or by `scale`.
+  kConvolves = 1 << 15,      // With a Filter and an optional Bias.
+  kResizes = 1 << 16,        // The two common resizes of images.
   kFills = 1 << 17,          // With the attribute `value`.
   kReduces = 1 << 18,        // Along the axes `dim`.
   kFindsPosition = 1 << 19,  // arg_max and arg_min.
   kMakesPriors = 1 << 20,    // The prior boxes of an SSD.
   kRecurrentStep = 1 << 21,  // The ops that Paddle.js unrolls an LSTM into.
   kOwnsBlocks = 1 << 22,     // Loops and branches.
+  kTransposed = 1 << 23,     // A convolution that spreads each value over a window.
+  kSuppresses = 1 << 24,     // Gives rows of detections, their indexes and their counts.
 };
 
 constexpr Trait operator|(Trait a, Trait b) {

@@ -2,9 +2,12 @@
 
 #include <algorithm>
 
+#include "importer/expansion.h"
 #include "importer/spelling.h"
 #include "ops/family.h"
 #include "ops/inference.h"
+#include "paddle/add_blocks.h"
+#include "paddle/recorded_shapes.h"
 
 namespace pdopt::paddle {
 namespace {
@@ -49,7 +52,8 @@ Status settle_attribute_operands(const OpDesc& desc, OpSpec& spec) {
       spec.attrs.set(attribute, *value);
       continue;
     }
-    const Word own_slot = slot_for(spec.type, attribute, parts.size() > 1);
+    // An expansion looks for it where it is.
+    const Word own_slot = find_expansion(spec.spelling) ? slot.name : slot_for(spec.type, attribute, parts.size() > 1);
     if (own_slot.empty()) {
       return invalid(cat("its attribute ", attribute, " is computed as the model runs, which is not supported"));
     }
@@ -63,9 +67,10 @@ Status settle_attribute_operands(const OpDesc& desc, OpSpec& spec) {
 Status refuse_other_meanings(OpSpec& spec) {
   const bool has_dilations = spec.type == ops::pool2d && spec.attrs.get_or("dilations", Ints{1, 1}) != Ints{1, 1};
   if (has_dilations) return invalid("dilated pooling is not supported");
-  if (spec.attrs.get_or<int64_t>("decimals", 0) != 0) return invalid("rounding to decimals is not supported");
+  if (spec.type == ops::round && spec.attrs.get_or<int64_t>("decimals", 0) != 0)
+    return invalid("rounding to decimals is not supported");
   if (spec.attrs.get_or("with_act", false)) return invalid("it was fused by Paddle-Lite; give the original model");
-  spec.attrs.erase("decimals");
+  if (spec.type == ops::round) spec.attrs.erase("decimals");
   if (spec.type == ops::pool2d) spec.attrs.erase("dilations");
   return kOk;
 }
@@ -78,30 +83,28 @@ void fill_in_operands(Builder& builder, const StoredType* result, OpSpec& spec) 
   if (Value* w = spec.input("W"); w && w->rank() == 2 && spec.attrs.get_or("transpose_weight", false)) {
     spec.set_input("W", builder.transpose(w, {1, 0}));
   }
-  spec.attrs.erase("transpose_weight");
+  if (spec.type == ops::fc) spec.attrs.erase("transpose_weight");
   if (!result) return;
   const DType dtype = result->in_graph().dtype;
   if (spec.type == ops::range) spec.attrs.set("dtype", dtype_code(dtype));
-  // Paddle converts first, and then sums.
-  if (Value* x = spec.input(); x && spec.type == ops::reduce_sum && x->dtype() < dtype) {
-    spec.set_input("X", builder.apply(ops::cast, x, {{"out_dtype", dtype_code(dtype)}}));
+  // Paddle sums narrow integers as int64, and Paddle 3 divides integers, and takes their roots, as floats.
+  Value* x = spec.input();
+  const bool converts = spec.is(ops::reduce_sum, ops::elementwise_div) ||
+                        (has_trait(spec.type, Trait::kPointwise) && !spec.is(ops::cast) && is_float(dtype));
+  if (x && converts && !is_float(x->dtype()) && x->dtype() < dtype) {
+    spec.set_input("X", builder.apply(ops::cast, x, {{attr::out_dtype, dtype_code(dtype)}}));
   }
-}
-
-// The importer builds this from its values, and so cannot tell an empty list from a missing one.
-bool is_empty_constant(const OpSpec& spec) {
-  return spec.spelling == "assign_value" && spec.attrs.get_or("shape", Ints{}) == Ints{0};
 }
 
 }  // namespace
 
 Status add_op(Importer& importer, const Program& program, size_t index) {
-  const OpDesc& desc = program.ops[index];
+  const OpDesc& desc = importer.desc(index);
+  if (!desc.blocks.empty()) return add_op_with_blocks(importer, program, index);
   if (!is_known_type(desc.type)) return importer.add(index);
   Builder& builder = importer.builder();
   const Names& names = importer.results_of(index);
   OpSpec spec = TRY(importer.resolve(index));
-  if (is_empty_constant(spec)) return importer.bind(index, {builder.weight(Tensor::of_ints({}))});
 
   Status ready = settle_attribute_operands(desc, spec);
   if (ready) ready = refuse_other_meanings(spec);
@@ -115,6 +118,7 @@ Status add_op(Importer& importer, const Program& program, size_t index) {
     if (recorded && recorded->shape == Shape{1} && results[i]->rank() == 0)
       results[i] = builder.reshape(results[i], {1});
   }
+  TRY(check_recorded_shapes(importer, program, index, results));
   return importer.bind(index, results);
 }
 

@@ -25,7 +25,7 @@ class ProgramImporter {
       : program_(program),
         options_(options),
         open_size_(open_size),
-        importer_(model_.graph, program.ops, [this](Name name) { return recorded_type(name); }) {}
+        importer_(model_.graph, program.ops, [this](Name name) { return recorded_type(name); }, program.version) {}
 
   Result<Model> import(const WeightValues& values) {
     const std::vector<size_t> order = TRY(schedule());
@@ -71,8 +71,14 @@ class ProgramImporter {
     NameSet seen;
     std::ranges::copy_if(program_.inputs, std::back_inserter(inputs),
                          [&](Name name) { return needed.contains(name) && seen.insert(name).second; });
-    if (inputs.empty()) inputs = {program_.inputs.front()};
     ReadOptions named = options_;
+    for (const Name name : program_.inputs) {
+      const auto given = named.input_values.extract(name.str());
+      if (!given) continue;
+      TRY(define_constant_input(name, given.mapped()));
+      std::erase(inputs, name);
+    }
+    if (inputs.empty() && options_.input_values.empty()) inputs = {program_.inputs.front()};
     // The shape of an input that the cut did away with is no mistake, and Paddle.js calls any input "image".
     for (const Name name : program_.inputs) {
       if (std::ranges::count(inputs, name) == 0) named.input_shapes.erase(name.str());
@@ -83,6 +89,14 @@ class ProgramImporter {
     }
     TRY(check_input_names(inputs, named));
     for (const Name name : inputs) TRY(define_input(name, named, inputs.size() > 1));
+    return kOk;
+  }
+
+  Status define_constant_input(Name name, const Floats& values) {
+    const StoredType* declared = program_.type_of(name);
+    TRY(check_declared(name, declared));
+    importer_.define(name,
+                     model_.graph.add_weight(TRY(constant_input(name, declared->in_graph(), values, options_)), name));
     return kOk;
   }
 

@@ -2,14 +2,15 @@
 
 #include <algorithm>
 
-#include "importer/spelling.h"
 #include "ir/json.h"
+#include "paddle/close_blocks.h"
 #include "program_desc.pb.h"
 
 namespace pdopt::paddle {
 namespace {
 
 constexpr int kDenseTensor = 7;
+constexpr int kTensorArray = 13;
 
 template <typename List, typename Field>
 List list_of(const Field& field) {
@@ -113,34 +114,73 @@ void add_variable(const proto::Variable& variable, Program& program) {
   if (dense && variable.persistable()) program.weights.emplace(variable.name(), type);
 }
 
-// A loop lists all that its body touches, both as inputs and as results. Inputs that nothing has written yet are
-// dropped. Results get new names, so that a cut at the old name means the tensor as it was before the loop.
-void untangle_loops(Program& program) {
-  NameSet written(program.inputs.begin(), program.inputs.end());
-  const NameSet fetched(program.outputs.begin(), program.outputs.end());
-  ByName<Name> new_names;
-  const auto is_unwritten = [&](Name name) { return !written.contains(name) && !program.weights.contains(name.str()); };
-  const auto use_new_name = [&](Name& name) {
-    if (!new_names.get(name).empty()) name = new_names.get(name);
-  };
-  for (OpDesc& op : program.ops) {
-    const bool is_loop = is_control_flow(op.type);
-    for (Slot& slot : op.inputs) {
-      std::ranges::for_each(slot.tensors, use_new_name);
-      if (is_loop || op.type.contains("array")) std::erase_if(slot.tensors, is_unwritten);
-    }
-    for (Slot& slot : op.outputs) {
-      for (Name& name : slot.tensors) {
-        if (is_loop && written.contains(name) && !fetched.contains(name)) {
-          const Name fresh = new_names[name] = cat(name, ".after_", op.type);
-          if (const StoredType* type = program.type_of(name)) program.declare(fresh, StoredType(*type));
-        }
-        use_new_name(name);
-        written.insert(name);
-      }
+// PaddleSlim notes the range that it saw in each tensor of an op, under the tensor's slot and place in it.
+void drop_calibration(OpDesc& desc) {
+  for (const Slots* slots : {&desc.inputs, &desc.outputs}) {
+    for (const Slot& slot : *slots) {
+      for (size_t i = 0; i < slot.tensors.size(); ++i) desc.attrs.erase(Word::of(cat(slot.name, i, "_threshold")));
     }
   }
 }
+
+Names names_in(const Slots& slots, Word slot) {
+  const std::span<const Name> names = tensors_in(slots, slot);
+  return {names.begin(), names.end()};
+}
+
+// Reads the blocks of a program as ops within ops.
+class BlockReader {
+ public:
+  explicit BlockReader(const proto::Program& parsed) : parsed_(parsed), is_used_(parsed.blocks_size()) {}
+
+  Result<std::vector<OpDesc>> ops_of(int64_t index, int64_t depth) {
+    if (index < 0 || index >= std::ssize(is_used_) || is_used_[index]) {
+      return error("invalid-model", "a loop or a branch has no block of its own");
+    }
+    TRY(check_block_depth(depth));
+    is_used_[index] = true;
+    const proto::Block& block = parsed_.blocks(static_cast<int>(index));
+    std::vector<OpDesc> ops;
+    // A tensor array is there as soon as its block starts.
+    for (const proto::Variable& variable : block.variables()) {
+      if (variable.type().kind() == kTensorArray) ops.push_back({"create_array", {}, {{"Out", {variable.name()}}}});
+    }
+    for (const proto::Operator& op : block.operators()) {
+      OpDesc desc = desc_of(op);
+      if (desc.attrs.find("out_threshold")) drop_calibration(desc);
+      ops.push_back(TRY(with_blocks(std::move(desc), depth)));
+    }
+    return ops;
+  }
+
+ private:
+  // The lists of variables that these ops carry are not to be trusted, so close_blocks() works them out anew.
+  Result<OpDesc> with_blocks(OpDesc desc, int64_t depth) {
+    if (desc.type == "write_to_array") desc.inputs.push_back({"Array", names_in(desc.outputs, "Out")});
+    const Names choices = desc.type == "select_input" ? names_in(desc.inputs, "X") : Names();
+    if (choices.size() == 2) {
+      return OpDesc{kBranch,
+                    {{"Condition", names_in(desc.inputs, "Mask")}},
+                    desc.outputs,
+                    {},
+                    {{.results = {choices[1]}}, {.results = {choices[0]}}}};
+    }
+    const bool is_loop = desc.type == "while";
+    const bool is_branch = is_one_of(desc.type, "conditional_block conditional_block_infer") &&
+                           desc.attrs.get_or("is_scalar_condition", false);
+    if (!is_loop && !is_branch) return desc;
+    const Names condition = names_in(desc.inputs, is_loop ? "Condition" : "Cond");
+    BlockDesc body{.ops = TRY(ops_of(desc.attrs.get_or<int64_t>("sub_block", -1), depth + 1)),
+                   .results = is_loop ? condition : Names()};
+    OpDesc op{is_loop ? kLoop : kBranch, {{"Condition", condition}}};
+    op.blocks.push_back(std::move(body));
+    if (is_branch) op.blocks.emplace_back();
+    return op;
+  }
+
+  const proto::Program& parsed_;
+  std::vector<bool> is_used_;
+};
 
 }  // namespace
 
@@ -157,14 +197,13 @@ Result<Program> parse_pdmodel(std::string_view bytes) {
   if (!parsed.ParseFromArray(bytes.data(), static_cast<int>(bytes.size())) || parsed.blocks().empty()) {
     return error("invalid-model", "this Paddle model is damaged or cut short", "Download or export it again.");
   }
-  Program program{.format = "pdmodel"};
+  Program program{.format = "pdmodel", .version = parsed.version().number()};
   for (const proto::Block& block : parsed.blocks()) {
     for (const proto::Variable& variable : block.variables()) add_variable(variable, program);
   }
   Columns feeds;
   Columns fetches;
-  for (const proto::Operator& op : parsed.blocks(0).operators()) {
-    OpDesc desc = desc_of(op);
+  for (OpDesc& desc : TRY(BlockReader(parsed).ops_of(0, 0))) {
     const auto column = desc.attrs.get_or<int64_t>("col", 0);
     if (desc.type == "feed") {
       for (const Name name : tensors_in(desc.outputs, "Out")) feeds.emplace(column, name);
@@ -176,7 +215,7 @@ Result<Program> parse_pdmodel(std::string_view bytes) {
   }
   program.inputs = in_column_order(feeds);
   program.outputs = in_column_order(fetches);
-  untangle_loops(program);
+  close_blocks(program);
   return program;
 }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "ir/limits.h"
+
 namespace pdopt::paddle {
 
 StoredType StoredType::of(int64_t code, Shape shape) {
@@ -23,6 +25,11 @@ const StoredType* Program::type_of(Name tensor) const { return types.get(tensor)
 
 void Program::declare(Name tensor, const StoredType& type) {
   if (!type_of(tensor)) types[tensor] = type;
+}
+
+Status check_block_depth(int64_t depth) {
+  if (depth <= limits::kBlockDepth) return kOk;
+  return error("limit-exceeded", cat("its loops and branches are nested more than ", limits::kBlockDepth, " deep"));
 }
 
 Names in_column_order(const Columns& columns) {

@@ -10,9 +10,6 @@
 
 namespace pdopt::paddle {
 
-// An input slot named "@axis" holds the tensors that give the attribute `axis` its value.
-inline constexpr Word kAttributeMark = "@";
-
 inline constexpr int64_t kFloat16 = 4;
 inline constexpr int64_t kBFloat16 = 22;
 
@@ -20,8 +17,8 @@ inline constexpr int64_t kBFloat16 = 22;
 struct StoredType {
   // Any negative size is an open one.
   static StoredType of(int64_t code, Shape shape);
-  // For scopes and tensor arrays. Only ops that we do not know touch those, so any type will do.
-  static StoredType not_a_tensor() { return {dtype_code(DType::kFloat32), {kUnknown}}; }
+  // For scopes and tensor arrays, whose records say nothing that we could use.
+  static StoredType not_a_tensor() { return {dtype_code(DType::kFloat32), {kUnknown}, false}; }
 
   // As in the graph. An element type that the graph does not have comes as float32.
   TensorType in_graph() const { return {dtype_from_code(code).value_or(DType::kFloat32), shape}; }
@@ -33,6 +30,7 @@ struct StoredType {
 
   int64_t code = 0;  // Paddle's number for the element type.
   Shape shape;
+  bool is_tensor = true;
 };
 
 struct Program {
@@ -41,12 +39,22 @@ struct Program {
   void declare(Name tensor, const StoredType& type);
 
   std::string format;
+  int64_t version = 0;      // Of the Paddle that wrote it: 2006002 is 2.6.2. Zero if the file does not tell.
   std::vector<OpDesc> ops;  // In the spelling of .pdmodel files, without feeds and fetches.
   Names inputs;
   Names outputs;
   ByName<std::optional<StoredType>> types;
   std::map<std::string, StoredType> weights;  // By name, which is also their order in a combined file.
 };
+
+// The types that readers give to ops with blocks.
+inline constexpr Word kLoop = "while";
+inline constexpr Word kBranch = "if";
+// What Paddle fills a variable with that one way of a branch leaves unset.
+inline constexpr double kUnsetValue = 1.77113e27;
+
+// The ops of the model itself are at depth 0.
+Status check_block_depth(int64_t depth);
 
 // Feeds and fetches stand in any order, and carry their position as the attribute `col`.
 using Columns = std::multimap<int64_t, std::string>;

@@ -4,11 +4,9 @@ namespace pdopt::paddle {
 namespace {
 
 bool is_quantizer(Word type) {
-  return type.starts_with("fake_quantize") || type.starts_with("fake_dequantize") ||
-         type.starts_with("fake_channel_wise_") ||
-         is_one_of(type,
-                   "quantize dequantize requantize quantize_linear dequantize_linear dequantize_abs_max dequantize_log "
-                   "weight_only_linear weight_dequantize calib");
+  return is_one_of(
+      type,
+      "quantize dequantize requantize dequantize_abs_max dequantize_log weight_only_linear weight_dequantize calib");
 }
 
 // Paddle-Lite's optimizer and weight-only quantization leave no op of their own behind.
@@ -20,9 +18,12 @@ bool has_quantized_weights(const OpDesc& op) {
 }  // namespace
 
 Diagnostic quantized_model(const std::string& evidence) {
-  return error("quantized-model", cat("this model is quantized, which is not supported: ", evidence),
-               R"(Use the float32 model that it was made from; its name has no "slim", "quant" or "int8".)");
+  return error("quantized-model",
+               cat("this model is quantized for one kind of device, which is not supported: ", evidence),
+               "Use the model that it was made from: the float32 one, or the one that PaddleSlim quantized.");
 }
+
+bool is_dequantizer(const OpDesc& op) { return op.type == "dequantize_linear"; }
 
 Status refuse_quantized(const Program& program) {
   for (const OpDesc& op : program.ops) {

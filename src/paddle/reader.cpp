@@ -3,10 +3,10 @@
 #include <set>
 
 #include "ir/limits.h"
+#include "ops/blocks.h"
 #include "paddle/file_kind.h"
 #include "paddle/import_program.h"
 #include "paddle/quantization.h"
-#include "paddle/side_results.h"
 
 namespace pdopt::paddle {
 namespace {
@@ -60,7 +60,7 @@ Result<Model> import_at_guessed_size(const Program& program, const WeightValues&
 // A newer Paddle may have given an op a meaning that we do not know of.
 void warn_of_unknown_attributes(const Graph& graph, Diagnostics& diagnostics) {
   std::set<std::pair<std::string, std::string>> told;
-  for (const Op* op : graph.sorted_ops()) {
+  for (const Op* op : nested_ops(graph)) {
     for (const auto& [name, value] : op->unknown_attrs) {
       if (!told.emplace(op->name(), name).second) continue;
       diagnostics.push_back(in_op(op->name(), op->result()->name,
@@ -82,7 +82,7 @@ Result<Model> read_model(const Program& program, const std::string& name, const 
     if (!options.list_nodes || !options.graph_only) return plain.problem();
     diagnostics.emplace_back(plain.problem()).severity = Severity::kWarning;
   }
-  if (options.outputs.empty()) options.outputs = outputs_without_nms_counts(program, diagnostics);
+  if (options.outputs.empty()) options.outputs = program.outputs;
   const WeightValues values = TRY(load_weights(program, name, files, options));
   Result<Model> model = import_program(program, values, options);
   if (!model && model.problem().id == "input-shape-needed" && options.guess_input_shape) {

@@ -18,7 +18,7 @@ class WebGlTarget final : public Target {
   bool has_op(OpType type) const override { return has_spelling(type); }
   std::optional<Diagnostic> why_illegal(const Op& op) const override { return paddlejs::why_illegal(op, options_); }
 
-  void prepare(Graph& graph) override { options_.post_ops = detach_post_ops(graph); }
+  void prepare(Graph& graph) override { options_.post_ops = detach_post_ops(graph, dropped_outputs_); }
   std::span<const Phase> phases() const override { return lowering_phases(); }
 
   std::optional<Written> write(const Model& model, const Refusals& refusals, Diagnostics& diagnostics) const override {
@@ -32,6 +32,9 @@ class WebGlTarget final : public Target {
     const Status inputs_fit = check_inputs(model.graph);
     if (!inputs_fit) diagnostics.push_back(inputs_fit.problem());
     if (!refusals.empty() || !inputs_fit) return std::nullopt;
+    for (const Name name : dropped_outputs_) {
+      diagnostics.push_back(about_tensor(name, warning("output-dropped", cat("the output ", quoted(name), " is left out: it counts or numbers the detections, and the runtime returns only their rows"), "Use the rows of the detections themselves.")));
+    }
     return write_model(model, options, diagnostics);
   }
 
@@ -50,6 +53,7 @@ class WebGlTarget final : public Target {
 
   WriteOptions options_;
   const Source* source_;
+Names dropped_outputs_;
 };
 
 }  // namespace

@@ -26,8 +26,9 @@ std::optional<LinearLayer> LinearLayer::of(const Op& op) {
 int64_t LinearLayer::channel_axis() const { return kernel_slot_ == "Filter" ? 1 : op_->result()->rank() - 1; }
 
 bool LinearLayer::sees_no_padding() const {
-  if (op_->type != ops::conv2d) return op_->type != ops::conv2d_transpose;
-  if (op_->attrs[attr::padding_algorithm] == "SAME") return element_count(kernel_->shape(), 2, 4) == 1;
+  if (!has_trait(op_, Trait::kConvolves)) return true;
+  if (has_trait(op_, Trait::kTransposed)) return false;
+  if (op_->attrs[attr::padding_algorithm] == "SAME") return element_count(kernel_->shape(), 2, kernel_->rank()) == 1;
   return std::ranges::max(op_->attrs[attr::paddings]) <= 0;
 }
 
@@ -37,7 +38,7 @@ bool LinearLayer::shares_large_kernel() const {
 }
 
 bool LinearLayer::rows_are_outputs() const {
-  return op_->type == ops::conv2d || (op_->type == ops::matmul_v2 && op_->attrs[attr::trans_y]);
+  return op_->is(ops::conv2d, ops::conv3d) || (op_->type == ops::matmul_v2 && op_->attrs[attr::trans_y]);
 }
 
 std::vector<LinearLayer::Row> LinearLayer::rows() const {

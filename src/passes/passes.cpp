@@ -28,6 +28,9 @@ std::span<const Pass> neutral_passes() {
        fold_into_producer},
       {"fold-into-consumer", "Folds batch norm, bias and scale into the convolution or matrix product after them.",
        fold_into_consumer},
+      {"simplify-blocks",
+       "Inlines a branch whose condition is constant, and drops what a loop or a branch does not need.",
+       simplify_blocks},
       {"merge-duplicate-weights", "Stores equal weights once.", merge_duplicate_weights},
       {"merge-duplicate-ops", "Computes equal ops once.", merge_duplicate_ops},
   });

@@ -5,6 +5,7 @@
 
 namespace pdopt {
 
+bool simplify_blocks(Rewriter& rewriter, Op& op);
 bool prune_size_tensors(Rewriter& rewriter, Op& op);
 bool simplify_fills(Rewriter& rewriter, Op& op);
 bool fold_constants(Rewriter& rewriter, Op& op);

@@ -3,20 +3,9 @@
 #include <algorithm>
 
 #include "importer/naming.h"
-#include "importer/spelling.h"
 
 namespace pdopt {
-namespace {
-
-// The body of a control-flow op refers to tensors by name, out of our sight.
-bool feeds_control_flow(const Op& op) {
-  return std::ranges::any_of(op.results, [](const Value* result) {
-    return std::ranges::any_of(result->uses,
-                               [](const Use& use) { return !use.op->def && is_control_flow(use.op->spelling); });
-  });
-}
-
-}  // namespace
+namespace {}  // namespace
 
 bool Rewriter::sweep(std::span<const Pass> passes) {
   const int64_t before = context_.rewrites;
@@ -27,6 +16,7 @@ bool Rewriter::sweep(std::span<const Pass> passes) {
     Op* op = pending.back();
     pending.pop_back();
     const size_t first_new = graph().op_id_limit();
+    for (const std::shared_ptr<Graph>& block : op->blocks) Rewriter(*block, context_).sweep(passes);
     if (op->erased || !op->def || !offer(*op, passes)) continue;
     for (size_t id = graph().op_id_limit(); id-- > first_new;) {
       graph().erase_if_unused(graph().op_with_id(id));
@@ -40,7 +30,7 @@ bool Rewriter::offer(Op& op, std::span<const Pass> passes) {
   op_ = &op;
   first_new_op_ = graph().op_id_limit();
   graph().set_origin(op.origin);
-  const bool is_off_limits = !op.unknown_attrs.empty() || feeds_control_flow(op);
+  const bool is_off_limits = !op.unknown_attrs.empty();
   bool (*condition)(const Op&) = nullptr;
   bool condition_holds = true;
   for (const Pass& pass : passes) {

@@ -10,10 +10,12 @@ namespace {
 Wire real_input(const Mapping& m) { return as_real(m.in()); }
 bool is_single(Wire x) { return x->dtype == DType::kFloat32; }
 
-Wire erf_of(Mapping& m, Wire x) {
-  if (!is_single(x)) m.refuse("ONNX Runtime has Erf only in float32");
-  return unary("Erf", x);
+Wire single_only(Mapping& m, Word type, Wire x) {
+  if (!is_single(x)) m.refuse(cat("ONNX Runtime has ", type, " only in float32"));
+  return unary(type, x);
 }
+
+Wire erf_of(Mapping& m, Wire x) { return single_only(m, "Erf", x); }
 
 Wire elu_of(Wire x, double alpha) {
   if (is_single(x)) return unary("Elu", x, {{"alpha", alpha}});
@@ -73,10 +75,11 @@ Wire map_clip(Mapping& m) {
 
 Wire rounded_by(const Mapping& m, Word type) { return is_float(m.dtype()) ? unary(type, m.in()) : m.in(); }
 
-// Paddle rounds halves away from zero, and ONNX to even. Adding 0.5 first would itself round.
+// Before 3.1, Paddle rounds halves away from zero, and ONNX rounds them to even. Adding 0.5 first would itself round.
 Wire map_round(Mapping& m) {
   const Wire x = m.in();
   if (!is_float(x->dtype)) return x;
+  if (m.attrs[attr::to_even]) return unary("Round", x);
   const Wire magnitude = unary("Abs", x);
   const Wire whole = unary("Floor", magnitude);
   return unary("Sign", x) * where(less(magnitude - whole, 0.5), whole, whole + 1);
@@ -110,10 +113,17 @@ Wire map_scale(Mapping& m) {
 
 void add_activation_mappers(MapperTable& table) {
   table[ops::abs] = [](Mapping& m) { return unary("Abs", widened(m.in())); };
+  table[ops::acos] = [](Mapping& m) { return single_only(m, "Acos", real_input(m)); };
+  table[ops::acosh] = [](Mapping& m) { return single_only(m, "Acosh", real_input(m)); };
+  table[ops::asin] = [](Mapping& m) { return single_only(m, "Asin", real_input(m)); };
+  table[ops::asinh] = [](Mapping& m) { return single_only(m, "Asinh", real_input(m)); };
+  table[ops::atan] = [](Mapping& m) { return single_only(m, "Atan", real_input(m)); };
+  table[ops::atanh] = [](Mapping& m) { return single_only(m, "Atanh", real_input(m)); };
   table[ops::cast] = map_cast;
   table[ops::ceil] = [](Mapping& m) { return rounded_by(m, "Ceil"); };
   table[ops::clip] = map_clip;
   table[ops::cos] = [](Mapping& m) { return unary("Cos", real_input(m)); };
+  table[ops::cosh] = [](Mapping& m) { return single_only(m, "Cosh", real_input(m)); };
   table[ops::elu] = [](Mapping& m) { return elu_of(real_input(m), m.attrs[attr::alpha]); };
   table[ops::erf] = [](Mapping& m) { return erf_of(m, real_input(m)); };
   table[ops::exp] = [](Mapping& m) { return unary("Exp", real_input(m)); };
@@ -123,6 +133,8 @@ void add_activation_mappers(MapperTable& table) {
     return hard_sigmoid_of(real_input(m), m.attrs[attr::slope], m.attrs[attr::offset]);
   };
   table[ops::hard_swish] = map_hard_swish;
+  table[ops::isinf_v2] = [](Mapping& m) { return node("IsInf", {real_input(m)}, {}, DType::kBool); };
+  table[ops::isnan_v2] = [](Mapping& m) { return node("IsNaN", {real_input(m)}, {}, DType::kBool); };
   table[ops::leaky_relu] = map_leaky_relu;
   table[ops::log] = [](Mapping& m) { return unary("Log", real_input(m)); };
   table[ops::logical_not] = [](Mapping& m) { return unary("Not", m.in("X", DType::kBool)); };
@@ -142,6 +154,7 @@ void add_activation_mappers(MapperTable& table) {
   table[ops::sigmoid] = [](Mapping& m) { return unary("Sigmoid", real_input(m)); };
   table[ops::sign] = [](Mapping& m) { return unary("Sign", widened(m.in())); };
   table[ops::sin] = [](Mapping& m) { return unary("Sin", real_input(m)); };
+  table[ops::sinh] = [](Mapping& m) { return single_only(m, "Sinh", real_input(m)); };
   table[ops::softplus] = [](Mapping& m) {
     return softplus_of(real_input(m), m.attrs[attr::beta], m.attrs[attr::threshold]);
   };
@@ -152,6 +165,7 @@ void add_activation_mappers(MapperTable& table) {
   table[ops::sqrt] = [](Mapping& m) { return unary("Sqrt", real_input(m)); };
   table[ops::square] = [](Mapping& m) { return widened(m.in()) * widened(m.in()); };
   table[ops::swish] = [](Mapping& m) { return real_input(m) * unary("Sigmoid", real_input(m) * m.attrs[attr::beta]); };
+  table[ops::tan] = [](Mapping& m) { return single_only(m, "Tan", real_input(m)); };
   table[ops::tanh] = [](Mapping& m) { return unary("Tanh", real_input(m)); };
   table[ops::trunc] = map_trunc;
 }

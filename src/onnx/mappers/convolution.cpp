@@ -9,7 +9,7 @@ namespace {
 
 Attributes convolution_attributes(const Mapping& m, const Windows& windows) {
   Attributes attrs = window_attributes(windows);
-  attrs.add("dilations", Ints{windows[0].dilation, windows[1].dilation});
+  attrs.add("dilations", each_side(windows, &Window::dilation));
   attrs.add("group", m.attrs[attr::groups]);
   return attrs;
 }
@@ -20,18 +20,23 @@ Wire bias_list(const Mapping& m) {
 
 // Pads x by itself, and leaves the windows without padding.
 Wire padded_ahead(Wire x, Windows& windows) {
-  const Margins rows = margins_of(windows[0], size_of(x, 2));
-  const Margins columns = margins_of(windows[1], size_of(x, 3));
-  for (SideWindow& window : windows) window = {{window.size, window.stride, window.dilation, 0, 0}, false};
-  const Wire none = x.network().ints({0, 0});
-  return pad(x, concat({none, rows.before, columns.before, none, rows.after, columns.after}, 0), 0);
+  Wires before{x.network().ints({0, 0})};
+  Wires after = before;
+  for (SideWindow& window : windows) {
+    const Margins margins = margins_of(window, size_of(x, std::ssize(before) + 1));
+    before.push_back(margins.before);
+    after.push_back(margins.after);
+    window = {{window.size, window.stride, window.dilation, 0, 0}, false};
+  }
+  before.insert(before.end(), after.begin(), after.end());
+  return pad(x, concat(before, 0), 0);
 }
 
 Wire map_conv(Mapping& m) {
   Wire x = m.float_input();
   Windows windows = windows_of(m, m.shape("Filter"));
   if (has_open_padding(windows) && !suits_auto_pad(windows)) x = padded_ahead(x, windows);
-  for (const int64_t side : {0, 1}) {
+  for (int64_t side = 0; side < std::ssize(windows); ++side) {
     if (int64_t& after = windows[side].after; after < 0) x = slice(x, 2 + side, 0, std::exchange(after, 0));
   }
   return node("Conv", {x, m.in("Filter", DType::kFloat32), bias_list(m)}, convolution_attributes(m, windows));
@@ -53,14 +58,15 @@ Wire map_transposed_conv(Mapping& m) {
   if (has_open_padding(windows)) {
     return m.refuse("its SAME padding depends on the size of its input, which is open", {"inputShape", "fix the size"});
   }
-  Ints output_padding(2);
-  Ints border(8);
-  for (const int64_t side : {0, 1}) {
+  const int64_t dims = rank(m.shape());
+  Ints output_padding(windows.size());
+  Ints border(2 * dims);
+  for (int64_t side = 0; side < std::ssize(windows); ++side) {
     Window& window = windows[side];
     const int64_t beyond = overhang(m, window, side) - window.after;
     window.after = std::max<int64_t>(-beyond, 0);
     output_padding[side] = std::clamp<int64_t>(beyond, 0, window.stride - 1);
-    border[6 + side] = std::max<int64_t>(beyond - output_padding[side], 0);
+    border[dims + 2 + side] = std::max<int64_t>(beyond - output_padding[side], 0);
   }
   Attributes attrs = convolution_attributes(m, windows);
   attrs.add("output_padding", output_padding);
@@ -69,8 +75,8 @@ Wire map_transposed_conv(Mapping& m) {
   Wire result =
       node("ConvTranspose", {m.float_input(), m.in("Filter", DType::kFloat32), has_border ? Wire() : bias}, attrs);
   if (has_border) result = pad(result, m.network.ints(border), border_value(m.op, 0));
-  if (has_border && bias) result = result + reshape(bias, {-1, 1, 1});
-  for (const int64_t axis : {2, 3}) {
+  if (has_border && bias) result = result + reshape(bias, with_dim(Ints(dims - 1, 1), 0, -1));
+  for (int64_t axis = 2; axis < dims; ++axis) {
     if (!is_known(m.shape()[axis]) && is_known(m.result_shape()[axis])) {
       result = slice(result, axis, 0, m.result_shape()[axis]);
     }
@@ -81,6 +87,8 @@ Wire map_transposed_conv(Mapping& m) {
 }  // namespace
 
 void add_convolution_mappers(MapperTable& table) {
+  table[ops::conv3d] = map_conv;
+  table[ops::conv3d_transpose] = map_transposed_conv;
   table[ops::conv2d] = map_conv;
   table[ops::conv2d_transpose] = map_transposed_conv;
 }

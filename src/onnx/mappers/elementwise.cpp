@@ -36,6 +36,10 @@ Wire map_prelu(Mapping& m) {
   return has_node ? node("PRelu", {x, slope}) : where(less(x, 0), x * slope, x);
 }
 
+Wire bitwise(Mapping& m, Word type) {
+  return m.needs_opset(18, "bitwise ops") ? node(type, {left(m), right(m)}) : Wire();
+}
+
 }  // namespace
 
 void add_elementwise_mappers(MapperTable& table) {
@@ -48,6 +52,9 @@ void add_elementwise_mappers(MapperTable& table) {
   table[ops::elementwise_pow] = map_pair<any_power>;
   table[ops::elementwise_min] = map_pair<minimum>;
   table[ops::elementwise_max] = map_pair<maximum>;
+  table[ops::bitwise_and] = [](Mapping& m) { return bitwise(m, "BitwiseAnd"); };
+  table[ops::bitwise_or] = [](Mapping& m) { return bitwise(m, "BitwiseOr"); };
+  table[ops::bitwise_xor] = [](Mapping& m) { return bitwise(m, "BitwiseXor"); };
   table[ops::prelu] = map_prelu;
 
   table[ops::equal] = map_pair<equal>;

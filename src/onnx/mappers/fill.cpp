@@ -35,6 +35,15 @@ Wire map_range(Mapping& m) {
     const double known = m.attrs[AttributeKey<double>{name}];
     whole = whole && (m.is_open(name) ? !is_float(m.op.input(slot)->dtype()) : known == std::trunc(known));
   }
+  if (m.dtype() == DType::kFloat32) {
+    // Paddle counts them in float32, and ONNX Runtime would not.
+    const auto given = [&](AttributeKey<double> key) { return m.number(key, DType::kFloat32); };
+    const Wire count = cast(unary("Ceil", (given(attr::end) - given(attr::start)) / given(attr::step)), DType::kInt64);
+    const Wire index = is_static(m.result_shape()) ? positions(m.network.ints(m.result_shape())) : positions(count);
+    const auto is = [&](AttributeKey<double> key, double usual) { return !m.is_open(key) && m.attrs[key] == usual; };
+    return cast(index, DType::kFloat32) * (is(attr::step, 1) ? Term(1) : given(attr::step)) +
+           (is(attr::start, 0) ? Term(0) : given(attr::start));
+  }
   const DType dtype = whole ? DType::kInt64 : DType::kFloat64;
   return node("Range", {m.number(attr::start, dtype), m.number(attr::end, dtype), m.number(attr::step, dtype)});
 }

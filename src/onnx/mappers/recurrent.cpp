@@ -1,4 +1,4 @@
-// Paddle's LSTM is one LSTM node a layer. The ops that Paddle.js unrolls it into are plain arithmetic.
+// A recurrent layer is one node. The ops that Paddle.js unrolls an LSTM into are plain arithmetic.
 #include "onnx/mappers/family.h"
 #include "passes/matching.h"
 
@@ -11,21 +11,30 @@ Wires float_list(const Mapping& m, Word slot) {
   return list;
 }
 
-// Paddle's gates are input, forget, cell, output; ONNX's are input, output, forget, cell.
-Wire in_onnx_order(const Wires& parts, const Ints& shape) {
+// ONNX has an LSTM's gates as input, output, forget, cell, and a GRU's as update, reset, candidate.
+Ints gate_order(const std::string& mode) {
+  return mode == "LSTM" ? Ints{0, 3, 1, 2} : mode == "GRU" ? Ints{1, 0, 2} : Ints{0};
+}
+
+Wire in_order(const Ints& gates, const Wires& parts, const Ints& shape) {
   Wires reordered;
   for (const Wire part : parts)
-    reordered.push_back(gather(reshape(part, {4, -1}), 0, part.network().ints({0, 3, 1, 2})));
+    reordered.push_back(gather(reshape(part, {rank(gates), -1}), 0, part.network().ints(gates)));
   return reshape(concat(reordered, 0), shape);
 }
 
-Wire map_lstm(Mapping& m) {
+Wire map_recurrent(Mapping& m) {
+  const std::string& mode = m.attrs[attr::mode];
+  const Ints gates = gate_order(mode);
   const Wires weights = float_list(m, "WeightList");
   const Wires states = float_list(m, "PreState");
   const int64_t directions = m.attrs[attr::is_bidirec] ? 2 : 1;
   const int64_t cells = std::ssize(weights) / 4;
   const int64_t size = m.attrs[attr::hidden_size];
-  const Attributes attrs{{"hidden_size", size}, {"direction", directions == 2 ? "bidirectional" : "forward"}};
+  const int64_t width = rank(gates) * size;
+  Attributes attrs{{"hidden_size", size}, {"direction", directions == 2 ? "bidirectional" : "forward"}};
+  if (mode == "GRU") attrs.add("linear_before_reset", 1);
+  if (mode == "RNN_RELU") attrs.add("activations", RawJson{directions == 2 ? "Relu Relu" : "Relu"});
   Wire sequence = m.float_input();
   Wires last_hidden;
   Wires last_cell;
@@ -40,24 +49,28 @@ Wire map_lstm(Mapping& m) {
     }
     // Zeros are the default, and leaving them out spares computing the batch size.
     const auto start = [&](size_t which) {
-      const bool is_zero = uniform_value(m.op.input_list("PreState")[which]) == 0;
+      const bool is_zero = which >= states.size() || uniform_value(m.op.input_list("PreState")[which]) == 0;
       return is_zero ? Wire() : slice(states[which], 0, first, first + directions);
     };
-    const Wires results = m.network.add_node("LSTM",
+    const Wires results = m.network.add_node(mode == "LSTM"  ? "LSTM"
+                                             : mode == "GRU" ? "GRU"
+                                                             : "RNN",
                                              {sequence,
-                                              in_onnx_order(from_input, {directions, 4 * size, -1}),
-                                              in_onnx_order(from_state, {directions, 4 * size, size}),
-                                              in_onnx_order(biases, {directions, 8 * size}),
+                                              in_order(gates, from_input, {directions, width, -1}),
+                                              in_order(gates, from_state, {directions, width, size}),
+                                              in_order(gates, biases, {directions, 2 * width}),
                                               {},
                                               start(0),
                                               start(1)},
-                                             attrs, std::vector(3, DType::kFloat32));
+                                             attrs, std::vector(m.op.results.size(), DType::kFloat32));
     sequence =
         directions == 1 ? squeeze(results[0], {1}) : reshape(transpose(results[0], {0, 2, 1, 3}), {0, 0, 2 * size});
     last_hidden.push_back(results[1]);
-    last_cell.push_back(results[2]);
+    last_cell.push_back(results.back());
   }
-  return m.give({sequence, concat(last_hidden, 0), concat(last_cell, 0)});
+  Wires results{sequence, concat(last_hidden, 0), concat(last_cell, 0)};
+  results.resize(m.op.results.size());
+  return m.give(results);
 }
 
 // The unrolled ops' inputs have fixed sizes, and any leading ones.
@@ -100,7 +113,7 @@ Wire map_rnn_state(Mapping& m) {
 }  // namespace
 
 void add_recurrent_mappers(MapperTable& table) {
-  table[ops::rnn] = map_lstm;
+  table[ops::rnn] = map_recurrent;
   table[ops::rnn_origin] = map_rnn_origin;
   table[ops::rnn_matmul] = map_rnn_step;
   table[ops::rnn_cell] = map_rnn_state;

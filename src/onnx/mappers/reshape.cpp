@@ -34,6 +34,13 @@ Wire map_flatten(Mapping& m) {
 // Paddle leaves a listed axis that is not 1, where ONNX would fail.
 Wire map_squeeze(Mapping& m) {
   const Ints& listed = m.attrs[attr::axes];
+  if (listed.empty() && !is_static(m.shape()))
+    return m.refuse("it drops every axis of size 1, and some of the sizes are open");
+  if (std::ranges::count_if(m.shape(), is_symbol) > std::ranges::count_if(m.result_shape(), is_symbol)) {
+    m.diagnostics.push_back(info("onnx-differs",
+                                 "it drops an axis of an open size. Paddle keeps that axis where it is longer than 1, "
+                                 "and ONNX Runtime then stops with an error"));
+  }
   Ints axes = iota(rank(m.shape()));
   std::erase_if(axes, [&](int64_t axis) {
     const auto is_this = [&](int64_t each) { return from_front(each, rank(m.shape())) == axis; };

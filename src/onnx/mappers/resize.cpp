@@ -9,6 +9,8 @@
 namespace pdopt::onnx {
 namespace {
 
+int64_t side_count(const Mapping& m) { return rank(m.shape()) - 2; }
+
 bool goes_by_size(const Mapping& m) { return !m.attrs[attr::size].empty(); }
 bool has_ratio_from_size(const Mapping& m) {
   return goes_by_size(m) || m.attrs[attr::ratio_from_size] || m.attrs[attr::align_corners];
@@ -68,7 +70,10 @@ Wire nearest_positions(const Mapping& m, int64_t side) {
     source = real(size) / real(count) * index;
   } else {
     // Paddle copies an image that keeps its size, whatever the scale.
-    const Wire keeps_size = both(equal(size, count), equal(size_of(m.in(), 3 - side), new_size(m, 1 - side)));
+    Wire keeps_size = equal(size, count);
+    for (int64_t other = 0; other < side_count(m); ++other) {
+      if (other != side) keeps_size = both(keeps_size, equal(size_of(m.in(), 2 + other), new_size(m, other)));
+    }
     source = where(keeps_size, 1, 1 / scale_along(m, side)) * index;
   }
   return minimum(cast(source, DType::kInt64), size - 1);
@@ -76,20 +81,29 @@ Wire nearest_positions(const Mapping& m, int64_t side) {
 
 Wire map_nearest(Mapping& m) {
   if (m.shape() == m.result_shape()) return m.in();
-  const auto down = static_cast<double>(repeats_along(m, 0));
-  const auto across = static_cast<double>(repeats_along(m, 1));
-  if (down == 0 || across == 0 || m.dtype() != DType::kFloat32) {
-    return gather(gather(m.in(), 3, nearest_positions(m, 1)), 2, nearest_positions(m, 0));
+  Floats repeats{1, 1};
+  for (int64_t side = 0; side < side_count(m); ++side) repeats.push_back(static_cast<double>(repeats_along(m, side)));
+  if (std::ranges::count(repeats, 0) > 0 || m.dtype() != DType::kFloat32) {
+    Wire x = m.in();
+    for (int64_t side = side_count(m); side-- > 0;) x = gather(x, 2 + side, nearest_positions(m, side));
+    return x;
   }
   return resize_node(
-      m.in(), m.network.floats({1, 1, down, across}), {},
+      m.in(), m.network.floats(repeats), {},
       {{"mode", "nearest"}, {"coordinate_transformation_mode", "asymmetric"}, {"nearest_mode", "floor"}});
 }
 
-Wire bilinear_scales(const Mapping& m) {
-  if (m.is_open(attr::scales)) return concat({m.network.floats({1, 1}), scale_along(m, 0), scale_along(m, 1)}, 0);
+// `first` followed by what `along` gives for each side.
+Wire with_each_side(const Mapping& m, Wire first, Wire (*along)(const Mapping&, int64_t side)) {
+  Wires parts{first};
+  for (int64_t side = 0; side < side_count(m); ++side) parts.push_back(along(m, side));
+  return concat(parts, 0);
+}
+
+Wire blending_scales(const Mapping& m) {
+  if (m.is_open(attr::scales)) return with_each_side(m, m.network.floats({1, 1}), scale_along);
   Floats scales{1, 1};
-  for (const int64_t side : {0, 1}) {
+  for (int64_t side = 0; side < side_count(m); ++side) {
     const float scale = fixed_scale(m, side);
     // 10 * 0.7 is 7 in float32, but a little less to a runtime that multiplies in float64.
     const auto size = static_cast<double>(m.shape()[2 + side]);
@@ -99,22 +113,30 @@ Wire bilinear_scales(const Mapping& m) {
   return m.network.floats(scales);
 }
 
-Wire map_bilinear(Mapping& m) {
+Wire map_blending(Mapping& m) {
   if (m.shape() == m.result_shape()) return m.in();
   const Wire x = m.float_input();
-  const char* sampling = m.attrs[attr::align_mode] == 0 ? "pytorch_half_pixel" : "asymmetric";
-  const Attributes attrs{{"mode", "linear"},
+  const bool is_cubic = resizing_of(m.op.type, m.attrs) == Resizing::kCubic;
+  if (is_cubic && !m.attrs[attr::align_corners] && (m.result_shape()[2] == 1 || m.result_shape().back() == 1)) {
+    return m.refuse("ONNX Runtime samples elsewhere than Paddle for a side of one pixel");
+  }
+  const char* sampling = is_cubic || m.attrs[attr::align_mode] == 0 ? "pytorch_half_pixel" : "asymmetric";
+  const Attributes attrs{{"mode", is_cubic ? "cubic" : "linear"},
                          {"coordinate_transformation_mode", m.attrs[attr::align_corners] ? "align_corners" : sampling}};
-  if (!has_ratio_from_size(m)) return resize_node(x, bilinear_scales(m), {}, attrs);
-  const Wire image = goes_by_size(m) ? m.ints(attr::size) : concat({new_size(m, 0), new_size(m, 1)}, 0);
-  return resize_node(x, {}, concat({sizes_of(x, 0, 2), image}, 0), attrs);
+  if (!has_ratio_from_size(m)) return resize_node(x, blending_scales(m), {}, attrs);
+  const Wire planes = sizes_of(x, 0, 2);
+  return resize_node(
+      x, {}, goes_by_size(m) ? concat({planes, m.ints(attr::size)}, 0) : with_each_side(m, planes, new_size), attrs);
+}
+
+Wire map_resize(Mapping& m) {
+  return resizing_of(m.op.type, m.attrs) == Resizing::kNearest ? map_nearest(m) : map_blending(m);
 }
 
 }  // namespace
 
 void add_resize_mappers(MapperTable& table) {
-  table[ops::nearest_interp_v2] = map_nearest;
-  table[ops::bilinear_interp_v2] = map_bilinear;
+  for (const OpType type : {ops::nearest_interp_v2, ops::bilinear_interp_v2, ops::resample}) table[type] = map_resize;
 }
 
 }  // namespace pdopt::onnx

@@ -35,7 +35,7 @@ Wire map_slice(Mapping& m) {
   }
   Wire ends = m.ints(attr::ends);
   if (std::ranges::max(zero_means) > 0) ends = where(equal(ends, 0), m.network.ints(zero_means), ends);
-  const Wire strides = steps.empty() ? Wire() : m.network.ints(steps);
+  const Wire strides = steps.empty() ? Wire() : m.ints(attr::strides);
   return squeeze(node("Slice", {m.in(), m.ints(attr::starts), ends, m.network.ints(axes), strides}), dropped);
 }
 
@@ -77,9 +77,18 @@ Wire padded_in_circles(const Mapping& m, const Ints& paddings) {
     const int64_t after = paddings[2 * axis + 1];
     if (before == 0 && after == 0) continue;
     const Wire size = size_of(m.in(), axis);
-    x = gather(x, axis, modulo(positions(size + (before + after)) - before, size));
+    const auto margin = [&](int64_t at) { return slice(m.ints(attr::paddings), 0, at, at + 1); };
+    x = gather(x, axis, modulo(positions(size + (margin(2 * axis) + margin(2 * axis + 1))) - margin(2 * axis), size));
   }
   return x;
+}
+
+Wire padded_by(const Mapping& m, Wire x, Wire margins) {
+  const std::string& mode = m.attrs[attr::mode];
+  if (mode != "constant") return node("Pad", {widened(x), margins}, {{"mode", mode == "reflect" ? "reflect" : "edge"}});
+  if (m.is_open(attr::pad_value))
+    return node("Pad", {widened(x), margins, m.number(attr::pad_value, widened(x)->dtype)});
+  return pad(widened(x), margins, border_value(m.op, m.attrs[attr::pad_value]));
 }
 
 // Cropping comes last, so that a border may mirror values that are then cut off.
@@ -88,14 +97,15 @@ Wire map_pad(Mapping& m) {
   const std::string& mode = m.attrs[attr::mode];
   if (mode == "circular") return padded_in_circles(m, paddings);
   const int64_t dims = rank(m.shape());
+  if (has_symbols(paddings)) {
+    Ints order;
+    for (int64_t i = 0; i < 2 * dims; ++i) order.push_back(i % dims * 2 + i / dims);
+    return padded_by(m, m.in(), gather(m.ints(attr::paddings), 0, m.network.ints(order)));
+  }
   Ints margins(2 * dims);
   for (int64_t i = 0; i < 2 * dims; ++i) margins[i % 2 * dims + i / 2] = std::max<int64_t>(paddings[i], 0);
   Wire x = m.in();
-  if (margins != Ints(2 * dims)) {
-    x = mode == "constant"
-            ? pad(widened(x), m.network.ints(margins), border_value(m.op, m.attrs[attr::pad_value]))
-            : node("Pad", {widened(x), m.network.ints(margins)}, {{"mode", mode == "reflect" ? "reflect" : "edge"}});
-  }
+  if (margins != Ints(2 * dims)) x = padded_by(m, x, m.network.ints(margins));
   for (int64_t axis = 0; axis < dims; ++axis) {
     const int64_t after = paddings[2 * axis + 1];
     x = slice(x, axis, std::max<int64_t>(-paddings[2 * axis], 0), after < 0 ? after : kToTheEnd);

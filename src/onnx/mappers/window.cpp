@@ -5,11 +5,12 @@
 namespace pdopt::onnx {
 
 Windows windows_of(const Mapping& m, const Ints& kernel) {
-  Windows windows{};
-  for (const size_t side : {0, 1}) {
+  Windows windows(m.shape().size() - 2);
+  for (size_t side = 0; side < windows.size(); ++side) {
     const int64_t size = m.shape()[2 + side];
     // With a stride or a kernel of 1, SAME pads every size alike.
-    const Window window = window_of(m.attrs, side, is_known(size) ? size : 1, kernel[kernel.size() - 2 + side]);
+    const Window window =
+        window_of(m.attrs, side, is_known(size) ? size : 1, kernel[kernel.size() - windows.size() + side]);
     const bool is_same = m.attrs[attr::padding_algorithm] == "SAME";
     windows[side] = {window, is_same && !is_known(size) && window.stride > 1 && window.size > 1};
   }
@@ -33,13 +34,21 @@ double border_value(const Op& op, double value) {
   return value == 0 && std::ranges::any_of(op.result()->uses, is_pool) ? -0.0 : value;
 }
 
+Ints each_side(const Windows& windows, int64_t Window::* field) {
+  Ints values;
+  for (const Window& window : windows) values.push_back(window.*field);
+  return values;
+}
+
 Attributes window_attributes(const Windows& windows) {
-  const auto& [rows, columns] = windows;
-  Attributes attrs{{"kernel_shape", Ints{rows.size, columns.size}}, {"strides", Ints{rows.stride, columns.stride}}};
+  Attributes attrs{{"kernel_shape", each_side(windows, &Window::size)},
+                   {"strides", each_side(windows, &Window::stride)}};
   if (has_open_padding(windows)) {
     attrs.add("auto_pad", "SAME_UPPER");
   } else {
-    attrs.add("pads", Ints{rows.before, columns.before, rows.after, columns.after});
+    Ints pads = each_side(windows, &Window::before);
+    for (const Window& window : windows) pads.push_back(window.after);
+    attrs.add("pads", pads);
   }
   return attrs;
 }

@@ -1,7 +1,7 @@
 // The windows of convolutions and pools, over an input whose height and width may be open.
 #pragma once
 
-#include <array>
+#include <algorithm>
 
 #include "onnx/mapping.h"
 #include "ops/geometry.h"
@@ -13,13 +13,13 @@ struct SideWindow : Window {
   bool has_open_padding;
 };
 
-// Along the height and the width.
-using Windows = std::array<SideWindow, 2>;
+// Along each side after the channels.
+using Windows = std::vector<SideWindow>;
 
-// `kernel` ends with the height and the width.
+// `kernel` ends with its size along each side.
 Windows windows_of(const Mapping& m, const Ints& kernel);
 inline bool has_open_padding(const Windows& windows) {
-  return windows[0].has_open_padding || windows[1].has_open_padding;
+  return std::ranges::any_of(windows, &SideWindow::has_open_padding);
 }
 // Whether auto_pad pads as Paddle's SAME does. Where a stride skips inputs, runtimes disagree.
 bool suits_auto_pad(const Windows& windows);
@@ -33,6 +33,8 @@ Margins margins_of(const SideWindow& window, Wire input_size);
 // What to fill a border of the op's result with, to mean `value`. ONNX Runtime hands a border of zeros over to the
 // pool that follows, although a pool ignores its padding. It leaves a border of negative zeros alone.
 double border_value(const Op& op, double value);
+
+Ints each_side(const Windows& windows, int64_t Window::* field);
 
 // kernel_shape, strides, and pads or auto_pad.
 Attributes window_attributes(const Windows& windows);

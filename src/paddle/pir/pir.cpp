@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "paddle/close_blocks.h"
 #include "paddle/pir/encoding.h"
 #include "paddle/pir/translation.h"
 
@@ -11,7 +12,8 @@ namespace {
 
 constexpr int64_t kNoValue = 0;  // Stands for an optional operand that is left out.
 
-int64_t id_of(const Json& value) { return as_int(member(&value, "%")).value_or(kNoValue); }
+// An argument of a block has its number under another key.
+int64_t id_of(const Json& value) { return as_int(member(&value, member(&value, "%") ? "%" : "#")).value_or(kNoValue); }
 
 // A parameter is written more briefly than other ops: one result outside a list, and attributes by position.
 bool is_brief_parameter(const Json& op) { return as_string(member(&op, "#")) == "p"; }
@@ -32,7 +34,7 @@ std::vector<const Json*> ops_within(const Json* holder) {
 }
 
 // The ops in the bodies of a loop or a branch, however deep.
-std::vector<const Json*> nested_ops(const Json* holder) {
+std::vector<const Json*> ops_at_any_depth(const Json* holder) {
   std::vector<const Json*> ops = ops_within(holder);
   for (size_t i = 0; i < ops.size(); ++i) std::ranges::copy(ops_within(ops[i]), std::back_inserter(ops));
   return ops;
@@ -56,17 +58,27 @@ bool gives_weight(const Json& op) {
 
 class PirParser {
  public:
-  Result<Program> parse(const Json* root) {
-    for (const Json* op : nested_ops(root)) TRY(declare_given(*op));
+  Result<Program> parse(const Json* root, int64_t paddle_version) {
+    program_.version = paddle_version;
+    for (const Json* op : ops_at_any_depth(root)) TRY(declare_given(*op));
     const std::vector<const Json*> ops = ops_within(root);
     for (const Json* op : ops) reserve_output_name(*op);
-    for (const Json* op : ops) TRY(add(*op));
+    for (const Json* op : ops) TRY(add(*op, top_));
+    program_.ops = std::move(top_.block.ops);
     program_.inputs = in_column_order(feeds_);
     program_.outputs = in_column_order(fetches_);
+    close_blocks(program_);
     return std::move(program_);
   }
 
  private:
+  // A block while it is read.
+  struct Scope {
+    BlockDesc block;
+    int64_t depth = 0;
+    std::set<int64_t> own_values;
+  };
+
   Status declare_given(const Json& op) {
     const std::optional<std::string> name = given_name(op);
     if (!name) return kOk;
@@ -132,23 +144,39 @@ class PirParser {
     return operands;
   }
 
-  // What the bodies of a loop or a branch read from outside themselves.
-  Names captured_by(const Json& op) const {
-    std::set<int64_t> ids;
-    for (const Json* inner : nested_ops(&op)) {
-      for (const Json& operand : elements(member(inner, "I"))) ids.insert(id_of(operand));
+  static Names joined(const std::vector<Names>& lists) {
+    Names all;
+    for (const Names& names : lists) all.insert(all.end(), names.begin(), names.end());
+    return all;
+  }
+
+  Result<BlockDesc> read_block(const Json& region, int64_t depth) {
+    TRY(check_block_depth(depth));
+    Scope scope{.depth = depth};
+    for (const Json& block : elements(member(&region, "blocks"))) {
+      for (const Json& argument : elements(member(&block, "args"))) {
+        for (const Name name : name_result("argument", argument)) scope.block.arguments.push_back(name);
+        scope.own_values.insert(id_of(argument));
+      }
+      for (const Json& op : elements(member(&block, "ops"))) TRY(add(op, scope));
     }
-    Names names;
-    for (const int64_t id : ids) {
-      if (values_.contains(id)) std::ranges::copy(values_.at(id), std::back_inserter(names));
-    }
-    return names;
+    return std::move(scope.block);
+  }
+
+  // The operands are the condition and, for a loop, what it carries.
+  Result<OpDesc> with_blocks(const Json& json, const PirOp& op, int64_t depth) {
+    if (op.operands.empty()) return in_op(op.name, "", error("invalid-op", "it has no condition"));
+    OpDesc desc{op.name == "while" ? kLoop : kBranch,
+                {{"Condition", op.operands[0]}, {"X", joined({op.operands.begin() + 1, op.operands.end()})}},
+                {{"Out", joined(op.results)}}};
+    for (const Json& region : elements(member(&json, "regions")))
+      desc.blocks.push_back(TRY(read_block(region, depth + 1)));
+    return desc;
   }
 
   // `combine` makes a list of tensors, and `split` and `slice` take one apart. None of them computes.
   Status regroup(const PirOp& op, std::span<const Json> results) {
-    Names all;
-    for (const Names& names : op.operands) std::ranges::copy(names, std::back_inserter(all));
+    const Names all = joined(op.operands);
     const auto first = op.attrs.get_or<int64_t>("index", 0);
     const bool combines = op.name == "combine";
     if (first < 0 || (combines ? op.operands.size() != all.size() : first > std::ssize(all) - std::ssize(results))) {
@@ -164,21 +192,26 @@ class PirParser {
       return error("invalid-model", "an output is not one tensor");
     }
     if (op.operands[0][0] != name->second) {
-      program_.ops.push_back({"assign", {{"X", op.operands[0]}}, {{"Out", {name->second}}}, {}});
+      top_.block.ops.push_back({"assign", {{"X", op.operands[0]}}, {{"Out", {name->second}}}, {}});
     }
     fetches_.emplace(op.attrs.get_or<int64_t>("col", 0), name->second);
     return kOk;
   }
 
   // Whoever reads the operand afterwards sees the new values. A new shape alone changes no value.
-  void overwrite(const Json& json, const PirOp& op) {
+  void overwrite(const Json& json, const PirOp& op, Scope& scope) {
     const size_t index = overwritten_operand(op).value_or(op.operands.size());
     if (index >= op.operands.size() || op.results.empty()) return;
     if (is_one_of(op.name, "reshape_ flatten_ squeeze_ unsqueeze_")) return;
-    values_[id_of(elements(member(&json, "I"))[index])] = op.results[0];
+    const int64_t id = id_of(elements(member(&json, "I"))[index]);
+    if (scope.depth == 0 || scope.own_values.contains(id)) {
+      values_[id] = op.results[0];
+    } else {  // Whether the block runs is not known here, so the outer variable is written as in a .pdmodel.
+      scope.block.ops.push_back({"assign", {{"X", op.results[0]}}, {{"Out", op.operands[index]}}});
+    }
   }
 
-  Status add(const Json& json) {
+  Status add(const Json& json, Scope& scope) {
     if (given_name(json)) return kOk;
     const Tag tag = tag_of(&json);
     if (tag.name.empty()) return error("invalid-model", "an op has no name");
@@ -191,14 +224,22 @@ class PirParser {
       return regroup(op, results_of(json));
     }
     if (op.name == "fetch") return fetch(json, op);
-    if (member(&json, "regions")) op.operands.push_back(captured_by(json));
-    for (const Json& result : results_of(json)) op.results.push_back(name_result(op.name, result));
-    program_.ops.push_back(translate(op, program_));
-    overwrite(json, op);
+    if (op.name == "yield") {
+      scope.block.results = joined(op.operands);
+      return kOk;
+    }
+    for (const Json& result : results_of(json)) {
+      op.results.push_back(name_result(op.name, result));
+      if (scope.depth > 0) scope.own_values.insert(id_of(result));
+    }
+    const bool has_blocks = !op.is_custom && is_one_of(op.name, "if while");
+    scope.block.ops.push_back(has_blocks ? TRY(with_blocks(json, op, scope.depth)) : translate(op, program_));
+    overwrite(json, op, scope);
     return kOk;
   }
 
   Program program_{.format = "pir"};
+  Scope top_;
   Columns feeds_;
   Columns fetches_;
   std::map<int64_t, Names> values_;
@@ -214,7 +255,10 @@ bool is_pir(const Json& json) { return as_string(member(member(&json, "base_code
 Result<Program> parse_pir(const Json& json) {
   const Json* root = member(&json, "program");
   if (ops_within(root).empty()) return error("invalid-model", "this Paddle model has no ops");
-  return PirParser().parse(root);
+  // Paddle 3.0 writes version 1 of the format, and each release since has counted up by one.
+  const int64_t release =
+      std::clamp<int64_t>(as_int(member(member(&json, "base_code"), "version")).value_or(1), 1, 999) - 1;
+  return PirParser().parse(root, 3'000'000 + 1000 * release);
 }
 
 }  // namespace pdopt::paddle

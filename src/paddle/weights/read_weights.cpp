@@ -15,6 +15,16 @@ Diagnostic foreign_weights(const std::string& why) {
                "Use the model and the parameters from one export.");
 }
 
+// The weights that are meant to be integers, whatever type they are declared with.
+NameSet dequantized_tensors(const Program& program) {
+  NameSet names;
+  for (const OpDesc& op : program.ops) {
+    for (const Name name : is_dequantizer(op) ? tensors_in(op.inputs, "X") : std::span<const Name>())
+      names.emplace(name);
+  }
+  return names;
+}
+
 NameSet tensors_read(const Program& program) {
   NameSet names(program.outputs.begin(), program.outputs.end());
   for (const OpDesc& op : program.ops) {
@@ -23,12 +33,14 @@ NameSet tensors_read(const Program& program) {
   return names;
 }
 
-Result<Tensor> as_declared(const std::string& name, const StoredType& declared, const StoredTensor& stored) {
+Result<Tensor> as_declared(const std::string& name, const StoredType& declared, const StoredTensor& stored,
+                           bool is_dequantized) {
   const TensorType wanted = declared.in_graph();
   const Tensor& values = stored.values;
   // Before Paddle had rank 0, a single value had the shape [1].
   const bool is_single = element_count(wanted.shape) == 1 && values.size() == 1;
   const bool shape_fits = is_single || std::ranges::equal(wanted.shape, values.shape(), may_equal);
+  if (shape_fits && is_dequantized) return values;
   if (shape_fits && is_float(wanted.dtype) && (values.dtype() == DType::kInt8 || values.dtype() == DType::kInt16)) {
     return about_tensor(name, quantized_model(cat("the weight ", quoted(name), " is ", stored.type.text())));
   }
@@ -41,7 +53,8 @@ Result<Tensor> as_declared(const std::string& name, const StoredType& declared, 
 
 class WeightReader {
  public:
-  WeightReader(const Program& program, const InputFiles& files) : files_(files), read_(tensors_read(program)) {}
+  WeightReader(const Program& program, const InputFiles& files)
+      : files_(files), read_(tensors_read(program)), dequantized_(dequantized_tensors(program)) {}
 
   // The file must hold these weights, in this order, and nothing else.
   template <typename Weights>
@@ -57,7 +70,8 @@ class WeightReader {
     for (const auto& [weight, declared] : weights) {
       if (stream.remaining() == 0) return too_few(count, weights.size());
       const StoredTensor stored = TRY(stream.next(weight));
-      if (read_.contains(weight)) values.emplace(weight, TRY(as_declared(weight, declared, stored)));
+      if (read_.contains(weight))
+        values.emplace(weight, TRY(as_declared(weight, declared, stored, dequantized_.contains(weight))));
       ++count;
     }
     if (stream.remaining() == 0) return kOk;
@@ -83,6 +97,7 @@ class WeightReader {
 
   const InputFiles& files_;
   NameSet read_;
+  NameSet dequantized_;
   int64_t total_bytes_ = 0;
 };
 

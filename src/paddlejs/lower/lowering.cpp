@@ -42,6 +42,15 @@ constexpr std::array kLowerings = std::to_array<Pass>({
     lowering("lower-sampling", "Rewrites the pools and resizes that the runtime gets wrong.", lower_sampling),
 });
 
+// Exporters put an idle scale before each output.
+const Value* before_idle_ops(const Value* value) {
+  while (const Op* op = producer_of(value, {ops::scale, ops::assign})) {
+    if (op->type == ops::scale && (affine_of(*op).factor != 1 || affine_of(*op).bias != 0)) break;
+    value = op->input();
+  }
+  return value;
+}
+
 void make_inputs_float(Rewriter& rewriter) {
   for (Value* input : rewriter.graph().inputs()) input->type.dtype = DType::kFloat32;
 }
@@ -59,18 +68,17 @@ constexpr std::array kPhases = std::to_array<Phase>({
 
 std::span<const Phase> lowering_phases() { return kPhases; }
 
-std::vector<PostOp> detach_post_ops(Graph& graph) {
-  if (graph.outputs().size() != 1) return {};
-  const Op* fetch = graph.outputs().front();
-  const Value* rows = fetch->input();
-  // Exporters put an idle scale before each output.
-  for (const Op* scale = producer_of(rows, ops::scale);
-       scale && affine_of(*scale).factor == 1 && affine_of(*scale).bias == 0; scale = producer_of(rows, ops::scale)) {
-    rows = scale->input();
-  }
-  const Op* nms = rows->producer;
+std::vector<PostOp> detach_post_ops(Graph& graph, Names& dropped) {
+  const auto gives_rows = [](const Op* fetch) {
+    const Value* value = before_idle_ops(fetch->input());
+    return has_trait(value->producer, Trait::kSuppresses) && value == value->producer->result();
+  };
+  if (std::ranges::count_if(graph.outputs(), gives_rows) != 1) return {};
+  const Op* fetch = *std::ranges::find_if(graph.outputs(), gives_rows);
+  const Op* nms = before_idle_ops(fetch->input())->producer;
+  if (!std::ranges::all_of(graph.outputs(), [&](const Op* each) { return before_idle_ops(each->input())->producer == nms; })) return {};
   // The runtime looks at the first image only, and measures boxes as if they were normalized.
-  if (!nms || nms->type != ops::multiclass_nms || !nms->attrs[attr::normalized] ||
+  if (nms->type != ops::multiclass_nms || nms->input("BBoxes")->rank() != 3 || !nms->attrs[attr::normalized] ||
       nms->input("Scores")->shape()[0] != 1)
     return {};
 
@@ -78,7 +86,10 @@ std::vector<PostOp> detach_post_ops(Graph& graph) {
   for (const auto limit : {attr::nms_top_k, attr::keep_top_k}) {
     if (post.attrs[limit] < 0) post.attrs.set(limit, INT32_MAX);  // To the runtime, -1 is all but the last.
   }
-  graph.clear_outputs();
+  for (const Op* other : graph.outputs()) {
+if (other != fetch) dropped.push_back(output_name(other));
+}
+graph.clear_outputs();
   for (const auto* slot : {"BBoxes", "Scores"}) {
     Value* input = nms->input(slot);
     const Name name = input->name.empty() ? slot : input->name;

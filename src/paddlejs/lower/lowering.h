@@ -8,7 +8,8 @@ namespace pdopt::paddlejs {
 
 // The runtime does non-maximum suppression in JavaScript. This makes its inputs the graph's outputs, and describes it.
 // It comes before any pass, while those tensors still have their names.
-std::vector<PostOp> detach_post_ops(Graph& graph);
+// The runtime gives only the rows, so outputs that count or number those go to `dropped`.
+std::vector<PostOp> detach_post_ops(Graph& graph, Names& dropped);
 
 // Afterwards every tensor is float32 and has four dimensions, but for weights and outputs. An op that cannot be lowered
 // stays, and is refused.

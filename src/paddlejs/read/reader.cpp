@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "importer/expansions.h"
 #include "importer/importer.h"
+#include "importer/known_op.h"
 #include "importer/spelling.h"
 #include "ops/copying.h"
 #include "paddlejs/format/chunks.h"
@@ -192,7 +192,7 @@ class DocumentImporter {
     }
     TRY(respell(spec));
     model_.begin_source_op(node_count_);
-    const Result<Values> rows = add_expanded(importer.builder(), std::move(spec));
+    const Result<Values> rows = add_known_op(importer.builder(), std::move(spec));
     if (!rows) return in_op(last.type, last.result, rows.problem());
     model_.graph.add_output(last.result, rows->front());
     return kOk;

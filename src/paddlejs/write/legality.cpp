@@ -37,7 +37,7 @@ const char* missing_form(OpType type) {
     case ops::multiclass_nms:
       return "the runtime does it only as the model's one output, on one image's normalized boxes";
     case ops::rnn:
-      return "the runtime's LSTM takes one sequence at a time";
+      return "the runtime has only the LSTM, for one sequence at a time";
     case ops::gather:
       return "the runtime cannot pick by computed positions";
     default:

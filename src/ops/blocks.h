@@ -1,0 +1,29 @@
+// Copying the ops of a block into another graph, which is how blocks are inlined, unrolled and pruned.
+#pragma once
+
+#include "ops/builder.h"
+
+namespace pdopt {
+
+// The ops that the outputs need, each followed by those of its blocks.
+std::vector<const Op*> nested_ops(const Graph& graph);
+
+// What the op hands to its blocks, in the order of their inputs.
+Values block_arguments(const Op& op);
+
+// The values that the block gives.
+Values block_results(const Graph& block);
+
+// Which of the block's values those in `wanted` are computed from, themselves included, by id.
+std::vector<bool> values_behind(const Graph& block, const Values& wanted);
+
+// Adds what the block does to compute `wanted`, with `arguments` for its inputs, and gives the copies of `wanted`.
+// Types are inferred anew, so that the copies know all that the arguments tell. Adds nothing if one of them is then
+// invalid.
+Result<Values> copy_block(Builder& builder, const Graph& block, const Values& arguments, const Values& wanted);
+
+// Lets a block see a value of the graph around it. A constant is copied; any other value becomes an input of the block,
+// and is added to `captured`.
+Value* capture(Graph& block, Value* outer, Values& captured);
+
+}  // namespace pdopt
