@@ -6,7 +6,7 @@
 namespace pdopt {
 
 Response optimize(const Request& request);
-// Fills in `before`.
+// Fills in `before`, and `graph` on request.
 Response inspect(const Request& request);
 // Fills in `before` if the model could be read. Its errors are then the runtime's faults.
 Response check(const Request& request);

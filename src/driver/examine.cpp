@@ -10,6 +10,7 @@
 #include "ops/seeded_input.h"
 #include "paddlejs/runtime/abilities.h"
 #include "paddlejs/runtime/value_faults.h"
+#include "text/print_graph.h"
 
 namespace pdopt {
 namespace {
@@ -22,9 +23,12 @@ Response respond(const Request& request, Status (*command)(const Request&, Respo
 
 Status inspect_into(const Request& request, Response& response) {
   ReadOptions options = request.read;
-  options.graph_only = options.guess_input_shape = options.list_nodes = true;
+  options.graph_only = !request.prints_graph;  // The text shows the values of small weights.
+  options.guess_input_shape = options.list_nodes = true;
   options.keep_dynamic = options.weights_optional = true;
-  response.before = TRY(load(request.files, request.entry, options, response.diagnostics)).model.source;
+  const Model model = TRY(load(request.files, request.entry, options, response.diagnostics)).model;
+  response.before = model.source;
+  if (request.prints_graph) response.graph = print_graph(model.graph);
   return kOk;
 }
 

@@ -22,6 +22,7 @@ struct Request {
   std::set<std::string, std::less<>> allowed_ops;
   int64_t chunk_bytes = int64_t{4096} * 1024;
   bool verify = false;
+  bool prints_graph = false;
   paddlejs::Width precision = paddlejs::Width::kFloat;
   std::optional<double> max_error;
   bool for_miniprogram = false;  // JavaScript lays the files out.
@@ -49,6 +50,7 @@ struct Response {
   OutputFiles files;
   std::optional<Summary> before;
   std::optional<Summary> after;
+  std::optional<std::string> graph;
   std::vector<PassReport> passes;
   std::optional<Verification> verification;
   std::optional<paddlejs::PackReport> precision;

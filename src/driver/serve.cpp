@@ -38,6 +38,7 @@ Status read_options(const Json& json, Request& request) {
   request.read.keep_dynamic = target_for(request)->facts().keeps_open_sizes;
   request.read.params_file = as_string(member(&json, "params")).value_or("");
   request.verify = flag("verify");
+  request.prints_graph = flag("graph");
   request.precision =
       paddlejs::width_named(as_string(member(&json, "precision")).value_or("")).value_or(request.precision);
   if (const Json* error = member(&json, "maxError"); error && error->IsNumber()) request.max_error = error->GetDouble();
@@ -148,6 +149,7 @@ std::string response_json(const Response& response) {
   json.begin_object();
   write_summary(json, "before", response.before);
   write_summary(json, "after", response.after);
+  if (response.graph) json.field("graph", *response.graph);
   json.key("passes").begin_array();
   for (const auto& [name, description, tally] : response.passes) {
     json.object({{"name", std::string(name)},

@@ -11,10 +11,12 @@ void simplify(Graph& graph, PassContext& context, std::span<const Pass> neutral)
 }
 
 void run_phases(Graph& graph, PassContext& context, std::span<const Phase> phases, std::span<const Pass> neutral) {
+  if constexpr (kValidatesRewrites) require_valid(graph, context.type_check, "the reader");
   simplify(graph, context, neutral);
   Rewriter rewriter(graph, context);
   bool is_simplified = true;
   for (const Phase& phase : phases) {
+    if (phase.changes_types) context.type_check = TypeCheck::kShapesOnly;
     if (phase.step) phase.step(rewriter);
     int sweeps = 0;
     for (; sweeps < phase.most_sweeps; ++sweeps) {
@@ -22,6 +24,7 @@ void run_phases(Graph& graph, PassContext& context, std::span<const Phase> phase
       if (!rewriter.sweep(phase.passes)) break;
       is_simplified = false;
     }
+    if constexpr (kValidatesRewrites) require_valid(graph, context.type_check, cat("the phase ", phase.name));
     // A phase of a single sweep is not meant to settle.
     if (sweeps == phase.most_sweeps && sweeps > 1) context.unsettled[phase.name] = sweeps;
   }

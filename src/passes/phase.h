@@ -12,6 +12,8 @@ struct Phase {
   int most_sweeps = 1;
   // Before each sweep, the target-neutral passes run if the graph has changed since they last did.
   bool simplifies_first = false;
+  // It changes element types, and leaves behind any op that cannot follow.
+  bool changes_types = false;
   // Work on the whole graph, ahead of the sweeps.
   void (*step)(Rewriter& rewriter) = nullptr;
 };

@@ -73,8 +73,10 @@ void Record::note_rewrite(std::string_view pass, Graph& graph, size_t first_new,
       if (has_new_form && fates_[op->origin].pass.empty()) note(op->origin, {FateKind::kKept, pass});
     } else if (is_constant || had_known_values(op)) {
       note(op->origin, {FateKind::kFolded, pass});
+    } else if (heir && !has_trait(op, Trait::kReshapes)) {  // A reshape computes nothing that could be fused.
+      note(op->origin, {FateKind::kFused, pass, heir->origin});
     } else {
-      note(op->origin, heir ? Fate{FateKind::kFused, pass, heir->origin} : Fate{FateKind::kRemoved, pass});
+      note(op->origin, {FateKind::kRemoved, pass});
     }
   }
 }

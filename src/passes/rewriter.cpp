@@ -5,7 +5,6 @@
 #include "importer/naming.h"
 
 namespace pdopt {
-namespace {}  // namespace
 
 bool Rewriter::sweep(std::span<const Pass> passes) {
   const int64_t before = context_.rewrites;
@@ -42,9 +41,21 @@ bool Rewriter::offer(Op& op, std::span<const Pass> passes) {
     ++context_.tallies[pass.name].rewrites;
     ++context_.rewrites;
     context_.last_pass = pass.name;
+    if constexpr (kValidatesRewrites) validate_rewrite();
     return true;
   }
   return false;
+}
+
+// Validating takes a walk over the graph, so a large graph is validated only after every so many rewrites.
+void Rewriter::validate_rewrite() {
+  constexpr size_t kOpsOfABatch = 500;
+  const size_t rewrites = ++unvalidated_rewrites_;
+  const size_t batches = graph().op_id_limit() / kOpsOfABatch;
+  if (rewrites <= batches * batches) return;
+  unvalidated_rewrites_ = 0;
+  const std::string others = rewrites > 1 ? cat(", or one of the ", rewrites - 1, " rewrites before,") : "";
+  require_valid(graph(), context_.type_check, cat("the pass ", pass_->name, others));
 }
 
 bool Rewriter::replace(Op& op, const Values& results) {

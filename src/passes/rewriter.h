@@ -8,6 +8,7 @@
 #include "ops/builder.h"
 #include "passes/record.h"
 #include "passes/twins.h"
+#include "passes/validate.h"
 
 namespace pdopt {
 
@@ -40,6 +41,7 @@ struct PassContext {
   int64_t rewrite_budget = INT64_MAX;
   // It also stops once the graph has had this many ops.
   size_t op_budget = SIZE_MAX;
+  TypeCheck type_check = TypeCheck::kWhole;
 
   std::map<std::string_view, PassTally> tallies;
   std::string_view last_pass;
@@ -78,6 +80,7 @@ class Rewriter : public Builder {
 
  private:
   bool offer(Op& op, std::span<const Pass> passes);
+  void validate_rewrite();
 
   PassContext& context_;
   const Pass* pass_ = nullptr;
@@ -86,6 +89,7 @@ class Rewriter : public Builder {
   // By the function, as a pass may be listed in several phases.
   std::set<std::pair<Rewrite, uint32_t>> skipped_;
   std::map<Rewrite, int64_t> skips_by_pass_;
+  size_t unvalidated_rewrites_ = 0;
   Twins twins_;
 };
 

@@ -1,6 +1,7 @@
 find_package(GTest CONFIG REQUIRED)
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(unit_tests ${sources})
+target_include_directories(unit_tests PRIVATE .)
 target_compile_definitions(unit_tests PRIVATE PROJECT_ROOT="${PROJECT_SOURCE_DIR}")
 target_link_libraries(unit_tests PRIVATE driver GTest::gtest_main)
 set_target_properties(unit_tests PROPERTIES

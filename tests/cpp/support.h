@@ -6,8 +6,8 @@
 #include <iterator>
 
 #include "driver/commands.h"
-#include "ir/graph_text.h"
 #include "passes/phase.h"
+#include "text/print_graph.h"
 
 namespace pdopt::testing {
 
@@ -24,6 +24,14 @@ inline Request example_request() {
   return {.files = as_input(files)};
 }
 
+// Stops the tests if the text is not a graph.
+Graph graph_of(std::string_view text);
+
+// Runs the pass of this name, alone, until it changes nothing. The result must be the graph `after`, whatever its
+// tensors are called, and must give the answers that `before` gives.
+void expect_rewrite(std::string_view pass, std::string_view before, std::string_view after);
+void expect_no_rewrite(std::string_view pass, std::string_view graph);
+
 // A graph with one input, `x`.
 struct Sketch : Builder {
   explicit Sketch(Shape shape) : Builder(own), x(own.add_input("x", {DType::kFloat32, std::move(shape)})) {}
@@ -33,7 +41,7 @@ struct Sketch : Builder {
     own.erase_unused_ops();
     PassContext context;
     simplify(own, context);
-    return graph_text(own);
+    return print_graph(own, TextStyle::kComparable);
   }
 
   Graph own;

@@ -151,6 +151,15 @@ test('an op that the runtime lacks can be let through', async () => {
   expect(await expectSameAsCommandLine('net-opt', inFolder('net', model))).toMatch(/--allow-op my_op$/);
 });
 
+test('a remedy is shown as a setting, and can be applied', async () => {
+  expect(await dropModel(paddleJsChain([['my_op', 'answer']]))).toBe('failed');
+  expect(await visit.text('[role=alert]')).toMatch(/Your own ops\s*my_op/);
+  expect(await visit.text('[role=alert]')).not.toContain('--');
+  await visit.button('Apply').first().click();
+  expect(await visit.settled()).toBe('done');
+  expect(await visit.text('.settings pre')).toMatch(/--allow-op my_op$/);
+});
+
 test('cancel ends the worker, and the work can be started again', async () => {
   await dropModel(SMALL);
   // The worker waits for its core, and so cannot finish before the click.

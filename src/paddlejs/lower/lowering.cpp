@@ -58,7 +58,7 @@ void make_inputs_float(Rewriter& rewriter) {
 constexpr std::array kPhases = std::to_array<Phase>({
     // Sizes are integers, and have to go while they still are.
     {.name = "sizes", .passes = {&kLowerConstants, 1}},
-    {.name = "types", .passes = {&kLowerTypes, 1}, .step = make_inputs_float},
+    {.name = "types", .passes = {&kLowerTypes, 1}, .changes_types = true, .step = make_inputs_float},
     // Simplifying can undo a lowering, as when it finds a channel shuffle again, so this phase may never settle.
     {.name = "ops", .passes = kLowerings, .most_sweeps = 4, .simplifies_first = true},
     {.name = "fusion", .passes = {&kFuseActivations, 1}, .most_sweeps = 0, .step = fuse_activations},
@@ -76,7 +76,9 @@ std::vector<PostOp> detach_post_ops(Graph& graph, Names& dropped) {
   if (std::ranges::count_if(graph.outputs(), gives_rows) != 1) return {};
   const Op* fetch = *std::ranges::find_if(graph.outputs(), gives_rows);
   const Op* nms = before_idle_ops(fetch->input())->producer;
-  if (!std::ranges::all_of(graph.outputs(), [&](const Op* each) { return before_idle_ops(each->input())->producer == nms; })) return {};
+  if (!std::ranges::all_of(graph.outputs(),
+                           [&](const Op* each) { return before_idle_ops(each->input())->producer == nms; }))
+    return {};
   // The runtime looks at the first image only, and measures boxes as if they were normalized.
   if (nms->type != ops::multiclass_nms || nms->input("BBoxes")->rank() != 3 || !nms->attrs[attr::normalized] ||
       nms->input("Scores")->shape()[0] != 1)
@@ -87,9 +89,9 @@ std::vector<PostOp> detach_post_ops(Graph& graph, Names& dropped) {
     if (post.attrs[limit] < 0) post.attrs.set(limit, INT32_MAX);  // To the runtime, -1 is all but the last.
   }
   for (const Op* other : graph.outputs()) {
-if (other != fetch) dropped.push_back(output_name(other));
-}
-graph.clear_outputs();
+    if (other != fetch) dropped.push_back(output_name(other));
+  }
+  graph.clear_outputs();
   for (const auto* slot : {"BBoxes", "Scores"}) {
     Value* input = nms->input(slot);
     const Name name = input->name.empty() ? slot : input->name;

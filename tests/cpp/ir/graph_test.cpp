@@ -12,14 +12,14 @@ TEST(Graph, KeepsUsesRightThroughReplacementAndErasure) {
   s.own.erase_if_unused(relu->producer);
   EXPECT_TRUE(relu->producer->erased);
   EXPECT_EQ(s.x->uses.size(), 2U);
-  EXPECT_EQ(graph_text(s.own),
-            "%0 = input : float32[2]\n%1 = elementwise_add(X=%0, Y=%0) : float32[2]\noutput \"y\" = %1\n");
+  EXPECT_EQ(print_graph(s.own),
+            "input %x : float32[2]\n%#0 = elementwise_add(%x, Y=%x) : float32[2]\noutput y = %#0\n");
 }
 
 TEST(Graph, SortsSimplifiesAndErasesALongChainWithoutRecursion) {
   Sketch s({2});
   Value* last = s.x;
-  for (int i = 0; i < 20'000; ++i) last = s.apply(i % 2 == 0 ? "sigmoid" : "assign", last);
+  for (int i = 0; i < 20'000; ++i) last = s.apply(i % 2 == 0 ? ops::sigmoid : ops::assign, last);
   s.simplified(last);
   EXPECT_EQ(s.own.sorted_ops().size(), 10'000U);
   s.own.clear_outputs();

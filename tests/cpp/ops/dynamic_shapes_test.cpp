@@ -28,7 +28,7 @@ TEST(DynamicShapes, SizeTensorsGoWhenZeroAndMinusOneCanStandForThem) {
   Sketch s({kUnknown, 6, kUnknown});
   EXPECT_EQ(
       s.simplified(reshaped_by(s, {size_of(s, 0), fixed_size(s, 2), fixed_size(s, 3), size_of(s, 2)})),
-      "%0 = input : float32[?,6,?]\n%1 = reshape2(X=%0, shape=[0,2,3,-1]) : float32[?,2,3,?]\noutput \"y\" = %1\n");
+      "input %#0 : float32[?0,6,?1]\n%#1 = reshape2(%#0, shape=[0,2,3,-1]) : float32[?0,2,3,?1]\noutput y = %#1\n");
 }
 
 TEST(DynamicShapes, SizeTensorsStayWhenTwoUnknownSizesMove) {

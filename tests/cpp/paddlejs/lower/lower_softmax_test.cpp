@@ -1,0 +1,29 @@
+#include "support.h"
+
+namespace pdopt::testing {
+
+TEST(LowerSoftmax, ALongAxisIsSpelledOut) {
+  expect_rewrite("lower-softmax", R"(
+    input %x : float32[1,1,1,100]
+    %y = softmax(%x, axis=3)
+    output y = %y)",
+                 R"(
+    input %x : float32[1,1,1,100]
+    %largest = reduce_max(%x, dim=[3], keep_dim=true)
+    %shifted = elementwise_sub(%x, Y=%largest)
+    %weights = exp(%shifted)
+    %total = reduce_sum(%weights, dim=[3], keep_dim=true)
+    %y = elementwise_div(%weights, Y=%total)
+    output y = %y)");
+}
+
+TEST(LowerSoftmax, OneWhoseMaximumIsSubtractedIsSafe) {
+  expect_no_rewrite("lower-softmax", R"(
+    input %x : float32[1,1,1,8]
+    %largest = reduce_max(%x, dim=[3], keep_dim=true)
+    %shifted = elementwise_sub(%x, Y=%largest)
+    %y = softmax(%shifted, axis=3)
+    output y = %y)");
+}
+
+}  // namespace pdopt::testing
