@@ -146,3 +146,11 @@ test('takes several samples and input values, and refuses options of the wrong t
   const { errors } = await build(projectWith('../models/det/model.json?inputValues=scale=one&paddlejs'), 'esbuild');
   expect(errors).toEqual([expect.stringContaining('inputValues must be')]);
 });
+
+test('words a remedy as part of the query, and leaves out what an import cannot ask for', async () => {
+  const project = projectWith('../models/sine/model.json?paddlejs');
+  project.write(filesOf(modelOf((model, x) => model.op('sin', x))), 'models/sine');
+  const [error] = (await build(project, 'esbuild')).errors;
+  expect(error).toContain('Use &allowOp=sin to');
+  expect(error).not.toContain('ONNX');
+});
