@@ -196,7 +196,7 @@ test('a long softmax takes linear time', async () => {
   const b = new ModelBuilder([1, 1, 2, 500]);
   const { model } = await optimize(b.finish(b.op('softmax', b.input, { axis: -1 })), { verify: true });
   expect(opTypes(model)).not.toContain('softmax');
-  expect(opTypes(model)).toContain('reduce_sum');
+  expect(opTypes(model)).toContain('reduce_mean');
 });
 
 test('what is not understood is kept, and blocks only what touches it', async () => {

@@ -71,23 +71,32 @@ Value* power(Builder& builder, Value* x, double exponent) {
   return exponent == 1 ? x : builder.apply(ops::pow, x, {{attr::factor, exponent}});
 }
 
-// The relu comes first so that the huge factor is never folded into a layer's weights.
+// In one activation, so that the huge product is never stored, and its factor is never folded into a layer's weights.
+// The runtime would take an offset of zero for a missing one.
 Value* is_positive(Builder& builder, Value* x) {
-  return builder.apply(ops::relu6, builder.scale(builder.apply(ops::relu, x), 1e30), {{attr::threshold, 1.0}});
+  return builder.apply(ops::hard_sigmoid, x, {{attr::slope, 1e30}, {attr::offset, -1e-30}});
 }
 
 Value* selected(Builder& builder, Value* condition, Value* if_true, Value* if_false) {
-  // Zero times infinity is not zero, so a mask of -infinity becomes the lowest finite number.
-  const auto finite = [&](Value* value) {
-    constexpr float kLargest = std::numeric_limits<float>::max();
-    const std::optional<double> uniform = uniform_value(value);
-    if (uniform && std::isinf(*uniform)) return builder.full(value->shape(), std::copysign(kLargest, *uniform));
+  const auto masked = [&](Value* value, Value* mask) {
+    // Zero times infinity is not zero, so a mask of -infinity becomes the lowest finite number.
+    constexpr double kLargest = std::numeric_limits<float>::max();
+    // A single number goes into the shader, so that a half-float texture holds it only where it is chosen.
+    if (const std::optional<double> uniform = uniform_value(value); uniform && !std::isnan(*uniform)) {
+      return builder.scale(mask, std::clamp(*uniform, -kLargest, kLargest));
+    }
     const auto is_infinite = [](float each) { return std::isinf(each); };
-    if (!value->data || std::ranges::none_of(value->data->floats(), is_infinite)) return value;
-    return builder.apply(ops::clip, value);
+    if (value->data && std::ranges::any_of(value->data->floats(), is_infinite)) value = builder.apply(ops::clip, value);
+    return builder.product(value, mask);
   };
-  Value* chosen = builder.product(finite(if_true), condition);
-  return builder.sum(chosen, builder.product(finite(if_false), builder.scale(condition, -1, 1)));
+  Value* chosen = masked(if_true, condition);
+  return builder.sum(chosen, masked(if_false, builder.scale(condition, -1, 1)));
+}
+
+Exponentials exponentials(Builder& builder, Value* shifted, int64_t axis) {
+  constexpr double kLift = 0x1p15;
+  Value* each = builder.scale(builder.apply(ops::exp, shifted), kLift);
+  return {each, reduced(builder, ops::reduce_mean, each, {axis}), kLift};
 }
 
 }  // namespace pdopt::paddlejs

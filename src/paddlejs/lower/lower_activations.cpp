@@ -1,5 +1,7 @@
 // Every activation in terms of those that the runtime can fuse: scale, relu, relu6, leaky_relu, sigmoid, hard_sigmoid,
 // hard_swish, pow and exp. A chain of those costs no op of its own, so the forms here favour chains.
+// A chain is also computed in full precision, while many phones store each op's result in half floats. So what ends a
+// chain must not overflow, and must not be a large number from which a later op takes a small difference.
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -19,18 +21,27 @@ Value* up_to(Builder& builder, Value* x, double limit) {
 Value* negated(Builder& builder, Value* x) { return builder.scale(x, -1); }
 Value* squared(Builder& builder, Value* x) { return power(builder, magnitude(builder, x), 2); }
 
+// A shader takes each kind of activation once, so these two stand in where a chain has used up its scale.
+// slope * x + offset, between 0 and 1.
+Value* ramp(Builder& builder, Value* x, double slope, double offset) {
+  return builder.apply(ops::hard_sigmoid, x, {{attr::slope, slope}, {attr::offset, offset}});
+}
+// factor * x * (x + offset), while x + offset is between 0 and 1000.
+Value* parabola(Builder& builder, Value* x, double offset, double factor) {
+  return builder.apply(ops::hard_swish, x,
+                       {{attr::offset, offset}, {attr::threshold, 1000.0}, {attr::scale, 1 / factor}});
+}
+
 Value* clip(Builder& builder, Value* x, double low, double high) {
   constexpr double kOpen = 1e38;
-  // Shifting by a bound and back loses the digits of values much smaller than that bound.
-  constexpr double kNear = 8;
   if (low > high) return builder.full(x->shape(), high);
   if (low <= -kOpen && high >= kOpen) return x;
   const auto from_zero = [&](Value* value, double width) {
     return width >= kOpen ? relu(builder, value) : up_to(builder, value, width);
   };
-  if (low >= -kNear && low >= -std::abs(high))
-    return builder.scale(from_zero(builder.scale(x, 1, -low), high - low), 1, low);
-  if (high <= kNear) return builder.scale(from_zero(builder.scale(x, -1, high), high - low), -1, high);
+  // Shifting by a bound and back loses the digits of values nearer to zero than that bound, so there must be none.
+  if (low >= 0) return builder.scale(from_zero(builder.scale(x, 1, -low), high - low), 1, low);
+  if (high <= 0) return builder.scale(from_zero(builder.scale(x, -1, high), high - low), -1, high);
   return builder.difference(from_zero(x, high), from_zero(negated(builder, x), -low));
 }
 
@@ -41,10 +52,7 @@ Value* normal_cdf(Builder& builder, Value* x) {
   constexpr double kC = -0.000780943;
   // Past this the polynomial turns back, and the sigmoid is long saturated.
   Value* square = power(builder, up_to(builder, magnitude(builder, x), 6.5), 2);
-  // Away from its clamps, hard_swish is a quadratic and hard_sigmoid is linear.
-  Value* higher_terms = builder.apply(ops::hard_swish, negated(builder, square),
-                                      {{attr::offset, -kB / kC}, {attr::threshold, 1000.0}, {attr::scale, 1 / kC}});
-  Value* quarter = builder.apply(ops::hard_sigmoid, higher_terms, {{attr::slope, 0.25}, {attr::offset, kA / 4}});
+  Value* quarter = ramp(builder, parabola(builder, negated(builder, square), -kB / kC, kC), 0.25, kA / 4);
   return logistic(builder, builder.scale(builder.product(x, quarter), 4));
 }
 
@@ -58,30 +66,55 @@ Value* gelu(Builder& builder, Value* x, bool approximate) {
 // No shader has a logarithm. (x^e - 1) / e is close to it for a small e, and each Newton step squares the error.
 Value* logarithm(Builder& builder, Value* x) {
   constexpr double kSmall = 0x1p-10;
-  constexpr int kSteps = 3;
-  Value* estimate = builder.scale(power(builder, x, kSmall), 1 / kSmall, -1 / kSmall);
-  for (int step = 0; step < kSteps; ++step) {
-    Value* ratio = builder.product(x, builder.apply(ops::exp, negated(builder, estimate)));
+  // The steps read their argument from a texture. A half float loses the digits of 1e-5, and keeps those of the fourth
+  // root of 1e-16.
+  constexpr double kRoot = 4;
+  constexpr double kFarthest = 23;  // From zero, for the logarithm of such a root.
+  constexpr double kSlope = 1 / kSmall / (2 * kFarthest);
+  Value* root = power(builder, x, 1 / kRoot);
+  Value* estimate =
+      builder.scale(ramp(builder, power(builder, root, kSmall), kSlope, 0.5 - kSlope), 2 * kFarthest, -kFarthest);
+  for (int step = 0; step < 2; ++step) {
+    Value* ratio = builder.product(root, builder.apply(ops::exp, negated(builder, estimate)));
     estimate = builder.sum(estimate, builder.scale(ratio, 1, -1));
   }
-  return estimate;
+  // The last step divides instead, which takes zero to minus infinity.
+  Value* inverse_ratio = builder.quotient(builder.apply(ops::exp, estimate), root);
+  return builder.scale(builder.sum(estimate, builder.scale(inverse_ratio, -1, 1)), kRoot);
 }
 
-Value* softplus(Builder& builder, Value* x, double beta) {
+// Above its threshold, Paddle takes x itself for softplus(x). From 16 on, float32 cannot tell the two apart.
+bool is_noticeable(double threshold) { return threshold < 16; }
+
+Value* is_above(Builder& builder, Value* x, double threshold) {
+  return is_positive(builder, builder.scale(x, 1, -threshold));
+}
+
+// relu(x) + log(1 + t), with t = exp(-|x|). That logarithm is 2 atanh(s), with s = t / (2 + t), and as s is at most a
+// third, s * (2 + a s² + b s⁴) gives it to five digits however small it is.
+Value* softplus(Builder& builder, Value* x, double beta, double threshold) {
+  constexpr double kA = 0.66492;
+  constexpr double kB = 0.4490;
   x = builder.scale(x, beta);
-  Value* tail = builder.scale(builder.apply(ops::exp, negated(builder, magnitude(builder, x))), 1, 1);
-  return builder.scale(builder.sum(relu(builder, x), logarithm(builder, tail)), 1 / beta);
+  Value* s = logistic(builder, builder.scale(magnitude(builder, x), -1, -std::numbers::ln2));
+  Value* series = builder.scale(parabola(builder, power(builder, s, 2), kA / kB, kB), 1, 2);
+  Value* result = builder.sum(relu(builder, x), builder.product(s, series));
+  if (is_noticeable(threshold)) result = selected(builder, is_above(builder, x, threshold), x, result);
+  return builder.scale(result, 1 / beta);
 }
 
-// tanh(softplus(x)) is (1 - s²) / (1 + s²), with s = sigmoid(-x).
-Value* mish(Builder& builder, Value* x) {
-  Value* denominator = builder.scale(power(builder, logistic(builder, negated(builder, x)), 2), 1, 1);
-  return builder.product(x, builder.scale(power(builder, denominator, -1), 2, -1));
+// tanh(softplus(x)) is w / (2 - w), with w = s (2 - s) and s = sigmoid(x).
+Value* mish(Builder& builder, Value* x, double threshold) {
+  Value* w = parabola(builder, negated(builder, logistic(builder, x)), 2, -1);
+  Value* gate = builder.quotient(w, builder.scale(w, -1, 2));
+  if (is_noticeable(threshold))
+    gate = selected(builder, is_above(builder, x, threshold), builder.apply(ops::tanh, x), gate);
+  return builder.product(x, gate);
 }
 
 Value* elu(Builder& builder, Value* x, double alpha) {
   Value* below = builder.apply(ops::exp, negated(builder, relu(builder, negated(builder, x))));
-  return builder.sum(relu(builder, x), builder.scale(below, alpha, -alpha));
+  return builder.difference(relu(builder, x), builder.scale(ramp(builder, below, -1, 1), alpha));
 }
 
 Value* sign(Builder& builder, Value* x) {
@@ -134,13 +167,13 @@ constexpr std::array kRecipes = std::to_array<Recipe>({
     {ops::floor, [](B b, Value* x, A) { return floored(b, x); }},
     {ops::gelu, [](B b, Value* x, A a) { return gelu(b, x, a[attr::approximate]); }},
     {ops::log, [](B b, Value* x, A) { return logarithm(b, x); }},
-    {ops::mish, [](B b, Value* x, A) { return mish(b, x); }},
+    {ops::mish, [](B b, Value* x, A a) { return mish(b, x, a[attr::threshold]); }},
     {ops::reciprocal, [](B b, Value* x, A) { return power(b, x, -1); }},
     {ops::round, [](B b, Value* x, A) { return b.apply(ops::trunc, b.sum(x, b.scale(sign(b, x), 0.5))); }},
     {ops::rsqrt, [](B b, Value* x, A) { return power(b, x, -0.5); }},
     {ops::selu, [](B b, Value* x, A a) { return b.scale(elu(b, x, a[attr::alpha]), a[attr::scale]); }},
     {ops::sign, [](B b, Value* x, A) { return sign(b, x); }},
-    {ops::softplus, [](B b, Value* x, A a) { return softplus(b, x, a[attr::beta]); }},
+    {ops::softplus, [](B b, Value* x, A a) { return softplus(b, x, a[attr::beta], a[attr::threshold]); }},
     {ops::softsign, [](B b, Value* x, A) { return b.quotient(x, b.scale(magnitude(b, x), 1, 1)); }},
     {ops::sqrt, [](B b, Value* x, A) { return power(b, x, 0.5); }},
     {ops::square, [](B b, Value* x, A) { return squared(b, x); }},

@@ -23,14 +23,15 @@ Value* extreme(Builder& builder, Value* x, Value* y, bool largest) {
   if (const std::optional<double> bound = uniform_value(y)) {
     return expanded(builder, builder.apply(ops::clip, x, {{largest ? attr::min : attr::max, *bound}}), shape);
   }
-  // Next to a mask of -1e9, a difference keeps nothing of the other operand.
-  const auto is_huge = [](const Value* value) {
-    return value->data && !all_values(value, [](float each) { return std::abs(each) < 1e3; });
+  // A difference keeps little of the operand that is nearer to zero, so the short form needs one that is known to be.
+  const auto is_small = [](const Value* value) {
+    return all_values(value, [](float each) { return std::abs(each) <= 1; });
   };
-  if (is_huge(x) || is_huge(y))
+  if (is_small(x)) std::swap(x, y);
+  if (!is_small(y))
     return selected(builder, is_positive(builder, builder.difference(x, y)), largest ? x : y, largest ? y : x);
-  Value* excess = builder.apply(ops::relu, builder.difference(x, y));
-  return largest ? builder.sum(excess, y) : builder.difference(x, excess);
+  Value* excess = builder.apply(ops::relu, largest ? builder.difference(x, y) : builder.difference(y, x));
+  return largest ? builder.sum(excess, y) : builder.difference(y, excess);
 }
 
 Value* prelu(Builder& builder, Value* x, Value* alpha) {

@@ -26,9 +26,10 @@ bool lower_box_decoding(Rewriter& rewriter, Op& op) {
     target = rewriter.product(target, rewriter.concat(four, 0));
   }
   Value* priors = per_prior(op.input("PriorBox"));
-  Value* size = rewriter.scale(rewriter.difference(half(priors, 2), half(priors, 0)), 1, pixel);
+  Value* corner = half(priors, 0);
+  Value* size = rewriter.scale(rewriter.difference(half(priors, 2), corner), 1, pixel);
   Value* radius = rewriter.scale(size, 0.5);
-  Value* centre = rewriter.sum(rewriter.product(half(target, 0), size), rewriter.sum(half(priors, 0), radius));
+  Value* centre = rewriter.sum(rewriter.product(half(target, 0), size), rewriter.sum(corner, radius));
   Value* reach = rewriter.product(rewriter.apply(ops::exp, half(target, 2)), radius);
   const Values corners{rewriter.difference(centre, reach), rewriter.scale(rewriter.sum(centre, reach), 1, -pixel)};
   return rewriter.replace(op, rewriter.concat(corners, target->rank() - 1));

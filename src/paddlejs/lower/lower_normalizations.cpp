@@ -6,11 +6,27 @@
 namespace pdopt::paddlejs {
 namespace {
 
+// `axes` are the last ones. Each row is multiplied by itself, so that no square is stored: in half floats those of
+// values above 255 would overflow, and those of values below 0.008 would vanish.
+Value* inverse_deviation(Rewriter& rewriter, Value* centred, const Ints& axes, double epsilon) {
+  const Shape& shape = centred->shape();
+  const Shape rows{1, element_count(shape, 0, axes.front()), 1, element_count(shape, axes.front(), rank(shape))};
+  if (!fits_texture(rows)) {
+    Value* variance = reduced(rewriter, ops::reduce_mean, rewriter.product(centred, centred), axes);
+    return power(rewriter, rewriter.scale(variance, 1, epsilon), -0.5);
+  }
+  Value* each_row = view(rewriter, centred, rows);
+  Value* squares = rewriter.op(ops::matmul_v2, {{"X", each_row}, {"Y", each_row}}, {{attr::trans_y, true}});
+  Value* inverse = power(rewriter, rewriter.scale(squares, 1 / static_cast<double>(rows[3]), epsilon), -0.5);
+  Shape kept = shape;
+  for (const int64_t axis : axes) kept[axis] = 1;
+  return view(rewriter, inverse, kept);
+}
+
 // The mean is subtracted before squaring: E[x²] - E[x]² would save an op and lose the digits of a small variance.
 Value* standardized(Rewriter& rewriter, Value* x, const Ints& axes, double epsilon) {
   Value* centred = rewriter.difference(x, reduced(rewriter, ops::reduce_mean, x, axes));
-  Value* variance = reduced(rewriter, ops::reduce_mean, rewriter.product(centred, centred), axes);
-  return rewriter.product(centred, power(rewriter, rewriter.scale(variance, 1, epsilon), -0.5));
+  return rewriter.product(centred, inverse_deviation(rewriter, centred, axes, epsilon));
 }
 
 Value* with_scale_and_bias(Rewriter& rewriter, Value* x, const Op& op, const Shape& parameter_shape) {
@@ -75,10 +91,13 @@ Value* batch_norm(Rewriter& rewriter, const Op& op) {
 }
 
 Value* log_softmax(Rewriter& rewriter, const Op& op) {
-  const Ints axes{from_front(op.attrs[attr::axis], op.input()->rank())};
-  Value* shifted = rewriter.difference(op.input(), reduced(rewriter, ops::reduce_max, op.input(), axes));
-  return rewriter.difference(
-      shifted, rewriter.apply(ops::log, reduced(rewriter, ops::reduce_sum, rewriter.apply(ops::exp, shifted), axes)));
+  Value* x = op.input();
+  if (x->rank() == 0) return rewriter.full({}, 0);
+  const int64_t axis = from_front(op.attrs[attr::axis], x->rank());
+  Value* shifted = rewriter.difference(x, reduced(rewriter, ops::reduce_max, x, {axis}));
+  const Exponentials terms = exponentials(rewriter, shifted, axis);
+  Value* sum = rewriter.scale(terms.mean, static_cast<double>(x->shape()[axis]) / terms.lift);
+  return rewriter.difference(shifted, rewriter.apply(ops::log, sum));
 }
 
 }  // namespace

@@ -40,8 +40,9 @@ bool lower_softmax(Rewriter& rewriter, Op& op) {
   const bool stays_plain = x->producer && x->producer->type != ops::fill_constant && (axis == 3 || x->shape()[0] == 1);
   if (suits_shader && stays_plain)
     return rewriter.replace(op, rewriter.apply(ops::softmax, shifted, {{attr::axis, axis}}));
-  Value* weights = rewriter.apply(ops::exp, shifted);
-  return rewriter.replace(op, rewriter.quotient(weights, reduced(rewriter, ops::reduce_sum, weights, {axis})));
+  const Exponentials weights = exponentials(rewriter, shifted, axis);
+  return rewriter.replace(op,
+                          rewriter.scale(rewriter.quotient(weights.each, weights.mean), 1 / static_cast<double>(size)));
 }
 
 }  // namespace pdopt::paddlejs

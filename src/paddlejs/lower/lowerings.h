@@ -46,7 +46,16 @@ Value* magnitude(Builder& builder, Value* x);
 Value* power(Builder& builder, Value* x, double exponent);
 // 1 where x is above zero, and 0 elsewhere.
 Value* is_positive(Builder& builder, Value* x);
-// `condition` holds zeros and ones.
+// `condition` holds zeros and ones. The result may still have to be expanded.
 Value* selected(Builder& builder, Value* condition, Value* if_true, Value* if_false);
+
+// exp(x) for an x of at most zero, and its mean along an axis, both times `lift`. In half floats the many small terms
+// of a long axis would vanish without it, and their sum would overflow with it.
+struct Exponentials {
+  Value* each;
+  Value* mean;
+  double lift;
+};
+Exponentials exponentials(Builder& builder, Value* shifted, int64_t axis);
 
 }  // namespace pdopt::paddlejs
