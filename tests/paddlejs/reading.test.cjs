@@ -136,6 +136,23 @@ describe('the input shape', () => {
     ]);
   });
 
+  test.each([
+    ['Shape', (b) => b.weight([3], [1, 3, -1])],
+    ['ShapeTensor', (b) => [1, 3, -1].map((size) => b.weight([1], [size]))],
+  ])('when it changes, a reshape follows though its %s is a weight', async (slot, sizes) => {
+    const input = strided((b, x) => b.op('reshape2', { X: x, [slot]: sizes(b) }, {}, [1, 3, 24]));
+    expect(await shapeAt(input, [1, 3, 10, 20])).toEqual([1, 3, 50]);
+  });
+
+  test('of our own output can change, past the reshape of an operand', async () => {
+    const pooled = (b, x) => b.op('pool2d', x, { pooling_type: 'avg', global_pooling: true });
+    const input = strided((b, x) => b.op('elementwise_add', { X: x, Y: pooled(b, x) }));
+    const { files } = await optimize(input);
+    const inputShape = [1, 3, 12, 16];
+    const answers = [await evaluate(input, { inputShape }), await evaluate({ files }, { inputShape })];
+    expect(answers[1].outputs).toEqual(answers[0].outputs);
+  });
+
   test('when it changes, a reshape passes the change to the right dimension', async () => {
     const input = strided((b, x) => b.op('reshape2', x, { shape: [-1, 12, 2, 3] }, [1, 12, 2, 3]));
     expect(await shapeAt(input, [1, 3, 16, 12])).toEqual([1, 24, 2, 3]);

@@ -20,8 +20,11 @@ Ints image_size(const Value* value) { return {value->shape().end() - 2, value->s
 // that can take it: the only one, the one that had the size of the dimension that changed, or the one marked -1.
 Result<Shape> reshaped_anew(const Op& op, const Shape& from) {
   const Shape& old_from = op.input()->shape();
-  const Ints& attribute = op.attrs[attr::shape];
   Shape to = op.result()->shape();
+  if (from == old_from) return to;
+  if (!is_static(from) || !is_static(old_from) || !is_static(to)) return cannot_follow("its sizes depend on values");
+  // The sizes may have come from a weight.
+  const Ints attribute = TRY(resolved_attributes(op, *op.def))[attr::shape];
   for (int64_t in = 0, out = 0; in < rank(from);) {
     int64_t in_end = in + 1;
     int64_t out_end = out;
@@ -43,7 +46,7 @@ Result<Shape> reshaped_anew(const Op& op, const Shape& from) {
           return from[in + i] != old_from[in + i] && old_from[in + i] == to[axis];
         });
       });
-      if (takers.size() != 1)
+      if (takers.size() != 1 || count % (element_count(to, out, out_end) / to[takers[0]]) != 0)
         return cannot_follow(
             cat("nothing tells how to reshape ", from, " as ", old_from, " was to ", op.result()->shape()));
       to[takers[0]] = count / (element_count(to, out, out_end) / to[takers[0]]);
@@ -54,19 +57,23 @@ Result<Shape> reshaped_anew(const Op& op, const Shape& from) {
   return to;
 }
 
-// Whether the op means the same at any size, even after our own folding and lowering.
-bool is_free_of_sizes(const Op& op) {
-  if (op.type == ops::reshape2)
-    return without_leading_ones(op.input()->shape()) == without_leading_ones(op.result()->shape()) ||
-           element_count(op.result()->shape()) == op.input()->shape()[1];
+// Whether the op means the same at any size, even after our own folding and lowering. `spec` has its new inputs.
+bool is_free_of_sizes(const Op& op, const OpSpec& spec) {
+  if (op.type == ops::reshape2) {
+    return op.input()->shape() == spec.input()->shape() ||
+           without_leading_ones(op.input()->shape()) == without_leading_ones(op.result()->shape());
+  }
   if (op.type == ops::pool2d) return op.attrs[attr::global_pooling] || std::ranges::min(image_size(op.result())) > 1;
   return has_trait(&op, Trait::kFreeOfSizes);
 }
 
 class Rebuilder {
  public:
-  Rebuilder(const Graph& old_graph, bool prefers_earlier_tensor)
-      : old_(old_graph), copies_(old_graph.value_id_limit()), prefers_earlier_tensor_(prefers_earlier_tensor) {}
+  Rebuilder(const Graph& old_graph, bool is_optimized, bool prefers_earlier_tensor)
+      : old_(old_graph),
+        copies_(old_graph.value_id_limit()),
+        is_optimized_(is_optimized),
+        prefers_earlier_tensor_(prefers_earlier_tensor) {}
 
   Result<Graph> rebuild(const Shape& shape) {
     const Value* input = old_.inputs().front();
@@ -84,7 +91,7 @@ class Rebuilder {
   void note(const Value* old_value, Value* copy) {
     copy->name = old_value->name;
     copies_[old_value->id] = copy;
-    if (old_value->rank() == 4) new_sizes_[image_size(old_value)] = image_size(copy);
+    if (old_value->rank() == 4 && copy->rank() == 4) new_sizes_[image_size(old_value)] = image_size(copy);
   }
 
   Value* copy_of(const Value* value) {
@@ -95,6 +102,8 @@ class Rebuilder {
   }
 
   Result<Ints> resized_anew(const Op& op, const Value* x) const {
+    const auto is_fixed_image = [](const Value* value) { return value->rank() == 4 && is_static(value->shape()); };
+    if (!is_fixed_image(op.input()) || !is_fixed_image(x)) return cannot_follow("it resizes no image of a fixed size");
     const Ints from = image_size(op.input());
     const Ints to = image_size(op.result());
     const auto earlier = new_sizes_.find(to);
@@ -117,6 +126,12 @@ class Rebuilder {
     graph_.set_origin(op.origin);
     OpSpec spec = op;
     for (Operand& operand : spec.inputs) operand.value = copy_of(operand.value);
+    if (is_optimized_ && !is_free_of_sizes(op, spec))
+      return cannot_follow("it has been optimized for the old input size");
+    const auto is_empty = [](const Value* value) { return element_count(value->shape()) == 0; };
+    if (is_empty(op.result()) || std::ranges::any_of(spec.inputs, is_empty, &Operand::value)) {
+      return cannot_follow("an empty tensor does not tell how its size follows that of the input");
+    }
     const auto is_computed_size = [&](const AttributeOperand& each) {
       return op.input(each.slot) && !op.input(each.slot)->is_weight();
     };
@@ -129,7 +144,7 @@ class Rebuilder {
       spec.inputs = {{"X", spec.input()}};
       spec.attrs.set(attr::size, TRY(resized_anew(op, spec.input())));
     }
-    if (op.type == ops::conv2d_transpose && !op.attrs[attr::output_size].empty()) {
+    if (op.type == ops::conv2d_transpose && op.attrs[attr::output_size].size() == 2 && spec.input()->rank() == 4) {
       Ints size = op.attrs[attr::output_size];
       for (const size_t side : {0, 1}) {
         size[side] += (image_size(spec.input())[side] - image_size(op.input())[side]) * op.attrs[attr::strides][side];
@@ -137,7 +152,8 @@ class Rebuilder {
       spec.attrs.set(attr::output_size, size);
     }
     Op* copy = TRY(Builder(graph_).try_add(std::move(spec)));
-    TRY(check_shape_limits(copy->result()->shape()));
+    if (copy->results.size() != op.results.size()) return cannot_follow("it would give another number of results");
+    for (const Value* result : copy->results) TRY(check_shape_limits(result->shape()));
     return copy;
   }
 
@@ -145,22 +161,17 @@ class Rebuilder {
   Graph graph_;
   Values copies_;
   std::map<Ints, Ints> new_sizes_;  // From the old height and width of a tensor so far to its new ones.
+  bool is_optimized_;
   bool prefers_earlier_tensor_;
 };
 
 }  // namespace
 
 Result<Graph> with_input_shape(const Graph& graph, const Shape& shape, bool is_optimized) {
-  for (const Op* op : graph.sorted_ops()) {
-    const bool empty = element_count(op->result()->shape()) == 0 && op->def;
-    if (empty || (is_optimized && !is_free_of_sizes(*op))) {
-      return in_op(op->name(), op->result()->name, cannot_follow("it has been optimized for the old input size"));
-    }
-  }
   // At odd sizes a doubled tensor no longer matches the one that it is added to, and must follow that one instead.
-  Result<Graph> by_ratio = Rebuilder(graph, false).rebuild(shape);
+  Result<Graph> by_ratio = Rebuilder(graph, is_optimized, false).rebuild(shape);
   if (by_ratio) return by_ratio;
-  Result<Graph> by_earlier = Rebuilder(graph, true).rebuild(shape);
+  Result<Graph> by_earlier = Rebuilder(graph, is_optimized, true).rebuild(shape);
   return by_earlier ? std::move(by_earlier) : std::move(by_ratio);
 }
 
