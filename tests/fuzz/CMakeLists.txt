@@ -13,7 +13,7 @@ get_directory_property(link_options DIRECTORY ../.. LINK_OPTIONS)
 add_compile_options(${compile_options})
 add_link_options(${link_options} -fsanitize=fuzzer)
 
-add_library(harness STATIC harness.cpp)
+add_library(harness STATIC harness.cpp options.cpp)
 target_link_libraries(harness PUBLIC driver)
 foreach(reader paddlejs pdmodel pir parameters)
   add_executable(fuzz_${reader} ${reader}.cpp)

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "driver/commands.h"
+#include "options.h"
 
 namespace pdopt::fuzz {
 namespace {
@@ -21,18 +22,29 @@ void exercise(const File& model, const File& weights) {
   forget_names();
   OutputFiles files{{model.name, {Bytes::copy_of(model.content)}}};
   if (!weights.content.empty()) files.push_back({weights.name, {Bytes::copy_of(weights.content)}});
-  Request request{.files = as_input(std::move(files)), .entry = model.name};
+  const Request request{.files = as_input(std::move(files)), .entry = model.name};
   const std::optional<Summary> summary = inspect(request).before;
   if (!summary) return;
-  if (std::ranges::all_of(summary->nodes, is_small)) run_evaluator(request);
-  check(request);
-  for (const bool graph_only : {true, false}) {
-    request.read.graph_only = graph_only;
-    optimize(request);
-  }
-  request.format = "onnx";
-  request.read.keep_dynamic = true;
-  optimize(request);
+  const bool is_quick = std::ranges::all_of(summary->nodes, is_small);
+  OptionDice dice(cat(model.content, weights.content));
+  const std::string reading = dice.reading(*summary);
+  const std::string measuring = is_quick ? dice.measuring() : "";
+
+  const auto run = [&](std::string_view command, const std::string& options) {
+    serve(cat(R"({"command":")", command, R"(","entry":")", model.name, R"(")", options, "}"), request);
+  };
+  constexpr const char* kGraphOnly = R"(,"graphOnly":true)";
+  constexpr const char* kOnnx = R"(,"format":"onnx")";
+  if (is_quick) run("evaluate", reading);
+  // With the weights, check evaluates the model.
+  run("check", is_quick ? reading : reading + kGraphOnly);
+  run("optimize", reading + kGraphOnly);
+  run("optimize", reading + measuring);
+  run("optimize", reading + kOnnx);
+  // Options that do not fit must not keep a model from the writers.
+  if (reading.empty()) return;
+  run("optimize", "");
+  run("optimize", kOnnx);
 }
 
 void exercise_joined(std::string_view input, const std::string& model_name, const std::string& weights_name) {

@@ -19,7 +19,7 @@ inline std::string_view text_of(const uint8_t* data, size_t size) {
   return {reinterpret_cast<const char*>(data), size};
 }
 
-// Inspects, evaluates and checks the model, and optimizes it for each target.
+// Inspects, evaluates and checks the model, and optimizes it for each target: as it is, and with some options.
 void exercise(const File& model, const File& weights);
 
 // The same for an input that holds a model and its weights.
