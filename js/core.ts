@@ -74,7 +74,6 @@ function requestOf({ options, source, samples = [] }: Job): string {
     ...source?.options,
     files: Array.from(source?.files ?? [], ([name, { size }]) => ({ name, size })),
     samples: samples.map(({ values, shape }) => ({ length: values.length, shape })),
-    sampleShape: samples.length === 1 ? samples[0]?.shape : undefined,
   });
 }
 

@@ -184,6 +184,8 @@ export interface PrecisionReport {
   layerError: number;
   /** What the errors were measured on. */
   input: 'sample' | 'generated';
+  /** Which input gave `error`: `sample`, `sample 2`, or the generated `mixed`, `print`, `edges` or `photo`. */
+  worstInput: string;
   /** False if an op could not be evaluated, so that the errors leave out what follows it. */
   complete: boolean;
   /** How many tensors are stored in each encoding. */
@@ -201,18 +203,27 @@ export interface PackageReport {
   bytes: number;
 }
 
+export interface Verification {
+  /**
+   * `partial`: an op could not be evaluated. `inconclusive`: the answer is NaN, or does not depend on the input.
+   * `lossy`: packed weights move the answer by more than `maxError`, or than 0.01 without it.
+   */
+  verdict: 'verified' | 'partial' | 'inconclusive' | 'lossy';
+  /** The largest difference in any tensor, relative to that tensor's largest value. It counts what packing adds. */
+  difference: number;
+  tensors: number;
+  /** False if an op could not be evaluated, or the answer proves nothing. */
+  complete: boolean;
+  /** For Paddle.js: the largest change in an output on a device that stores half floats, in the same measure. */
+  halfFloatError?: number;
+}
+
 export interface Report {
   before: Summary;
   after: Summary;
   passes: PassReport[];
   diagnostics: Diagnostic[];
-  verification?: {
-    /** The largest difference in any tensor, relative to that tensor's largest value. */
-    difference: number;
-    tensors: number;
-    /** False if an op could not be evaluated. */
-    complete: boolean;
-  };
+  verification?: Verification;
   /** With a `precision` other than `f32`. */
   precision?: PrecisionReport;
   /** With the target `miniprogram`: what goes where. */

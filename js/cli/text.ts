@@ -1,5 +1,14 @@
 // Results as text for a terminal.
-import type { CheckResult, Diagnostic, InspectResult, PrecisionReport, Report, Summary, TensorInfo } from '../types.js';
+import type {
+  CheckResult,
+  Diagnostic,
+  InspectResult,
+  PrecisionReport,
+  Report,
+  Summary,
+  TensorInfo,
+  Verification,
+} from '../types.js';
 
 /** Names come from the model, so control characters in them are shown rather than obeyed. */
 export const printable = (text: string): string =>
@@ -31,10 +40,24 @@ export function diagnosticsText(diagnostics: Diagnostic[]): string {
   return lines.map(printable).join('\n');
 }
 
-function precisionText({ tensors, bytes, f32Bytes, error, input }: PrecisionReport): string {
+function verificationText({ verdict, tensors, difference }: Verification): string {
+  const figure = difference.toPrecision(2);
+  const agreement = `${tensors} tensors differ by at most ${figure} of their largest value`;
+  return {
+    verified: `  Verified: ${agreement}.`,
+    partial: `  Partly verified: ${agreement}.`,
+    inconclusive: `  Not verified: the answer proves nothing, though ${agreement}.`,
+    lossy: `  Not verified: the packed weights move an output by ${figure} of its largest value (--max-error limits it).`,
+  }[verdict];
+}
+
+function precisionText({ tensors, bytes, f32Bytes, error, input, worstInput }: PrecisionReport): string {
   const counts = Object.entries(tensors).filter(([, count]) => count > 0);
   const share = f32Bytes > 0 ? ((100 * bytes) / f32Bytes).toFixed(1) : '100';
-  const measuredOn = input === 'sample' ? 'the sample' : 'a generated input (--sample gives a real one)';
+  const measuredOn =
+    input === 'generated'
+      ? `the worst generated input, "${worstInput}" (--sample gives a real one)`
+      : worstInput.replace(/^sample$/, 'the sample');
   return (
     `  Weights take ${share}% of float32; tensors: ${counts.map(([name, count]) => `${count} ${name}`).join(', ')}.\n` +
     `  Measured error: ${error.toPrecision(2)} of an output's largest value, on ${measuredOn}.`
@@ -52,9 +75,7 @@ export function reportText({ before, after, passes, verification, precision }: R
     columns(
       active.map(({ name, rewrites, skipped }) => [name, `${rewrites} rewrites`, skipped ? `${skipped} skipped` : '']),
     ),
-    verification &&
-      `  ${verification.complete ? 'Verified' : 'Partly verified'}: ${verification.tensors} tensors differ by at most ` +
-        `${verification.difference.toPrecision(2)} of their largest value.`,
+    verification && verificationText(verification),
     precision && precisionText(precision),
   ];
   return sections.filter(Boolean).join('\n\n');

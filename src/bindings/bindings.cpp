@@ -23,7 +23,7 @@ std::string call(const std::string& options_json, const val& host) {
     host.call<void>("progress", std::string(stage), static_cast<double>(done), static_cast<double>(total));
   };
   if (const auto length = host["sampleLength"].as<uint32_t>(); length > 0) {
-    host.call<void>("readSample", view_of(request.sample.emplace(TensorType{DType::kFloat32, {length}}).bytes()));
+    host.call<void>("readSample", view_of(request.samples.emplace_back(TensorType{DType::kFloat32, {length}}).bytes()));
   }
   const Reply reply = serve(options_json, std::move(request));
   for (const OutputFile& file : reply.files) {

@@ -2,14 +2,13 @@
 #include <algorithm>
 
 #include "driver/commands.h"
+#include "driver/half_floats.h"
 #include "driver/pipeline.h"
 #include "driver/sample_inputs.h"
+#include "driver/trial_run.h"
 #include "ir/limits.h"
-#include "ops/effort.h"
 #include "ops/evaluator.h"
 #include "ops/seeded_input.h"
-#include "paddlejs/runtime/abilities.h"
-#include "paddlejs/runtime/value_faults.h"
 #include "text/print_graph.h"
 
 namespace pdopt {
@@ -61,47 +60,42 @@ void make_up_weights(Model& model) {
   model.has_weights = true;
 }
 
-// What would stop `optimize`. If nothing would, `converted` describes its output.
-Diagnostics try_converting(const Request& request, Loaded& loaded, std::optional<Summary>& converted) {
+// What would stop `optimize`. If nothing would, `converted` is its output.
+Diagnostics try_converting(const Request& request, Loaded& loaded, std::optional<Written>& converted) {
   make_up_weights(loaded.model);
   Pipeline pipeline(request, loaded);
   pipeline.transform();
   Diagnostics obstacles;
-  if (std::optional<Written> written = pipeline.write(obstacles)) converted = std::move(written->summary);
+  converted = pipeline.write(obstacles);
   std::erase_if(obstacles, [](const Diagnostic& each) { return each.severity != Severity::kError; });
   return obstacles;
-}
-
-// Evaluation tells whether a fragile op does fail. Unless the user gave a sample for it, it must not take long, and
-// is left out where the runtime could not hold the tensors anyway.
-Result<Diagnostics> value_faults_of(const Model& model, const std::optional<Tensor>& sample) {
-  Diagnostics faults = paddlejs::find_value_faults(model.graph, nullptr);
-  const bool is_worth_evaluating = !faults.empty() && evaluation_steps(model.graph) <= limits::kUnaskedSteps &&
-                                   std::ranges::none_of(model.graph.sorted_ops(), [](const Op* op) {
-                                     return op->def && paddlejs::oversized_tensor(*op);
-                                   });
-  if (!sample && !is_worth_evaluating) return faults;
-  const std::vector<Tensor> inputs = TRY(sample_inputs(model.graph, sample));
-  return model.has_weights ? paddlejs::find_value_faults(model.graph, &inputs) : faults;
 }
 
 Status check_into(const Request& request, Response& response) {
   ReadOptions options = request.read;
   options.weights_optional = options.guess_input_shape = true;
   Loaded loaded = TRY(load(request.files, request.entry, options, response.diagnostics));
+  const TrialRun trial = TRY(trial_run(loaded, request.samples));
+  if (trial.broken_weights) response.diagnostics.push_back(*trial.broken_weights);
   Diagnostics faults;
   if (const std::optional<paddlejs::Source>& source = loaded.paddlejs) {
     faults = paddlejs::find_faults(source->document, source->meant_shapes, request.allowed_ops);
-    std::ranges::copy(TRY(value_faults_of(loaded.model, request.sample)), std::back_inserter(faults));
+    std::ranges::copy(trial.fragile_ops, std::back_inserter(faults));
   }
   response.before = loaded.model.source;
-  if (loaded.paddlejs && faults.empty()) return kOk;
+  const bool can_be_tried = !trial.broken_weights && is_worth_evaluating(loaded.model, request.samples);
+  if (loaded.paddlejs && faults.empty()) {
+    if (can_be_tried) try_half_floats(std::move(loaded), request.samples, response.diagnostics);
+    return kOk;
+  }
   if (const int64_t bytes = loaded.model.source.weight_bytes; bytes > limits::kWeightBytes) {
     return limit_exceeded(cat("the weights have ", bytes, " bytes; the limit is ", limits::kWeightBytes),
                           limits::kWeightBytes);
   }
 
-  Diagnostics obstacles = try_converting(request, loaded, response.after);
+  std::optional<Written> converted;
+  Diagnostics obstacles = try_converting(request, loaded, converted);
+  if (converted) response.after = converted->summary;
   NameSet blocked_tensors;
   NameSet blocked_ops;
   for (const Diagnostic& obstacle : obstacles) {
@@ -118,6 +112,8 @@ Status check_into(const Request& request, Response& response) {
       faults.push_back(info("needs-conversion", "the runtime will run this model once `optimize` has converted it"));
   }
   std::ranges::copy(faults, std::back_inserter(response.diagnostics));
+  if (converted && can_be_tried)
+    try_half_floats(TRY(load(as_input(converted->files), "", {}, faults)), request.samples, response.diagnostics);
   return kOk;
 }
 
@@ -129,7 +125,8 @@ Status evaluate_into(const Request& request, Response& response) {
   const auto on_result = [&](const Value&, const Tensor&) {
     request.progress("evaluate", std::min(++done, total), total);
   };
-  const std::vector<Tensor> outputs = TRY(evaluate(graph, TRY(sample_inputs(graph, request.sample)), on_result));
+  const TestInput input = TRY(test_inputs(graph, request.samples)).front();
+  const std::vector<Tensor> outputs = TRY(evaluate(graph, input.tensors, on_result));
   Summary& summary = response.before.emplace();
   for (size_t i = 0; i < outputs.size(); ++i) {
     summary.outputs.push_back({output_name(graph.outputs()[i]), outputs[i].type()});

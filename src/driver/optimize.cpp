@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "driver/broken_weights.h"
 #include "driver/commands.h"
 #include "driver/pipeline.h"
 #include "driver/precision.h"
@@ -77,6 +78,10 @@ Result<std::optional<Written>> convert(const Request& request, std::optional<pad
   request.progress("read", 0, 0);
   Loaded loaded = TRY(load(request.files, request.entry, request.read, response.diagnostics));
   TRY(require_weights(request, loaded));
+  if (std::optional<Diagnostic> broken = find_negative_variance(loaded)) {
+    if (request.verify) return *broken;
+    response.diagnostics.emplace_back(*broken).severity = Severity::kWarning;
+  }
   loaded.model.kept_keys.erase(paddlejs::kPackingKey);
   response.before = loaded.model.source;
   const Diagnostics repairs = describe_repairs(request, loaded);
@@ -104,6 +109,7 @@ Status optimize_into(const Request& request, Response& response) {
   if (request.verify) response.verification = TRY(verify(request, written->files, response.diagnostics));
   if (request.precision != paddlejs::Width::kFloat) {
     response.precision = TRY(apply_precision(request, source, *written, response.diagnostics));
+    if (response.verification) account_for_packing(*response.precision, *response.verification);
   }
   response.files = std::move(written->files);
   response.after = std::move(written->summary);

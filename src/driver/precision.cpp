@@ -3,7 +3,6 @@
 #include "driver/sample_inputs.h"
 #include "paddlejs/format/chunks.h"
 #include "paddlejs/format/packing.h"
-#include "paddlejs/pack/test_card.h"
 
 namespace pdopt {
 namespace {
@@ -29,20 +28,28 @@ Result<StoredByName> weights_to_keep(const Request& request, const std::optional
 
 Result<paddlejs::PackReport> apply_precision(const Request& request, const std::optional<paddlejs::Source>& source,
                                              Written& written, Diagnostics& diagnostics) {
-  const auto make_inputs = [&](const Graph& graph) {
-    Result<std::vector<Tensor>> inputs = sample_inputs(graph, request.sample);
-    if (inputs && !request.sample) paddlejs::paint_test_card(inputs->front());
+  std::vector<std::string> input_names;
+  const auto make_inputs = [&](const Graph& graph) -> Result<std::vector<std::vector<Tensor>>> {
+    // The first also tells how each weight is used, so it holds a little of everything.
+    const auto pictures = {Picture::kMixed, Picture::kPrint, Picture::kEdges, Picture::kPhoto};
+    std::vector<std::vector<Tensor>> inputs;
+    for (const TestInput& input : TRY(test_inputs(graph, request.samples, pictures))) {
+      input_names.push_back(input.name);
+      inputs.push_back(input.tensors);
+    }
     return inputs;
   };
-  return paddlejs::pack(written,
-                        {.precision = request.precision,
-                         .max_error = request.max_error,
-                         .chunk_bytes = request.chunk_bytes,
-                         .make_inputs = make_inputs,
-                         .inputs_are_real = request.sample.has_value(),
-                         .already_packed = TRY(weights_to_keep(request, source)),
-                         .progress = [&](int64_t evaluations) { request.progress("precision", evaluations, 0); }},
-                        diagnostics);
+  const paddlejs::PackOptions options{
+      .precision = request.precision,
+      .max_error = request.max_error,
+      .chunk_bytes = request.chunk_bytes,
+      .make_inputs = make_inputs,
+      .inputs_are_real = !request.samples.empty(),
+      .already_packed = TRY(weights_to_keep(request, source)),
+      .progress = [&](int64_t evaluations) { request.progress("precision", evaluations, 0); }};
+  paddlejs::PackReport report = TRY(paddlejs::pack(written, options, diagnostics));
+  report.worst_input = input_names[report.errors.worst_input];
+  return report;
 }
 
 }  // namespace pdopt

@@ -14,7 +14,7 @@ struct Request {
   InputFiles files;
   std::string entry;  // The model's own file. Empty: find it.
   ReadOptions read;
-  std::optional<Tensor> sample;  // Rank 1 if its file had no shape.
+  std::vector<Tensor> samples;  // Each has rank 1 if its file had no shape.
 
   std::string format = "paddlejs";  // Of the output.
   int64_t opset = 17;
@@ -38,10 +38,19 @@ struct PassReport {
   PassTally tally;
 };
 
+enum class Verdict : uint8_t {
+  kVerified,
+  kPartial,       // An op could not be evaluated.
+  kInconclusive,  // The answer is NaN, or does not depend on the input.
+  kLossy,         // The packed weights move the answer by more than was allowed.
+};
+
 struct Verification {
+  Verdict verdict = Verdict::kVerified;
   double difference = 0;  // The largest, relative to its tensor's largest value.
   int64_t tensors = 0;    // How many were compared.
-  bool complete = true;   // False if an op could not be evaluated.
+  bool complete = true;   // False if the verdict on the float32 weights was partial or inconclusive.
+  std::optional<double> half_float_error;
 };
 
 // Each command fills in its part. If `diagnostics` holds an error there are no files, and the rest may be missing.

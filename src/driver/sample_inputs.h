@@ -1,11 +1,22 @@
+// What to evaluate a graph on. The picture goes to the main input. An input that describes the picture, such as a
+// detector's `im_shape` or `scale_factor`, says that it was not resized, and any other gets generated values too.
 #pragma once
 
-#include "driver/request.h"
+#include "driver/pictures.h"
+#include "ir/graph.h"
 
 namespace pdopt {
 
-// What to evaluate a graph on: the user's sample for the first input, and seeded values for the rest. A size that is
-// still open comes from the sample's shape, or else is a small one that suits most vision models.
-Result<std::vector<Tensor>> sample_inputs(const Graph& graph, const std::optional<Tensor>& sample);
+struct TestInput {
+  std::string name;             // For reports: "sample 2", or the kind of picture.
+  std::vector<Tensor> tensors;  // In the order of graph.inputs().
+};
+
+// One for each of the user's samples or, if there is none, for each of `pictures`.
+Result<std::vector<TestInput>> test_inputs(const Graph& graph, std::span<const Tensor> samples,
+                                           std::initializer_list<Picture> pictures = {Picture::kWaves});
+
+// A size that is still open comes from the first sample, or else is a small one that suits most vision models.
+Result<TestInput> generated_input(const Graph& graph, std::span<const Tensor> samples, Picture picture);
 
 }  // namespace pdopt

@@ -15,6 +15,18 @@ Names names_in(const Json* list) {
   return names;
 }
 
+// The samples arrive end to end, in one tensor.
+std::vector<Tensor> split_samples(const Tensor& joined, const Json* descriptions) {
+  std::vector<Tensor> samples;
+  size_t start = 0;
+  for (const Json& description : elements(descriptions)) {
+    const Shape flat{as_int(member(&description, "length")).value_or(0)};
+    const TensorType type{DType::kFloat32, as_ints(member(&description, "shape")).value_or(flat)};
+    start += samples.emplace_back(type, joined.bytes().slice(start, byte_size(type))).bytes().size();
+  }
+  return samples;
+}
+
 Status read_options(const Json& json, Request& request) {
   const auto flag = [&](std::string_view key) { return is_truthy(member(&json, key)); };
   for (const Json& file : elements(member(&json, "files"))) {
@@ -45,9 +57,7 @@ Status read_options(const Json& json, Request& request) {
   request.for_miniprogram = as_string(member(&json, "target")) == "miniprogram";
   if (const std::optional<int64_t> bytes = as_int(member(&json, "chunkBytes"))) request.chunk_bytes = *bytes;
   for (const Name type : names_in(member(&json, "allowOp"))) request.allowed_ops.insert(type.str());
-  if (const std::optional<Ints> shape = as_ints(member(&json, "sampleShape")); shape && request.sample) {
-    request.sample = request.sample->reshaped(*shape);
-  }
+  if (!request.samples.empty()) request.samples = split_samples(request.samples.front(), member(&json, "samples"));
   const std::vector<Pass> passes = all_passes();
   for (const std::string_view name : names_in(member(&json, "disable"))) {
     const auto pass = std::ranges::find(passes, name, &Pass::name);
@@ -134,10 +144,18 @@ void write_diagnostic(JsonWriter& json, const Diagnostic& diagnostic) {
   json.end_object();
 }
 
+void write_verification(JsonWriter& json, const Verification& done) {
+  constexpr std::array kVerdicts{"verified", "partial", "inconclusive", "lossy"};
+  json.key("verification").begin_object().field("verdict", kVerdicts[static_cast<size_t>(done.verdict)]);
+  json.field("difference", done.difference).field("tensors", done.tensors).field("complete", done.complete);
+  if (done.half_float_error) json.field("halfFloatError", *done.half_float_error);
+  json.end_object();
+}
+
 void write_precision(JsonWriter& json, paddlejs::PackReport report) {
   json.key("precision").begin_object().field("error", report.errors.output).field("layerError", report.errors.layer);
   json.field("input", report.inputs_are_real ? "sample" : "generated").field("complete", report.complete);
-  json.key("tensors").begin_object();
+  json.field("worstInput", report.worst_input).key("tensors").begin_object();
   for (const auto width : {paddlejs::Width::kInt8, paddlejs::Width::kHalf, paddlejs::Width::kFloat}) {
     json.field(width_name(width), report.tensors[width]);
   }
@@ -158,10 +176,7 @@ std::string response_json(const Response& response) {
                  {"skipped", tally.skipped}});
   }
   json.end_array();
-  if (const std::optional<Verification>& done = response.verification) {
-    json.key("verification")
-        .object({{"difference", done->difference}, {"tensors", done->tensors}, {"complete", done->complete}});
-  }
+  if (response.verification) write_verification(json, *response.verification);
   if (response.precision) write_precision(json, *response.precision);
   json.key("diagnostics").begin_array();
   for (const Diagnostic& diagnostic : response.diagnostics) write_diagnostic(json, diagnostic);

@@ -1,188 +1,222 @@
 #include "driver/verify.h"
 
 #include <algorithm>
-#include <cmath>
+#include <array>
 
+#include "driver/broken_weights.h"
+#include "driver/half_floats.h"
+#include "driver/near_ties.h"
 #include "driver/pipeline.h"
 #include "driver/sample_inputs.h"
-#include "ops/copying.h"
-#include "ops/difference.h"
-#include "ops/evaluator.h"
 
 namespace pdopt {
 namespace {
 
-constexpr double kTolerance = 1e-3;
+// These are tried in turn after the user's samples, until the answers have shown that they depend on the input.
+constexpr std::array kPictures{Picture::kWaves, Picture::kPrint, Picture::kPhoto, Picture::kBright};
 
-// Inner tensors are kept as an even spread of their values, so that a large model's all fit in memory.
-Tensor thinned(const Tensor& tensor) {
-  constexpr int64_t kMostValues = 1 << 16;
-  if (tensor.size() <= kMostValues) return tensor;
-  const int64_t step = (tensor.size() / kMostValues) | 1;
-  Tensor kept({tensor.dtype(), {tensor.size() / step}});
-  copy_strided(tensor, kept.shape(), {step}, 0, kept);
-  return kept;
+// As when a detector finds nothing. Wrong weights might give that answer too.
+bool is_blank(const Trace& answer) {
+  return output_of_nan(answer) || std::ranges::all_of(answer.outputs, [](const Trace::Entry& output) {
+           return output.size == 0 || (output.size > 1 && output.values.uniform_value());
+         });
 }
 
-// The values of a graph's named tensors. A name may stand for several, as Paddle works in place.
-struct Trace {
-  struct Entry {
-    Name name;
-    int64_t size;
-    Tensor values;
-  };
-
-  std::vector<Entry> entries;  // In the order of evaluation.
-  std::vector<Entry> outputs;  // None if an op could not be evaluated.
-  std::optional<Diagnostic> unevaluated;
-  // What the passes had done to the graph.
-  int64_t rewrites = 0;
-  std::string_view last_pass;
-};
-
-Result<Trace> trace(const Request& request, const Graph& graph, std::vector<Tensor> inputs) {
-  for (size_t i = 0; i < inputs.size(); ++i) {
-    const Value* input = graph.inputs()[i];
-    if (is_static(input->shape())) inputs[i] = inputs[i].reshaped(input->shape()).cast(input->dtype());
-  }
-  Trace trace;
-  const int64_t total = std::ssize(graph.sorted_ops());
-  int64_t done = 0;
-  const Result<std::vector<Tensor>> outputs = evaluate(graph, inputs, [&](const Value& value, const Tensor& tensor) {
-    request.progress("verify", std::min(++done, total), total);
-    if (!value.name.empty()) trace.entries.push_back({value.name, tensor.size(), thinned(tensor)});
-  });
-  if (!outputs && outputs.problem().id != "cannot-evaluate") return outputs.problem();
-  if (!outputs) trace.unevaluated = outputs.problem();
-  for (size_t i = 0; outputs && i < outputs->size(); ++i) {
-    trace.outputs.push_back({output_name(graph.outputs()[i]), (*outputs)[i].size(), (*outputs)[i]});
-  }
-  return trace;
+void keep_only_output(Name name, Graph& graph) {
+  const auto fetch = std::ranges::find(graph.outputs(), name, output_name);
+  if (fetch == graph.outputs().end()) return;
+  Value* value = (*fetch)->input();
+  graph.clear_outputs();
+  graph.add_output(name, value);
 }
 
-struct Comparison {
-  Verification verification;
-  std::optional<Name> first_mismatch;
-
-  void add(Name name, double difference) {
-    if (first_mismatch) return;
-    ++verification.tensors;
-    verification.difference = std::max(verification.difference, difference);
-    if (difference > kTolerance) first_mismatch = name;
-  }
-};
-
-// Inner tensors are paired by name, and outputs by position, so that none goes uncompared.
-Comparison compare(const Trace& expected, const Trace& actual) {
-  ByName<std::vector<const Trace::Entry*>> by_name;
-  for (const Trace::Entry& entry : expected.entries) by_name[entry.name].push_back(&entry);
-  Comparison comparison;
-  for (const Trace::Entry& entry : actual.entries) {
-    std::optional<double> difference;
-    for (const Trace::Entry* original : by_name.get(entry.name)) {
-      if (original->size != entry.size) continue;
-      difference = std::min<double>(difference.value_or(INFINITY), relative_difference(original->values, entry.values));
-    }
-    if (difference) comparison.add(entry.name, *difference);
-  }
-  for (size_t i = 0; !actual.unevaluated && i < expected.outputs.size(); ++i) {
-    const Trace::Entry& output = expected.outputs[i];
-    comparison.add(output.name,
-                   i < actual.outputs.size() ? relative_difference(output.values, actual.outputs[i].values) : INFINITY);
-  }
-  return comparison;
-}
-
-class Verifier {
+// What the original's answers to several inputs say about the worth of comparing them.
+class Evidence {
  public:
-  explicit Verifier(const Request& request) : request_(request) {}
+  void add(const Trace& answer) {
+    const std::optional<Name> of_nan = output_of_nan(answer);
+    if (inputs_++ == 0 || !of_nan) always_nan_ = of_nan;
+    if (first_.outputs.empty()) first_.outputs = answer.outputs;
+    movement_ = std::max(movement_, output_difference(first_, answer));
+  }
 
-  Result<Verification> run(const OutputFiles& written, Diagnostics& diagnostics) {
-    TRY(trace_original());
-    const Trace actual =
-        TRY(!target_for(request_)->facts().can_be_read ? trace_transformed(INT64_MAX) : trace_written(written));
-    Comparison comparison = compare(expected_, actual);
-    if (comparison.first_mismatch) {
-      return about_tensor(*comparison.first_mismatch,
-                          error("verify-mismatch",
-                                cat("the tensor ", quoted(*comparison.first_mismatch),
-                                    " is the first that differs, by ", comparison.verification.difference,
-                                    " of its largest value; it was changed by ", TRY(find_culprit())),
-                                "This is a fault in paddlejs-opt: please report it.")
-                              .with({"disable", "turn the pass off"}));
+  bool is_enough() const { return movement_ > kTolerance && !always_nan_; }
+
+  Diagnostic doubt(const Loaded& original) const {
+    if (always_nan_) {
+      return about_tensor(*always_nan_, warning("verify-inconclusive",
+                                                cat("the output ", quoted(*always_nan_), " is NaN for each of ",
+                                                    inputs_, " inputs, in the original too, so it verifies nothing"),
+                                                advice_on_weights(original)));
     }
-    if (std::optional<Diagnostic> gap = expected_.unevaluated ? expected_.unevaluated : actual.unevaluated) {
-      comparison.verification.complete = false;
-      gap->id = "verify-incomplete";
-      gap->severity = Severity::kWarning;
-      gap->message = cat("could not evaluate ", gap->message, "; what depends on it was not verified");
-      diagnostics.push_back(*gap);
-    }
-    if (!target_for(request_)->facts().can_be_read) {
-      diagnostics.push_back(info(
-          "verify-before-export", "the optimized graph was verified, but not the ONNX file that was written from it",
-          "To test the file, run it in ONNX Runtime and compare with the reference evaluator's answer."));
-    }
-    return comparison.verification;
+    return warning("verify-inconclusive",
+                   cat("the answer does not depend on the input, so it verifies nothing: ", inputs_,
+                       " inputs move it by at most ", movement_, " of its largest value"))
+        .with({"sample", "give an input that the model responds to"});
   }
 
  private:
-  Status trace_original() {
-    const Loaded original = TRY(load(request_.files, request_.entry, request_.read, ignored_));
-    inputs_ = TRY(sample_inputs(original.model.graph, request_.sample));
-    expected_ = TRY(trace(request_, original.model.graph, inputs_));
+  int64_t inputs_ = 0;
+  std::optional<Name> always_nan_;
+  Trace first_;
+  double movement_ = 0;
+};
+
+class Verifier {
+ public:
+  Verifier(const Request& request, Diagnostics& diagnostics) : request_(request), diagnostics_(diagnostics) {}
+
+  Result<Verification> run(const OutputFiles& written) {
+    original_ = TRY(load(request_.files, request_.entry, request_.read, ignored_));
+    result_ =
+        TRY(can_read_back() ? load(as_input(written), "", {.keep_dynamic = true}, ignored_) : transformed(INT64_MAX));
+    Graph& graph = original_.model.graph;
+    // The runtime gives a detector's rows alone, and the conversion has said so.
+    if (post_op()) keep_only_output(post_op()->result, graph);
+    for (TestInput& sample : TRY(test_inputs(graph, request_.samples, {}))) TRY(try_input(std::move(sample), true));
+    for (const Picture picture : kPictures) {
+      if (evidence_.is_enough() || gap_) break;
+      TRY(try_input(TRY(generated_input(graph, request_.samples, picture)), false));
+    }
+    report();
+    if (can_read_back() && result_.paddlejs)
+      verification_.half_float_error = try_half_floats(std::move(result_), request_.samples, diagnostics_);
+    return verification_;
+  }
+
+ private:
+  bool can_read_back() const { return target_for(request_)->facts().can_be_read; }
+
+  const paddlejs::PostOp* post_op() const {
+    if (!can_read_back() || !result_.paddlejs || result_.paddlejs->document.post_ops.empty()) return nullptr;
+    return &result_.paddlejs->document.post_ops.back();
+  }
+
+  // Once a real answer has been compared, a generated input only has to show that the original responds to it.
+  Status try_input(TestInput input, bool is_sample) {
+    input_ = std::move(input);
+    expected_ = TRY(trace_of(original_));
+    evidence_.add(expected_);
+    if (expected_.unevaluated) gap_ = expected_.unevaluated;
+    if (has_compared_answer_ && !is_sample) return kOk;
+    has_compared_answer_ = has_compared_answer_ || !is_blank(expected_);
+
+    const Comparison comparison = TRY(compare_with(result_));
+    if (comparison.first_mismatch) return mismatch(comparison, TRY(find_culprit()));
+    verification_.difference = std::max(verification_.difference, comparison.difference);
+    verification_.tensors = std::max(verification_.tensors, comparison.tensors);
     return kOk;
   }
 
-  Result<Trace> trace_written(const OutputFiles& written) {
-    const Loaded result = TRY(load(as_input(written), "", {.keep_dynamic = true}, ignored_));
-    return trace(request_, result.model.graph, inputs_);
+  Result<Trace> trace_of(const Loaded& loaded) const {
+    const int64_t total = std::ssize(loaded.model.graph.sorted_ops());
+    int64_t done = 0;
+    return trace(loaded.model.graph, input_.tensors,
+                 [&](const Value&, const Tensor&) { request_.progress("verify", std::min(++done, total), total); });
   }
 
-  Result<Trace> trace_transformed(int64_t rewrites) {
+  Result<Comparison> compare_with(const Loaded& rewritten) {
+    const Trace actual = TRY(trace_of(rewritten));
+    if (!gap_) gap_ = actual.unevaluated;
+    const Comparison plain = compare(expected_, actual);
+    if (!plain.first_mismatch || !has_jumps(original_.model.graph)) return plain;
+    tied_tensor_ = plain.first_mismatch;
+    return compare(TRY(trace_with_ties_of(rewritten.model.graph, original_.model.graph, input_.tensors)), actual);
+  }
+
+  Result<Loaded> transformed(int64_t rewrites) {
     Loaded loaded = TRY(load(request_.files, request_.entry, request_.read, ignored_));
     Pipeline pipeline(request_, loaded);
     pipeline.transform(rewrites);
-    Trace transformed = TRY(trace(request_, loaded.model.graph, inputs_));
-    transformed.rewrites = pipeline.context().rewrites;
-    transformed.last_pass = pipeline.context().last_pass;
-    return transformed;
+    last_rewrite_ = {pipeline.context().rewrites, pipeline.context().last_pass};
+    return loaded;
   }
 
-  struct Trial {
-    bool agrees;
-    int64_t rewrites;
-    std::string_view last_pass;
-  };
-
-  Result<Trial> try_first(int64_t rewrites) {
-    const Trace transformed = TRY(trace_transformed(rewrites));
-    return Trial{!compare(expected_, transformed).first_mismatch, transformed.rewrites, transformed.last_pass};
+  Result<bool> agrees_after(int64_t rewrites) {
+    const Comparison comparison = TRY(compare_with(TRY(transformed(rewrites))));
+    // Until it is written, such a graph ends at what the post op reads.
+    return !comparison.first_mismatch || (comparison.is_in_output && post_op());
   }
 
   // Runs the passes again, stopping them ever closer to the first rewrite that spoils the answer.
   Result<std::string> find_culprit() {
-    Trial bad = TRY(try_first(INT64_MAX));
-    if (bad.agrees) return "the writer";
-    for (int64_t good = 0; good + 1 < bad.rewrites;) {
-      const int64_t middle = (good + bad.rewrites) / 2;
-      const Trial trial = TRY(try_first(middle));
-      if (trial.agrees) good = middle;
-      if (!trial.agrees) bad = trial;
+    if (TRY(agrees_after(INT64_MAX))) return "the writer";
+    LastRewrite bad = last_rewrite_;
+    for (int64_t good = 0; good + 1 < bad.number;) {
+      const int64_t middle = (good + bad.number) / 2;
+      if (TRY(agrees_after(middle))) {
+        good = middle;
+      } else {
+        bad = last_rewrite_;
+      }
     }
-    return cat("the pass ", bad.last_pass);
+    return cat("the pass ", bad.pass);
   }
 
+  static Diagnostic mismatch(const Comparison& comparison, const std::string& culprit) {
+    const Name tensor = comparison.first_mismatch.value_or(Name());
+    return about_tensor(tensor, error("verify-mismatch",
+                                      cat("the tensor ", quoted(tensor), " is the first that differs, by ",
+                                          comparison.difference, " of its largest value; it was changed by ", culprit),
+                                      "This is a fault in paddlejs-opt: please report it.")
+                                    .with({"disable", "turn the pass off"}));
+  }
+
+  void report() {
+    if (gap_) {
+      verification_.verdict = Verdict::kPartial;
+      gap_->id = "verify-incomplete";
+      gap_->severity = Severity::kWarning;
+      gap_->message = cat("could not evaluate ", gap_->message, "; what depends on it was not verified");
+      diagnostics_.push_back(*gap_);
+    } else if (!evidence_.is_enough()) {
+      verification_.verdict = Verdict::kInconclusive;
+      diagnostics_.push_back(evidence_.doubt(original_));
+    }
+    verification_.complete = verification_.verdict == Verdict::kVerified;
+    if (tied_tensor_) {
+      diagnostics_.push_back(about_tensor(
+          *tied_tensor_, info("verify-near-ties", cat(quoted(*tied_tensor_),
+                                                      " differs only where rounding decides a near tie either way"))));
+    }
+    if (!can_read_back()) {
+      diagnostics_.push_back(info(
+          "verify-before-export", "the optimized graph was verified, but not the ONNX file that was written from it",
+          "To test the file, run it in ONNX Runtime and compare with the reference evaluator's answer."));
+    }
+  }
+
+  struct LastRewrite {
+    int64_t number = 0;
+    std::string_view pass;
+  };
+
   const Request& request_;
+  Diagnostics& diagnostics_;
   Diagnostics ignored_;  // The optimization itself has reported these.
-  std::vector<Tensor> inputs_;
+  Loaded original_;
+  Loaded result_;
+
+  TestInput input_;  // The one that is being tried.
   Trace expected_;
+  LastRewrite last_rewrite_;  // Of the latest call to transformed().
+
+  Verification verification_;
+  Evidence evidence_;
+  bool has_compared_answer_ = false;
+  std::optional<Diagnostic> gap_;
+  std::optional<Name> tied_tensor_;
 };
 
 }  // namespace
 
 Result<Verification> verify(const Request& request, const OutputFiles& written, Diagnostics& diagnostics) {
-  return Verifier(request).run(written, diagnostics);
+  return Verifier(request, diagnostics).run(written);
+}
+
+void account_for_packing(const paddlejs::PackReport& packing, Verification& verification) {
+  verification.difference = std::max(verification.difference, packing.errors.output);
+  if (packing.errors.output > packing.good_error) verification.verdict = Verdict::kLossy;
 }
 
 }  // namespace pdopt

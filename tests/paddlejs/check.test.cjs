@@ -40,8 +40,10 @@ test.each(['softmax', 'tanh'])('%s is a warning until the values upset it', asyn
     ok: true,
     diagnostics: [{ id: 'runtime-fragile', severity: 'warning' }],
   });
-  expect(await check(scaled(900))).toMatchObject({ ok: false, diagnostics: [{ id: 'runtime-wrong', op: type }] });
-  expect(await check({ files: (await optimize(scaled(900))).files })).toMatchObject({ ok: true, diagnostics: [] });
+  const { ok, diagnostics } = await check(scaled(900));
+  expect([ok, diagnostics[0]]).toMatchObject([false, { id: 'runtime-wrong', op: type }]);
+  const mended = await check({ files: (await optimize(scaled(900))).files });
+  expect(mended.diagnostics.filter(({ id }) => id.startsWith('runtime-'))).toEqual([]);
 });
 
 test('the report says when the answer changes', async () => {

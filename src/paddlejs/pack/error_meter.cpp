@@ -18,20 +18,6 @@ double multiplications(const Op& layer, const Tensor& result) {
   return static_cast<double>(result.size()) * static_cast<double>(depth);
 }
 
-// A class number or a list of boxes jumps at the slightest change, so what it is chosen from stands in for it.
-std::set<const Value*> measured_outputs(const Graph& graph) {
-  std::set<const Value*> outputs;
-  for (const Op* fetch : graph.outputs()) {
-    const Op* source = fetch->input()->producer;
-    while (has_trait(source, Trait::kReshapes) || (source && source->is(ops::cast, ops::transpose2, ops::scale))) {
-      source = source->input()->producer;
-    }
-    const bool is_choice = has_trait(source, Trait::kChooses);
-    for (const Operand& operand : (is_choice ? source : fetch)->inputs) outputs.insert(operand.value);
-  }
-  return outputs;
-}
-
 // Scattered rather than strided, as a stride could fall in step with a dimension.
 std::vector<float> some_values(const Tensor& tensor) {
   constexpr int64_t kMost = 8192;
@@ -56,7 +42,25 @@ double relative_rms(const std::vector<float>& exact, const std::vector<float>& a
   return std::sqrt(error / (size == 0 ? 1 : size));
 }
 
+bool is_all_nan(const Tensor& tensor) {
+  return tensor.dtype() == DType::kFloat32 && tensor.size() > 0 &&
+         std::ranges::all_of(tensor.floats(), [](float value) { return std::isnan(value); });
+}
+
 }  // namespace
+
+std::set<const Value*> measured_outputs(const Graph& graph) {
+  std::set<const Value*> outputs;
+  for (const Op* fetch : graph.outputs()) {
+    const Op* source = fetch->input()->producer;
+    while (has_trait(source, Trait::kReshapes) || (source && source->is(ops::cast, ops::transpose2, ops::scale))) {
+      source = source->input()->producer;
+    }
+    const bool is_choice = has_trait(source, Trait::kChooses);
+    for (const Operand& operand : (is_choice ? source : fetch)->inputs) outputs.insert(operand.value);
+  }
+  return outputs;
+}
 
 Result<ErrorMeter> ErrorMeter::of(Document model, const InputMaker& make_inputs, std::function<void()> on_evaluation) {
   ErrorMeter meter;
@@ -66,8 +70,18 @@ Result<ErrorMeter> ErrorMeter::of(Document model, const InputMaker& make_inputs,
   meter.on_evaluation_ = std::move(on_evaluation);
   const Model exact = TRY(meter.read_back());
   meter.inputs_ = TRY(make_inputs(exact.graph));
-  meter.note_uses(*exact.graph.inputs().front(), meter.inputs_.front());
-  meter.exact_ = TRY(meter.take_readings(exact.graph, std::bind_front(&ErrorMeter::note_uses, &meter)));
+  meter.note_uses(*exact.graph.inputs().front(), meter.inputs_.front().front());
+  for (size_t input = 0; input < meter.inputs_.size(); ++input) {
+    meter.exact_.push_back(
+        TRY(meter.take_readings(exact.graph, input, std::bind_front(&ErrorMeter::note_uses, &meter))));
+  }
+  // No change in the weights can be seen in an output that is NaN whatever the input.
+  const auto has_blind_output = [](const Readings& readings) {
+    return std::ranges::any_of(readings.outputs, is_all_nan);
+  };
+  if (!meter.gap() && std::ranges::all_of(meter.exact_, has_blind_output)) {
+    meter.exact_.front().gap = error("cannot-evaluate", "an output that is NaN for every input");
+  }
   return meter;
 }
 
@@ -91,12 +105,13 @@ Result<Model> ErrorMeter::read_back() const {
   return read_model(TRY(parse_json(json_.text())), "model.json", as_input(std::move(files)), {}, source, ignored);
 }
 
-Result<ErrorMeter::Readings> ErrorMeter::take_readings(const Graph& graph, const EvaluationObserver& observer) const {
+Result<ErrorMeter::Readings> ErrorMeter::take_readings(const Graph& graph, size_t input,
+                                                       const EvaluationObserver& observer) const {
   on_evaluation_();
   const std::set<const Value*> outputs = measured_outputs(graph);
   Readings readings;
   std::vector<bool> seen(graph.value_id_limit());
-  const Result<std::vector<Tensor>> done = evaluate(graph, inputs_, [&](const Value& value, Tensor& tensor) {
+  const Result<std::vector<Tensor>> done = evaluate(graph, inputs_[input], [&](const Value& value, Tensor& tensor) {
     if (observer) observer(value, tensor);
     seen[value.id] = true;
     if (outputs.contains(&value)) readings.outputs.push_back(tensor);
@@ -115,21 +130,29 @@ Result<ErrorMeter::Readings> ErrorMeter::take_readings(const Graph& graph, const
   return readings;
 }
 
-Result<Errors> ErrorMeter::measure(const std::vector<Tensor>& weights) {
+Result<Errors> ErrorMeter::measure(const std::vector<Tensor>& weights,
+                                   const std::function<bool(const Errors&)>& settles_it) {
   size_t next = 0;
   for (Var& var : model_.mutable_vars()) {
     if (var.persistable) var.data = weights[next++];
   }
-  const Readings actual = TRY(take_readings(TRY(read_back()).graph));
-  if (actual.layers.size() != exact_.layers.size() || actual.outputs.size() != exact_.outputs.size()) {
-    return Errors{INFINITY, INFINITY, INFINITY};
-  }
+  const Model model = TRY(read_back());
   Errors errors;
-  for (size_t i = 0; i < exact_.layers.size(); ++i) {
-    errors.layer = std::max(errors.layer, relative_rms(exact_.layers[i], actual.layers[i]));
-  }
-  for (size_t i = 0; i < exact_.outputs.size(); ++i) {
-    errors.output = std::max(errors.output, relative_difference(exact_.outputs[i], actual.outputs[i]));
+  for (size_t input = 0; input < inputs_.size() && (input == 0 || !settles_it(errors)); ++input) {
+    const Readings& exact = exact_[input];
+    const Readings actual = TRY(take_readings(model.graph, input));
+    if (actual.layers.size() != exact.layers.size() || actual.outputs.size() != exact.outputs.size()) {
+      return Errors{INFINITY, INFINITY, INFINITY, input};
+    }
+    for (size_t i = 0; i < exact.layers.size(); ++i) {
+      errors.layer = std::max(errors.layer, relative_rms(exact.layers[i], actual.layers[i]));
+    }
+    for (size_t i = 0; i < exact.outputs.size(); ++i) {
+      const double difference = relative_difference(exact.outputs[i], actual.outputs[i]);
+      if (difference <= errors.output) continue;
+      errors.output = difference;
+      errors.worst_input = input;
+    }
   }
   errors.harm = errors.layer * errors.layer + errors.output * errors.output;
   return errors;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <set>
 
 #include "ir/model.h"
 #include "ops/evaluator.h"
@@ -13,28 +14,35 @@ namespace pdopt::paddlejs {
 // Layers are watched because an output may hide what happens inside:
 // a detector answers zero to most inputs, whatever its weights.
 struct Errors {
-  double output = 0;  // The largest difference in any output, relative to that output's largest value.
-  double layer = 0;   // The largest root-mean-square difference in any layer, relative to that layer's own.
-  double harm = 0;    // For ranking. Squared, so that the harm of several changes is about the sum of each one's.
+  double output = 0;       // The largest difference in any output, relative to that output's largest value.
+  double layer = 0;        // The largest root-mean-square difference in any layer, relative to that layer's own.
+  double harm = 0;         // For ranking. Squared, so that the harm of several changes is about the sum of each one's.
+  size_t worst_input = 0;  // The one that gave `output`.
 };
 
-using InputMaker = std::function<Result<std::vector<Tensor>>(const Graph& graph)>;
+// Gives at least one set of values for the graph's inputs.
+using InputMaker = std::function<Result<std::vector<std::vector<Tensor>>>(const Graph& graph)>;
+
+// The outputs, except that a class number or a list of boxes jumps at the slightest change, so what it is chosen from
+// stands in for it.
+std::set<const Value*> measured_outputs(const Graph& graph);
 
 class ErrorMeter {
  public:
   // `model` holds the exact weights.
   static Result<ErrorMeter> of(Document model, const InputMaker& make_inputs, std::function<void()> on_evaluation);
 
-  // `weights` has a tensor for each persistable var, in order.
-  Result<Errors> measure(const std::vector<Tensor>& weights);
+  // The worst errors over all inputs. `weights` has a tensor for each persistable var, in order. It stops as soon as
+  // the errors so far are bad enough for `settles_it`.
+  Result<Errors> measure(const std::vector<Tensor>& weights, const std::function<bool(const Errors&)>& settles_it);
 
-  // As seen with the exact weights.
+  // As seen with the exact weights, on the first input.
   WeightUse use_of(const Var& weight) const;
-  // About how many multiplications one measurement takes.
-  double work() const { return exact_.work; }
-  // The first op that could not be evaluated, and whether a result is therefore missing.
-  const std::optional<Diagnostic>& gap() const { return exact_.gap; }
-  bool is_unseen(Name result) const { return exact_.unseen.get(result) != 0; }
+  // About how many multiplications one evaluation takes.
+  double work() const { return exact_.front().work; }
+  // The first op that could not be evaluated, or an output of nothing but NaN; and whether a result is missing.
+  const std::optional<Diagnostic>& gap() const { return exact_.front().gap; }
+  bool is_unseen(Name result) const { return exact_.front().unseen.get(result) != 0; }
 
  private:
   struct Readings {
@@ -46,13 +54,13 @@ class ErrorMeter {
   };
 
   Result<Model> read_back() const;
-  Result<Readings> take_readings(const Graph& graph, const EvaluationObserver& observer = {}) const;
+  Result<Readings> take_readings(const Graph& graph, size_t input, const EvaluationObserver& observer = {}) const;
   void note_uses(const Value& value, const Tensor& tensor);
 
   Document model_;
   Bytes json_;
-  std::vector<Tensor> inputs_;
-  Readings exact_;
+  std::vector<std::vector<Tensor>> inputs_;
+  std::vector<Readings> exact_;  // For each of them.
   ByName<std::optional<WeightUse>> uses_;
   std::function<void()> on_evaluation_;
 };

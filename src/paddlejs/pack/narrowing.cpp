@@ -55,18 +55,20 @@ std::vector<ChangeGroup> grouped(std::vector<Change> changes, int64_t count) {
   return groups;
 }
 
-Result<Errors> measure_with(std::span<const ChangeGroup> groups, std::vector<Tensor> values, ErrorMeter& meter) {
+std::vector<Tensor> changed_by(std::span<const ChangeGroup> groups, std::vector<Tensor> values) {
   for (const ChangeGroup& group : groups) {
     for (const Change& change : group.changes) values[change.weight] = change.values;
   }
-  return meter.measure(values);
+  return values;
 }
 
+// One input is enough to rank them, though not to accept them.
 Status sort_by_harm(std::vector<ChangeGroup>& groups, const std::vector<Weight>& weights, ErrorMeter& meter) {
   std::vector<Tensor> exact;
   for (const Weight& weight : weights) exact.push_back(weight.exact);
   for (ChangeGroup& group : groups) {
-    group.harm_per_byte = TRY(measure_with({&group, 1}, exact, meter)).harm / static_cast<double>(group.saving);
+    const Errors errors = TRY(meter.measure(changed_by({&group, 1}, exact), [](const Errors&) { return true; }));
+    group.harm_per_byte = errors.harm / static_cast<double>(group.saving);
   }
   sort_by(groups, std::mem_fn(&ChangeGroup::harm_per_byte));
   return kOk;
@@ -92,10 +94,13 @@ Result<std::optional<Errors>> narrow(std::vector<Weight>& weights, Width width, 
   const auto try_first = [&](size_t count) -> Result<bool> {
     int64_t bytes_without_last = stored_bytes(weights);
     for (size_t i = 0; i + 1 < count; ++i) bytes_without_last -= groups[i].saving;
-    const Errors errors = TRY(measure_with({groups.data(), count}, current, meter));
-    const bool fits = budget.is_good(errors) || (bytes_without_last > budget.size_goal && budget.is_bearable(errors));
-    if (fits) accepted = errors;
-    return fits;
+    const auto is_too_much = [&](const Errors& errors) {
+      return !budget.is_good(errors) && !(bytes_without_last > budget.size_goal && budget.is_bearable(errors));
+    };
+    const Errors errors = TRY(meter.measure(changed_by({groups.data(), count}, current), is_too_much));
+    if (is_too_much(errors)) return false;
+    accepted = errors;
+    return true;
   };
   size_t count = groups.size();
   if (!TRY(try_first(count))) {

@@ -127,7 +127,9 @@ Result<PackReport> pack(Written& written, const PackOptions& options, Diagnostic
   ErrorMeter meter = TRY(ErrorMeter::of(document, options.make_inputs, [&] { options.progress(evaluations++); }));
   TRY(report_gap(meter, options, diagnostics));
   std::vector<Weight> weights = list_weights(document, meter, options);
-  PackReport report{.inputs_are_real = options.inputs_are_real, .complete = !meter.gap()};
+  PackReport report{.good_error = options.max_error.value_or(kGoodError),
+                    .inputs_are_real = options.inputs_are_real,
+                    .complete = !meter.gap()};
   for (const Weight& weight : weights) report.float_bytes += byte_size(weight.exact.type());
   for (const Width width : {Width::kHalf, Width::kInt8}) {
     if (width < options.precision) break;

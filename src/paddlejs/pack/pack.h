@@ -19,6 +19,8 @@ struct PackOptions {
 
 struct PackReport {
   Errors errors;
+  double good_error = 0;    // What was asked for, or else the default.
+  std::string worst_input;  // Filled in by whoever made the inputs.
   bool inputs_are_real = false;
   bool complete = true;  // False if an op could not be evaluated.
   std::map<Width, int64_t> tensors;

@@ -52,7 +52,7 @@ size_t TensorTable::add_var(Name name, Shape shape) {
 
 void TensorTable::begin_op(const Value* result) {
   if (!reserved_.contains(result))
-    reserved_[result] = unique_name(result->name.empty() ? cat("tensor_", ++unnamed_) : result->name);
+    reserved_[result] = unique_name(result->name.empty() ? cat(kUnnamedPrefix, ++unnamed_) : result->name);
   op_name_ = reserved_[result];
 }
 
@@ -90,7 +90,8 @@ size_t TensorTable::weight_var(const Value* weight, const Shape& shape) {
   // An output's own name is taken by the op that copies it.
   const bool is_output = weight->uses.size() == 1 && weight->uses.front().op->type == ops::fetch;
   const Name name = is_output ? "constant_output" : weight->name.empty() ? cat(op_name_, ".weight") : weight->name;
-  document_.add_var({unique_name(name), shape, true, weight->data->reshaped(shape)});
+  // The runtime reads every weight as float32, also the sizes that an output or a user's own op holds.
+  document_.add_var({unique_name(name), shape, true, weight->data->cast(DType::kFloat32).reshaped(shape)});
   return found->second;
 }
 

@@ -138,6 +138,7 @@ Summary summarize(const Model& model, const Document& document, const Bytes& jso
     if (var.persistable && document.chunk_count != 0) summary.weight_bytes += byte_size({DType::kFloat32, var.shape});
   }
   describe_interface(model.graph, summary);
+  for (NamedType& output : summary.outputs) output.type.dtype = DType::kFloat32;
   summary.inputs.front() = {kInputName, {DType::kFloat32, document.feed_shape.value_or(Shape{})}};
   // The graph ends at what the post op reads, but the application gets the post op's result.
   if (!document.post_ops.empty()) summary.outputs = {document.post_ops.back().named_result()};

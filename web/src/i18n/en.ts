@@ -117,6 +117,10 @@ export const english = {
     noDiagnostics: 'No warnings.',
     verified: (complete: boolean, tensors: number, difference: string) =>
       `${complete ? 'Verified' : 'Partly verified'}: over ${counted(tensors, 'tensor')}, the largest relative difference is ${difference}.`,
+    notVerified: {
+      inconclusive: 'Not verified: the answer is NaN, or does not depend on the input.',
+      lossy: 'Not verified: the packed weights change the answer.',
+    },
     packed: (percent: number, error: string) =>
       `Weights take ${percent}% of their float32 size. On a generated input, the outputs move by ${error} of their largest value.`,
     opTypes: 'Ops by type',

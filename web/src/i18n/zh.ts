@@ -111,6 +111,10 @@ export const chinese: Strings = {
     noDiagnostics: '没有警告。',
     verified: (complete, tensors, difference) =>
       `${complete ? '校验通过' : '部分校验通过'}：${formatCount(tensors)} 个张量的最大相对误差为 ${difference}。`,
+    notVerified: {
+      inconclusive: '未能校验：输出为 NaN，或与输入无关。',
+      lossy: '未能校验：压缩后的权重改变了输出。',
+    },
     packed: (percent, error) => `权重体积为 float32 的 ${percent}%。在生成的输入上，输出的相对误差为 ${error}。`,
     opTypes: '各类算子的数量',
     passes: '各步骤的效果',

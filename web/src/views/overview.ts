@@ -46,7 +46,9 @@ export function overviewTab({ before, after, passes, diagnostics, verification, 
     'div',
     'stack',
     verification &&
-      goodNews(words.verified(verification.complete, verification.tensors, formatNumber(verification.difference))),
+      (verification.verdict === 'verified' || verification.verdict === 'partial'
+        ? goodNews(words.verified(verification.complete, verification.tensors, formatNumber(verification.difference)))
+        : h('p', {}, words.notVerified[verification.verdict])),
     precision &&
       h(
         'p',

@@ -1,0 +1,19 @@
+// What `check` learns by evaluating a model.
+#pragma once
+
+#include "driver/load.h"
+
+namespace pdopt {
+
+// Unless the user gave samples, evaluation must not take long, and is left out where the runtime could not hold the
+// tensors anyway.
+bool is_worth_evaluating(const Model& model, std::span<const Tensor> samples);
+
+struct TrialRun {
+  Diagnostics fragile_ops;  // Of a Paddle.js model. Each is an error if one of the inputs upsets it.
+  std::optional<Diagnostic> broken_weights;
+};
+
+Result<TrialRun> trial_run(const Loaded& loaded, std::span<const Tensor> samples);
+
+}  // namespace pdopt
