@@ -1,4 +1,5 @@
 // Random graphs in the real runtime, against the evaluator. GRAPHS sets how many; `npm run test:differential` runs 2,000.
+const { Discards } = require('../support/discards.cjs');
 const { randomGraph } = require('../support/random-graph.cjs');
 const { openRuntime } = require('../support/runtime.cjs');
 const { judgesRight, runsRight } = require('../support/trials.cjs');
@@ -11,27 +12,26 @@ beforeAll(async () => (runtime = await openRuntime()));
 afterAll(() => runtime.close());
 
 test(`${graphs} optimized graphs run right, or are refused with a reason`, async () => {
-  const [wrong, refused] = [[], []];
+  const discards = new Discards({
+    'a tensor fits no texture, and the conversion says so': /^unsupported-op: .*texture/,
+  });
   for (let seed = 0; seed < graphs; seed++) {
     const graph = await randomGraph(seed);
-    const problem = await runsRight(runtime, graph).catch((error) => {
-      if (error.diagnostics?.at(-1).id !== 'unsupported-op') return error.message;
-      refused.push(`seed ${seed}: ${error.message}`);
-    });
-    if (problem) wrong.push(`seed ${seed} (${graph.steps.join()}): ${problem}`);
+    const problem = await runsRight(runtime, graph).catch(
+      (error) => `${error.diagnostics?.at(-1).id}: ${error.message}`,
+    );
+    if (problem) discards.add(`seed ${seed} (${graph.steps.join()})`, problem);
   }
-  process.stderr.write(
-    [`${graphs} graphs: ${wrong.length} wrong, ${refused.length} refused`, ...refused, ''].join('\n'),
-  );
-  expect(wrong).toEqual([]);
-  expect(refused.length).toBeLessThanOrEqual(graphs / 100);
+  discards.expectFew('optimized graphs', graphs, 0.01);
 });
 
-test('check passes no untouched graph that the runtime gets wrong', async () => {
-  const missed = [];
-  for (let seed = 0; seed < Math.min(graphs / 3, 100); seed++) {
-    const verdict = await judgesRight(runtime, await randomGraph(seed, { length: 2 }));
-    if (verdict?.startsWith('check misses')) missed.push(`seed ${seed}: ${verdict}`);
+test('check fails the untouched graphs that the runtime gets wrong, and no others without a reason', async () => {
+  const count = Math.ceil(Math.min(graphs / 3, 100));
+  const discards = new Discards({});
+  for (let seed = 0; seed < count; seed++) {
+    const graph = await randomGraph(seed, { length: 2 });
+    const verdict = await judgesRight(runtime, graph);
+    if (verdict) discards.add(`seed ${seed} (${graph.steps.join()})`, verdict);
   }
-  expect(missed).toEqual([]);
+  discards.expectFew('verdicts of check', count, 0.1);
 });

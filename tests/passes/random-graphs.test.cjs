@@ -1,28 +1,58 @@
+const { Discards } = require('../support/discards.cjs');
 const { randomGraph } = require('../support/random-graph.cjs');
+const { STEPS } = require('../support/random-ops.cjs');
 const { keepsAnswer } = require('../support/trials.cjs');
 const { listPasses } = require('../../dist/node.cjs');
 
-async function failures(first, count, options) {
-  const found = [];
-  for (let seed = first; seed < first + count; seed++) {
-    const graph = await randomGraph(seed);
+const graphsFrom = async (first, count) => {
+  const graphs = [];
+  for (let seed = first; seed < first + count; seed++) graphs.push({ seed, ...(await randomGraph(seed)) });
+  return graphs;
+};
+
+/** The graphs that fail, sorted by `reasons`. */
+async function failures(graphs, options, reasons) {
+  const discards = new Discards(reasons);
+  for (const graph of graphs) {
     const problem = await keepsAnswer(graph, options).catch((error) => error.message);
-    if (problem) found.push(`seed ${seed} (${graph.steps.join()}): ${problem}`);
+    if (problem) discards.add(`seed ${graph.seed} (${graph.steps.join()})`, problem);
   }
-  return found;
+  return discards;
 }
 
+let graphs;
+beforeAll(async () => (graphs = await graphsFrom(0, 1000)));
+
+test('the graphs hold every kind of step, and a step is dropped only for a known reason', () => {
+  const steps = graphs.flatMap(({ steps }) => steps);
+  expect(Object.keys(STEPS).filter((step) => !steps.includes(step))).toEqual([]);
+  const discards = new Discards({
+    'the result is empty, too large, or of a rank that the steps do not take': /^\w+: unusable: /,
+    'the dice chose a factor or a count that does not divide the size':
+      /^(shuffle: .* does not divide|split: .* cannot split)/,
+    'the dice chose a window, a border or a scale that the image is too small for':
+      /^(conv: .* smaller than the filter|convTranspose: .* would be empty|pad: .* reflect mode|resize: .* resize to 0)/,
+  });
+  for (const { seed, dropped } of graphs) dropped.forEach((problem) => discards.add(`seed ${seed}`, problem));
+  discards.expectFew('steps', steps.length, 0.05);
+});
+
 test('the pipeline keeps the answers of random graphs, and a second run changes nothing', async () => {
-  expect(await failures(0, 1000)).toEqual([]);
+  expect((await failures(graphs)).unexplained).toEqual([]);
 });
 
 test('so it does without the weights, unless it says that it needs them', async () => {
-  const found = await failures(1000, 300, { graphOnly: true, verify: false });
-  expect(found.filter((problem) => !/Give the weights too|second run/.test(problem))).toEqual([]);
+  const discards = await failures(
+    await graphsFrom(1000, 300),
+    { graphOnly: true, verify: false },
+    {
+      'a lowering needs the weights, and says so': /Give the weights too/,
+    },
+  );
+  discards.expectFew('graphs without weights', 300, 0.15);
 });
 
 test('and with every optional pass turned off', async () => {
   const disable = (await listPasses()).filter(({ required }) => !required).map(({ name }) => name);
-  const found = await failures(2000, 300, { disable });
-  expect(found.filter((problem) => !problem.includes('second run'))).toEqual([]);
+  expect((await failures(await graphsFrom(2000, 300), { disable })).unexplained).toEqual([]);
 });

@@ -23,12 +23,21 @@ class Dice {
 
 const LARGEST_TENSOR = 6000;
 
-/** `only` limits the steps, by their names in random-ops.cjs. Gives the `input` for the library, its `inputShape`, and the names of its `steps`. */
+/** Why a result of this shape is of no use in a graph. */
+function flawOf(shape) {
+  if (shape.length === 0 || shape.length > 6) return `unusable: rank ${shape.length}`;
+  return countOf(shape) > 0 && countOf(shape) <= LARGEST_TENSOR ? undefined : `unusable: ${countOf(shape)} values`;
+}
+
+/**
+ * `only` limits the steps, by their names in random-ops.cjs. Gives the `input` for the library, its `inputShape`, the
+ * names of its `steps`, and why each of the `dropped` steps was taken out again.
+ */
 async function randomGraph(seed, { length = 5, only = Object.keys(STEPS) } = {}) {
   const dice = new Dice(seed);
   const builder = new ModelBuilder([1, dice.pick([1, 3, 4]), dice.int(2, 9), dice.int(2, 9)]);
   const tensors = [{ name: builder.input, shape: builder.inputShape }];
-  const steps = [];
+  const [steps, dropped] = [[], []];
   // The optimizer's shape rules say what an op gives, or that the dice have asked for nonsense.
   const shapeOf = async (name) => (await inspect(builder.finish(name))).outputs[0].shape;
 
@@ -38,8 +47,11 @@ async function randomGraph(seed, { length = 5, only = Object.keys(STEPS) } = {})
     const alike = dice.pick(tensors.filter(({ shape }) => shape.join() === x.shape.join())).name;
     const first = builder.ops.length;
     const name = STEPS[step]({ builder, dice, x: x.name, shape: x.shape, rank: x.shape.length, alike });
-    const shape = name && (await shapeOf(name).catch(() => undefined));
-    if (!shape?.length || shape.length > 6 || !(countOf(shape) > 0 && countOf(shape) <= LARGEST_TENSOR)) {
+    // A step gives nothing if it does not apply to this shape.
+    const shape = name && (await shapeOf(name).catch((error) => error));
+    const flaw = shape && (shape instanceof Error ? shape.message : flawOf(shape));
+    if (flaw) dropped.push(`${step}: ${flaw}`);
+    if (!shape || flaw) {
       builder.ops.length = first;
       continue;
     }
@@ -54,7 +66,7 @@ async function randomGraph(seed, { length = 5, only = Object.keys(STEPS) } = {})
     steps.push(step);
   }
   const extra = tensors.length > 2 && dice.chance(0.15) ? [dice.pick(tensors.slice(1, -1)).name] : [];
-  return { input: builder.finish(tensors.at(-1).name, ...extra), steps, inputShape: builder.inputShape };
+  return { input: builder.finish(tensors.at(-1).name, ...extra), steps, dropped, inputShape: builder.inputShape };
 }
 
 module.exports = { randomGraph };

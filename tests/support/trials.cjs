@@ -8,7 +8,10 @@ function disagreement(expected, { outputs, errors }) {
   return worst > TOLERANCE ? `wrong by ${worst}` : undefined;
 }
 
-/** The pipeline keeps the answer and the outputs, its result passes `check`, and a second run changes nothing. */
+/**
+ * The pipeline keeps the answer and the outputs, its result passes `check`, and a second run changes nothing. With passes
+ * turned off, nothing tidies up after the reader, so there a second run only has to keep the answer.
+ */
 async function keepsAnswer({ input, inputShape }, options = {}) {
   const sample = randomValues(inputShape);
   const first = await optimize(input, { verify: true, sample, ...options });
@@ -22,7 +25,8 @@ async function keepsAnswer({ input, inputShape }, options = {}) {
     return 'outputs changed';
   const { ok, diagnostics } = await check({ files }, { sample });
   if (!ok) return diagnostics[0].message;
-  const second = await optimize({ files }, { ...options, verify: false });
+  const second = await optimize({ files }, { ...options, sample, verify: 'disable' in options });
+  if ('disable' in options) return undefined;
   const changed = Object.keys(first.files).find((name) => !Buffer.from(first.files[name]).equals(second.files[name]));
   return changed && `a second run changes ${changed}`;
 }
