@@ -94,6 +94,7 @@ Result<std::optional<Written>> convert(const Request& request, std::optional<pad
   request.progress("write", 0, 0);
   std::optional<Written> written = pipeline.write(response.diagnostics);
   if (!written || has_errors(response.diagnostics)) return std::optional<Written>();
+  for (PassReport& pass : response.passes) pass.tally.rewrites += written->rewrites[pass.name];
   if (const std::optional<Record>& record = pipeline.context().record)
     record->conclude(written->summary, *response.before);
   std::ranges::copy(repairs, std::back_inserter(response.diagnostics));

@@ -54,6 +54,7 @@ void describe_interface(const Graph& graph, Summary& summary);
 struct Written {
   OutputFiles files;
   Summary summary;
+  std::map<std::string_view, int64_t> rewrites;  // By the name of a pass that the writer runs itself.
 };
 
 }  // namespace pdopt

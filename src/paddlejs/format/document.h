@@ -28,6 +28,10 @@ struct Var {
   bool persistable = false;
   std::optional<Tensor> data;  // In the order of the file's dataLayout.
   bool is_inline = false;      // Its data is in the JSON.
+  // The file's `name` field, where that is not the var's key. Vars that have the same one share a texture.
+  Name borrowed_texture;
+
+  Name texture() const { return borrowed_texture.empty() ? name : borrowed_texture; }
 };
 
 struct FusedActivation {

@@ -21,7 +21,7 @@ void write_op(JsonWriter& json, const RuntimeOp& op) {
 void write_var(JsonWriter& json, const Var& var, bool inline_data) {
   json.key(var.name)
       .begin_object()
-      .field("name", var.name)
+      .field("name", var.texture())
       .field("shape", var.shape)
       .field("persistable", var.persistable);
   if (inline_data && var.data) json.field("data", Floats(var.data->floats().begin(), var.data->floats().end()));

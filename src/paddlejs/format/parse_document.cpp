@@ -143,6 +143,8 @@ Status parse_vars(const Json* vars, Document& document) {
   document.mutable_vars().reserve(entries.size());
   for (const auto& [name, json] : entries) {
     Var var{.name = name};
+    if (const auto texture = as_string(member(json, "name")); texture && texture != name.str())
+      var.borrowed_texture = *texture;
     const Status parsed = parse_var_body(*json, document.chunk_count.value_or(0) == 0, var);
     if (!parsed) return in_tensor(name, parsed.problem());
     document.add_var(std::move(var));

@@ -4,7 +4,9 @@
 #include <array>
 
 #include "paddlejs/lower/lowerings.h"
+#include "paddlejs/runtime/suppression.h"
 #include "paddlejs/write/legality.h"
+#include "paddlejs/write/writer.h"
 #include "passes/matching.h"
 
 namespace pdopt::paddlejs {
@@ -62,6 +64,8 @@ constexpr std::array kPhases = std::to_array<Phase>({
     // Simplifying can undo a lowering, as when it finds a channel shuffle again, so this phase may never settle.
     {.name = "ops", .passes = kLowerings, .most_sweeps = 4, .simplifies_first = true},
     {.name = "fusion", .passes = {&kFuseActivations, 1}, .most_sweeps = 0, .step = fuse_activations},
+    // The writer does this, once it knows the order in which the runtime will run the ops.
+    {.name = "textures", .passes = {&kShareTextures, 1}, .most_sweeps = 0},
 });
 
 }  // namespace
@@ -79,15 +83,13 @@ std::vector<PostOp> detach_post_ops(Graph& graph, Names& dropped) {
   if (!std::ranges::all_of(graph.outputs(),
                            [&](const Op* each) { return before_idle_ops(each->input())->producer == nms; }))
     return {};
-  // The runtime looks at the first image only, and measures boxes as if they were normalized.
-  if (nms->type != ops::multiclass_nms || nms->input("BBoxes")->rank() != 3 || !nms->attrs[attr::normalized] ||
-      nms->input("Scores")->shape()[0] != 1)
-    return {};
+  if (nms->type != ops::multiclass_nms) return {};
+  PostOp post{.type = nms->name(),
+              .result = output_name(fetch),
+              .attrs = suppression_attributes(nms->attrs),
+              .origin = nms->origin};
+  if (why_suppression_differs(post.attrs, nms->input("BBoxes")->shape(), nms->input("Scores")->shape())) return {};
 
-  PostOp post{.type = nms->name(), .result = output_name(fetch), .attrs = nms->attrs, .origin = nms->origin};
-  for (const auto limit : {attr::nms_top_k, attr::keep_top_k}) {
-    if (post.attrs[limit] < 0) post.attrs.set(limit, INT32_MAX);  // To the runtime, -1 is all but the last.
-  }
   for (const Op* other : graph.outputs()) {
     if (other != fetch) dropped.push_back(output_name(other));
   }

@@ -4,6 +4,7 @@
 
 #include "paddlejs/runtime/scheduler.h"
 #include "paddlejs/runtime/shaders.h"
+#include "paddlejs/runtime/suppression.h"
 
 namespace pdopt::paddlejs {
 namespace {
@@ -51,6 +52,14 @@ Fault op_fault(const Site& site, const MeantShapes& meant, bool is_allowed) {
   return fault ? fault : fused_fault(site);
 }
 
+// The runtime takes the first input for the boxes and the second for the scores, whatever their slots.
+Fault post_op_fault(const PostOp& op) {
+  if (op.inputs.size() != 2 || op.inputs[0].first != "BBoxes")
+    return wrong("the runtime needs BBoxes, and then Scores");
+  const char* difference = why_suppression_differs(op.attrs, op.inputs[0].second.shape, op.inputs[1].second.shape);
+  return difference ? Fault(wrong(difference)) : std::nullopt;
+}
+
 Diagnostics loading_faults(const Document& document) {
   const bool has_chunks = document.chunk_count.value_or(0) > 0;
   for (const Var& var : document.vars()) {
@@ -83,6 +92,9 @@ Diagnostics find_faults(const Document& document, const MeantShapes& meant, cons
       faults.push_back(in_op(op.type, results.empty() ? Name() : results.front(), *fault));
   }
   std::ranges::copy(find_scheduling_faults(document, is_live), std::back_inserter(faults));
+  for (const PostOp& op : document.post_ops) {
+    if (const Fault fault = post_op_fault(op)) faults.push_back(in_op(op.type, op.result, *fault));
+  }
   return faults;
 }
 

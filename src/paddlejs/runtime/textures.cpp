@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace pdopt::paddlejs {
 
@@ -56,10 +57,11 @@ std::optional<Shape> flat_shape(int64_t count) {
 
 int64_t texture_bytes(const Document& document) {
   int64_t bytes = 0;
+  ByName<uint8_t> is_counted;
   for (const RuntimeOp& op : document.ops) {
     for (const Name name : rendered_results(op)) {
       const Var* var = document.find_var(name);
-      if (var && check_shape_limits(var->shape))
+      if (var && check_shape_limits(var->shape) && std::exchange(is_counted[var->texture()], 1) == 0)
         bytes += std::max<int64_t>(element_count(var->shape), 0) * kBytesPerValue;
     }
   }

@@ -11,8 +11,9 @@ namespace pdopt::paddlejs {
 inline constexpr int64_t kTextureSide = 4096;
 inline constexpr int64_t kTextureValues = kTextureSide * kTextureSide;
 inline constexpr std::array<int64_t, 3> kTextureSides{kTextureSide, 8192, 16384};
-// How many textures one shader can read.
+// How many textures one shader can read on most devices, and how many WebGL 1 promises.
 inline constexpr size_t kTextureUnits = 16;
+inline constexpr size_t kPromisedTextureUnits = 8;
 // A result keeps one value in each RGBA float32 texel.
 inline constexpr int64_t kBytesPerValue = 16;
 
@@ -43,7 +44,7 @@ bool can_be_factor(const Shape& shape);
 // A shape [1, 1, rows, columns] with exactly `count` values that fits a texture, if there is one.
 std::optional<Shape> flat_shape(int64_t count);
 
-// The memory of all results.
+// The memory of all results. A texture that several share counts once.
 int64_t texture_bytes(const Document& document);
 
 }  // namespace pdopt::paddlejs

@@ -4,6 +4,7 @@
 
 #include "importer/spelling.h"
 #include "paddlejs/runtime/abilities.h"
+#include "paddlejs/runtime/suppression.h"
 #include "paddlejs/runtime/textures.h"
 #include "paddlejs/write/spell_op.h"
 
@@ -32,10 +33,13 @@ std::optional<Diagnostic> why_beyond_lowering(const Op& op) {
 }
 
 // Lowering has taken every form of these ops that the runtime can run, so this is what is wrong with one that is left.
-const char* missing_form(OpType type) {
-  switch (type) {
-    case ops::multiclass_nms:
-      return "the runtime does it only as the model's one output, on one image's normalized boxes";
+const char* missing_form(const Op& op) {
+  switch (op.type) {
+    case ops::multiclass_nms: {
+      const char* difference = why_suppression_differs(suppression_attributes(op.attrs), op.input("BBoxes")->shape(),
+                                                       op.input("Scores")->shape());
+      return difference ? difference : "the runtime does it only as the model's one output";
+    }
     case ops::rnn:
       return "the runtime has only the LSTM, for one sequence at a time";
     case ops::gather:
@@ -48,7 +52,7 @@ const char* missing_form(OpType type) {
 std::optional<Diagnostic> why_not_spelled(const Op& op, bool is_allowed) {
   const std::optional<Diagnostic> obstacle = why_beyond_lowering(op);
   if (!has_spelling(op.type) && !is_allowed) {
-    const char* form = missing_form(op.type);
+    const char* form = missing_form(op);
     if (obstacle && (!form || oversized_tensor(op))) return obstacle;
     const Diagnostic missing =
         unsupported(form ? form : "the runtime has no such op, and it cannot be built from those that it has");

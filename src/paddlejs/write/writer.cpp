@@ -7,6 +7,7 @@
 #include "paddlejs/runtime/abilities.h"
 #include "paddlejs/runtime/activation_chain.h"
 #include "paddlejs/runtime/faults.h"
+#include "paddlejs/runtime/shared_textures.h"
 #include "paddlejs/runtime/textures.h"
 #include "paddlejs/runtime/value_faults.h"
 #include "paddlejs/write/schedule.h"
@@ -99,6 +100,20 @@ class DocumentWriter {
     return copy;
   }
 
+  int64_t values_in(std::span<const Name> tensors) const {
+    int64_t count = 0;
+    for (const Name name : tensors) count += element_count(document_.find_var(name)->shape);
+    return count;
+  }
+
+  // As many as a shader can read, or fewer if only then their values fill a texture exactly.
+  ptrdiff_t parts_to_join(std::span<const Name> parts) const {
+    if (parts.size() <= kPromisedTextureUnits) return std::ssize(parts);
+    ptrdiff_t count = kPromisedTextureUnits;
+    while (count > 2 && !flat_shape(values_in(parts.first(count)))) --count;
+    return count;
+  }
+
   // One shader reads only so many textures, so a long list is joined in parts.
   Name join_outputs() {
     Names parts;
@@ -107,10 +122,9 @@ class DocumentWriter {
       parts.push_back(tensors_.any_rank(fetch->input()));
     }
     do {
-      const auto end = parts.begin() + static_cast<ptrdiff_t>(std::min(parts.size(), kTextureUnits - 1));
+      const auto end = parts.begin() + parts_to_join(parts);
       const Names joined(parts.begin(), end);
-      int64_t count = 0;
-      for (Name part : joined) count += element_count(document_.find_var(part)->shape);
+      const int64_t count = values_in(joined);
       // The runtime ignores what follows the last output, so the final texture can have values to spare.
       const Shape roomy{1, 1, count / kTextureSide + 1, kTextureSide};
       const Shape shape = flat_shape(count).value_or(end == parts.end() ? roomy : Shape{1, 1, 1, count});
@@ -156,6 +170,7 @@ std::optional<Written> write_model(const Model& model, const WriteOptions& optio
   document.other_keys = model.kept_keys;
   document.other_keys.set(kProducerKey, "paddlejs-opt");
   DocumentWriter(model, options.allowed_ops, document).write();
+  const int64_t shared_textures = options.shares_textures ? share_textures(document) : 0;
   OutputFiles chunks = options.inline_weights ? OutputFiles() : write_chunks(document, options.chunk_bytes);
   for (Var& var : document.mutable_vars()) var.is_inline = options.inline_weights;
   document.chunk_count = model.has_weights ? std::ssize(chunks) : options.existing_chunks;
@@ -179,6 +194,7 @@ std::optional<Written> write_model(const Model& model, const WriteOptions& optio
 
   const Bytes json = document_json(document);
   Written written{{{"model.json", {json}}}, summarize(model, document, json, options.list_nodes)};
+  written.rewrites[kShareTextures.name] = shared_textures;
   std::ranges::move(chunks, std::back_inserter(written.files));
   return written;
 }

@@ -2,8 +2,12 @@
 
 #include "ir/model.h"
 #include "paddlejs/runtime/faults.h"
+#include "passes/rewriter.h"
 
 namespace pdopt::paddlejs {
+
+inline constexpr Pass kShareTextures{"share-textures",
+                                     "Gives a result the texture of an earlier one that is no longer needed.", nullptr};
 
 struct WriteOptions {
   int64_t chunk_bytes = int64_t{4096} * 1024;
@@ -15,6 +19,7 @@ struct WriteOptions {
   int64_t existing_chunks = 0;
   AllowedOps allowed_ops;
   std::vector<PostOp> post_ops;
+  bool shares_textures = true;
   bool list_nodes = false;
 };
 

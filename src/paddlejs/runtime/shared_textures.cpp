@@ -1,0 +1,84 @@
+#include "paddlejs/runtime/shared_textures.h"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "paddlejs/runtime/scheduler.h"
+
+namespace pdopt::paddlejs {
+namespace {
+
+Names tensors_read_by(const RuntimeOp& op) {
+  Names names;
+  for (const Slot& slot : op.inputs) names.insert(names.end(), slot.tensors.begin(), slot.tensors.end());
+  return names;
+}
+
+// Only equal shapes are sure to have equal textures: the layout of a large tensor depends on the device.
+Shape layout_of(const Var& var) { return with_leading_ones(var.shape, 4); }
+
+}  // namespace
+
+int64_t share_textures(Document& document) {
+  std::vector<size_t> order = running_order(document.ops);
+  // On some devices the last op draws into a texture of another format.
+  if (!order.empty()) order.pop_back();
+  ByName<int64_t> reads_left;
+  for (const RuntimeOp& op : document.ops) {
+    for (const Name name : tensors_read_by(op)) ++reads_left[name];
+  }
+  int64_t count = 0;
+  std::map<Shape, Names> free_textures;
+  ByName<const Var*> holders;  // The results that have a texture to give up.
+  const auto release_if_dead = [&](Name name) {
+    const Var* var = reads_left[name] == 0 ? std::exchange(holders[name], nullptr) : nullptr;
+    if (var) free_textures[layout_of(*var)].push_back(var->texture());
+  };
+  for (const size_t index : order) {
+    const RuntimeOp& op = document.ops[index];
+    // Nothing is known of what a user's own op does with its result.
+    const Names results = find_shader(op.type) ? rendered_results(op) : Names();
+    for (const Name name : results) {
+      Var& var = document.mutable_vars()[document.find_var(name) - document.vars().data()];
+      holders[name] = &var;
+      Names& unused = free_textures[layout_of(var)];
+      if (unused.empty()) continue;
+      var.borrowed_texture = unused.back();
+      unused.pop_back();
+      ++count;
+    }
+    for (const Name name : tensors_read_by(op)) {
+      --reads_left[name];
+      release_if_dead(name);
+    }
+    for (const Name name : results) release_if_dead(name);
+  }
+  return count;
+}
+
+Fault shared_texture_fault(const Document& document, const std::vector<size_t>& order) {
+  if (std::ranges::all_of(document.vars(), &Name::empty, &Var::borrowed_texture)) return std::nullopt;
+  ByName<const Var*> holders;  // By texture.
+  const auto clash = [](const Var& lost, const Var& other, std::string_view why) {
+    return about_tensor(lost.name, wrong(cat(quoted(lost.name), " and ", quoted(other.name),
+                                             " have one `name`, and so one texture, ", why)));
+  };
+  for (const size_t index : order) {
+    const RuntimeOp& op = document.ops[index];
+    // Results come first, as a shader cannot read the texture that it draws into either.
+    for (const Name name : rendered_results(op)) {
+      const Var* var = document.find_var(name);
+      const Var* earlier = var ? std::exchange(holders[var->texture()], var) : nullptr;
+      if (earlier && layout_of(*earlier) != layout_of(*var)) return clash(*earlier, *var, "though their shapes differ");
+    }
+    for (const Name name : tensors_read_by(op)) {
+      const Var* var = document.find_var(name);
+      const Var* holder = var && !var->persistable ? holders[var->texture()] : nullptr;
+      if (holder && holder != var) return clash(*var, *holder, "while both are needed");
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace pdopt::paddlejs
