@@ -11,10 +11,11 @@ TEST(LowerNormalizations, LayerNormIsSpelledOut) {
     input %x : float32[1,1,2,4]
     %mean = reduce_mean(%x, dim=[3], keep_dim=true)
     %centered = elementwise_sub(%x, Y=%mean)
-    %squares = elementwise_mul(%centered, Y=%centered)
-    %variance = reduce_mean(%squares, dim=[3], keep_dim=true)
-    %guarded = scale(%variance, bias=1e-5)
-    %factor = pow(%guarded, factor=-0.5)
+    %rows = reshape2(%centered, shape=[1,2,1,4])
+    %squares = matmul_v2(%rows, Y=%rows, trans_y=true)
+    %variance = scale(%squares, scale=0.25, bias=1e-5)
+    %inverse = pow(%variance, factor=-0.5)
+    %factor = reshape2(%inverse, shape=[1,1,2,1])
     %y = elementwise_mul(%centered, Y=%factor)
     output y = %y)");
 }

@@ -12,8 +12,10 @@ TEST(LowerSoftmax, ALongAxisIsSpelledOut) {
     %largest = reduce_max(%x, dim=[3], keep_dim=true)
     %shifted = elementwise_sub(%x, Y=%largest)
     %weights = exp(%shifted)
-    %total = reduce_sum(%weights, dim=[3], keep_dim=true)
-    %y = elementwise_div(%weights, Y=%total)
+    %lifted = scale(%weights, scale=32768)
+    %mean = reduce_mean(%lifted, dim=[3], keep_dim=true)
+    %ratio = elementwise_div(%lifted, Y=%mean)
+    %y = scale(%ratio, scale=0.01)
     output y = %y)");
 }
 
