@@ -20,7 +20,10 @@ const COMMON_JS_MARKER = '{ "type": "commonjs" }\n';
 function compileCore() {
   const env = emscriptenEnvironment();
   const folder = join(root, flags.quick ? 'build/quick' : 'build/wasm');
-  const settings = [`-DLIBRARIES=${libraries()}`, ...(flags.quick ? ['-DCMAKE_BUILD_TYPE=Quick', '-DUNIT_FILES=9'] : [])];
+  const settings = [
+    `-DLIBRARIES=${libraries()}`,
+    ...(flags.quick ? ['-DCMAKE_BUILD_TYPE=Quick', '-DUNIT_FILES=9'] : []),
+  ];
   run('emcmake', ['cmake', '-G', 'Ninja', '--log-level=WARNING', '-B', folder, ...settings], { env });
   run('cmake', ['--build', folder], { env });
   mkdirSync(core, { recursive: true });

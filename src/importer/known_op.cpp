@@ -95,6 +95,8 @@ Result<Values> flattened_product(Builder& builder, OpSpec spec) {
       (!activation.empty() && activation != "relu")) {
     return invalid(cat("cannot multiply ", shape_text(x->shape()), " by ", shape_text(w->shape()), " in this way"));
   }
+  // The result ends in the rest of the weight's axes. Leading ones among those are how Paddle.js records a matrix.
+  const Shape columns = without_leading_ones({w->shape().begin() + y_kept, w->shape().end()});
   w = TRY(try_reshape(builder, w, {element_count(w->shape(), 0, y_kept), -1}));
   x = TRY(reshape_tail(builder, x, kept, {w->shape()[0]}));
   Value* bias = spec.input("Bias");
@@ -102,6 +104,7 @@ Result<Values> flattened_product(Builder& builder, OpSpec spec) {
   spec.inputs = {{"X", x}, {bias ? "W" : "Y", w}};
   if (bias) spec.set_input("Bias", TRY(try_reshape(builder, bias, {-1})));
   Value* product = TRY(add_one(builder, std::move(spec)));
+  if (columns.size() > 1) product = TRY(reshape_tail(builder, product, kept, columns));
   return Values{activation.empty() ? product : builder.apply(ops::relu, product)};
 }
 

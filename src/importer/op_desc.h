@@ -18,6 +18,9 @@ using Slots = std::vector<Slot>;
 // An input slot named "@axis" holds the tensors that give the attribute `axis` its value.
 inline constexpr Word kAttributeMark = "@";
 
+// What Paddle fills a variable with that one way of a branch leaves unset. The op "unset" gives it.
+inline constexpr double kUnsetValue = 1.77113e27;
+
 struct OpDesc;
 
 // The body of a loop or a branch. Its arguments are the op's X and then its Captured, under names of the block's own.

@@ -67,6 +67,7 @@ void respell_resize(const Respelling& op) {
     attrs.set("mode", op.original.starts_with("nearest")   ? "nearest"
                       : op.original.starts_with("bicubic") ? "cubic"
                                                            : "linear");
+    attrs.set("centres_one", attrs[attr::mode] == "linear" && op.paddle_version >= kPaddle3 + 3000);
     op.spec.spelling = "resample";
   }
   Ints size{attrs.get_or<int64_t>("out_d", -1), attrs.get_or<int64_t>("out_h", -1), attrs.get_or<int64_t>("out_w", -1)};

@@ -21,6 +21,8 @@ inline constexpr double kUnaskedSteps = 1e10;
 // How deep loops and branches may be nested, and how many ops one evaluation may run inside its loops.
 inline constexpr int64_t kBlockDepth = 8;
 inline constexpr int64_t kLoopSteps = 1'000'000;
+// How many turns of a loop are written out for a runtime that has no loops.
+inline constexpr int64_t kUnrolledTurns = 64;
 // What rewrites may add to a graph, beyond a few ops for each of its own.
 inline constexpr int64_t kAddedOps = 500'000;
 

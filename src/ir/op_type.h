@@ -25,7 +25,7 @@ PDOPT_OP_TYPES(
     elementwise_min, elementwise_mod, elementwise_mul, elementwise_pow, elementwise_sub, equal, greater_equal,
     greater_than, less_equal, less_than, logical_and, logical_or, not_equal, prelu, where,
     // Fills and sizes.
-    fill_any_like, fill_constant, fill_constant_batch_size_like, range, shape,
+    fill_any_like, fill_constant, fill_constant_batch_size_like, random, range, shape,
     // Reshapes and other ways to move values.
     assign, concat, expand_v2, flatten2, flatten_contiguous_range, gather, pad, pixel_shuffle, pixel_unshuffle,
     reshape2, shuffle_channel, slice, split, squeeze2, stack, tile, transpose2, unsqueeze2,

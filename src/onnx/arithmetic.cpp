@@ -39,6 +39,12 @@ Wire compare(Word type, OpType own_type, Term a, Term b) {
   return broadcasting(type, own_type, {wire_like(a, b), wire_like(b, a)}, DType::kBool);
 }
 
+// WebGPU has no Min and no Max, but it has Clip, which serves where one side is a single real number.
+bool is_bound(Term x, Term bound) {
+  return x.wire && x.wire->dtype == DType::kFloat32 && !x.wire->data &&
+         (!bound.wire || (bound.wire->data && bound.wire->data->shape().empty()));
+}
+
 // Min and Max take integers only from opset 12.
 bool has_min_and_max(Wire x) { return is_float(x->dtype) || x.network().opset() >= 12; }
 
@@ -76,10 +82,12 @@ Wire modulo(Term a, Term b) {
 Wire power(Term a, Term b) { return calculate("Pow", ops::elementwise_pow, a, b); }
 
 Wire minimum(Term a, Term b) {
+  if (is_bound(a, b)) return with_shape(node("Clip", {a.wire, {}, wire_like(b, a)}), a.wire->shape);
   return has_min_and_max(wire_like(a, b)) ? calculate("Min", ops::elementwise_min, a, b) : where(less(b, a), b, a);
 }
 
 Wire maximum(Term a, Term b) {
+  if (is_bound(a, b)) return with_shape(node("Clip", {a.wire, wire_like(b, a)}), a.wire->shape);
   return has_min_and_max(wire_like(a, b)) ? calculate("Max", ops::elementwise_max, a, b) : where(less(a, b), b, a);
 }
 

@@ -3,6 +3,7 @@
 #include "onnx/naming.h"
 #include "onnx/serialize.h"
 #include "onnx/translate.h"
+#include "onnx/webgpu.h"
 
 namespace pdopt::onnx {
 namespace {
@@ -43,7 +44,9 @@ std::optional<Written> write_model(const Model& model, const Refusals& refusals,
   const Wires constants = network.prune();
   assign_names(network, constants, diagnostics);
   const OutputFile file{"model.onnx", serialize(network, constants)};
-  return Written{{file}, summarize(network, constants, file.size(), options.list_nodes)};
+  Written written{{file}, summarize(network, constants, file.size(), options.list_nodes)};
+  for (Diagnostic& note : find_webgpu_fallbacks(written.summary)) diagnostics.push_back(std::move(note));
+  return written;
 }
 
 }  // namespace pdopt::onnx

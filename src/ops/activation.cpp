@@ -105,7 +105,7 @@ void add_activation_ops(OpTable& table) {
       table, ops::hard_swish, {{attr::offset, 3.0}, {attr::threshold, 6.0}, {attr::scale, 6.0}});
   add<[](double x, P p) { return x < 0 ? x * p[0] : x; }>(table, ops::leaky_relu, {{attr::alpha, 0.02}});
   add<[](double x, P) { return std::log(x); }>(table, ops::log);
-  add<[](double x, P) { return x == 0 ? 1.0 : 0.0; }>(table, ops::logical_not, {}, Trait::kJumps);
+
   add<[](double x, P p) { return x * std::tanh(soft_plus(x, 1, p[0])); }>(table, ops::mish, {{attr::threshold, 20.0}});
   add<[](double x, P p) { return std::pow(x, p[0]); }>(table, ops::pow, {{attr::factor, 1.0}})
       .with_operands({{"FactorTensor", attr::factor}});
@@ -135,6 +135,8 @@ void add_activation_ops(OpTable& table) {
                apply<[](double x, P) { return std::isinf(x) ? 1.0 : 0.0; }>);
   table.define(ops::isnan_v2, kActivation | Trait::kJumps, "X", {}, test_rule,
                apply<[](double x, P) { return std::isnan(x) ? 1.0 : 0.0; }>);
+  table.define(ops::logical_not, kActivation | Trait::kJumps, "X", {}, test_rule,
+               apply<[](double x, P) { return x == 0 ? 1.0 : 0.0; }>);
   table
       .define(ops::scale, kActivation | Trait::kKeepsSizes, "X",
               {{attr::scale, 1.0}, {attr::bias, 0.0}, {attr::bias_after_scale, true}}, same_as_input, scale)

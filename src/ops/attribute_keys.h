@@ -13,6 +13,7 @@ inline constexpr AttributeKey<bool> approximate{"approximate"};
 inline constexpr AttributeKey<bool> bias_after_scale{"bias_after_scale"};
 inline constexpr AttributeKey<bool> box_normalized{"box_normalized"};
 inline constexpr AttributeKey<bool> ceil_mode{"ceil_mode"};
+inline constexpr AttributeKey<bool> centres_one{"centres_one"};
 inline constexpr AttributeKey<bool> clip{"clip"};
 inline constexpr AttributeKey<bool> exclusive{"exclusive"};
 inline constexpr AttributeKey<bool> flatten_to_2d{"flatten_to_2d"};

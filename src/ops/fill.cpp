@@ -62,6 +62,11 @@ Status range(const Call& call, std::span<Tensor> results) {
   return kOk;
 }
 
+// For noise: from 0 to 1, or normally distributed.
+Status no_answer(const Call& /*call*/, std::span<Tensor> /*results*/) {
+  return error("cannot-evaluate", "its values are random");
+}
+
 }  // namespace
 
 void add_fill_ops(OpTable& table) {
@@ -79,6 +84,8 @@ void add_fill_ops(OpTable& table) {
       .define(ops::fill_constant_batch_size_like, kFill, "X",
               {shape, value, dtype, {attr::input_dim_idx, 0}, {attr::output_dim_idx, 0}}, fill_batch_rule, fill)
       .ignoring(kPlace);
+  table.define(ops::random, Trait::kIsRandom, "", {shape, dtype, {attr::mode, "uniform"}}, fill_rule, no_answer)
+      .with_operands({{"Shape", attr::shape}});
   table.define(ops::shape, Trait::kReadsOnlyShapes, "X", {{attr::dtype, 2}}, shape_rule, shape_of);
   table
       .define(ops::range, Trait::kNone, "", {{attr::start, 0.0}, {attr::end, 0.0}, {attr::step, 1.0}, dtype},

@@ -111,7 +111,7 @@ std::vector<ResizeTap> resize_taps(OpType op_type, const Attributes& attrs, size
     ratio = static_cast<float>(1.0 / static_cast<float>(attrs[attr::scales][side % attrs[attr::scales].size()]));
   }
   if (corners) ratio = real(input_size - 1) / real(std::max<int64_t>(output_size - 1, 1));
-  if (output_size == 1) ratio = 0;
+  if (output_size == 1 && (corners || !attrs.get_or(attr::centres_one, false))) ratio = 0;
 
   const Resizing resizing = resizing_of(op_type, attrs);
   const bool nearest = resizing == Resizing::kNearest;

@@ -62,6 +62,9 @@ std::vector<SliceRange> slice_ranges(const Attributes& attrs, const Shape& input
 // The input position of each output position of `pad` along one axis, or -1 for the padding value.
 Ints pad_sources(const Attributes& attrs, int64_t axis, int64_t input_size);
 
+// Paddle's log_softmax takes no value to be further below the largest than this.
+inline constexpr double kLowestLogit = -64;
+
 // The axes that a reduction removes, from the front and in order.
 Ints reduced_axes(const Attributes& attrs, int64_t rank);
 

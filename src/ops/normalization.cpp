@@ -90,7 +90,8 @@ Status softmax(const Call& call, std::span<Tensor> results) {
     for (int64_t i = start; i < end; i += around.inner) largest = std::max<double>(largest, x[i]);
     for (int64_t i = start; i < end; i += around.inner) sum += std::exp(x[i] - largest);
     for (int64_t i = start; i < end; i += around.inner) {
-      results[0].set(i, logarithm ? x[i] - largest - std::log(sum) : std::exp(x[i] - largest) / sum);
+      results[0].set(
+          i, logarithm ? std::max(x[i] - largest, kLowestLogit) - std::log(sum) : std::exp(x[i] - largest) / sum);
     }
   }
   return kOk;

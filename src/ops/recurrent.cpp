@@ -59,6 +59,7 @@ Result<Types> recurrent_rule(const Call& call) {
   const Shape state{cells, x[1], size};
   for (const Call::Argument& given : states) fits = fits && std::ranges::equal(given.type->shape, state, may_equal);
   if (!fits) return invalid("its weights and states do not fit its layers and hidden_size");
+  TRY(require_count(call, "SequenceLength", x[1]));
   Types types(1 + states.size(), {call.type().dtype, state});
   types[0].shape = {x[0], x[1], directions * size};
   return types;
@@ -108,6 +109,8 @@ Status recur(const Call& call, std::span<Tensor> results) {
       add_to_gates(hidden, batch, *weights[2 * i + 1].tensor, from_state.data(), {weights[2 * (cells + i) + 1].tensor});
       for (int64_t at = 0; at < batch * size; ++at) {
         const int64_t row = first_row + at / size;
+        // Past the end of its sequence, a row keeps its state and gives zeros.
+        if (call.has("SequenceLength") && row / batch >= call.tensor("SequenceLength").int_at(at / size)) continue;
         advance(call.attrs[attr::mode], gates.data() + row * width, from_state.data() + at / size * width, size,
                 at % size, hidden[at], cell ? cell + at : nullptr);
         results[0].mutable_floats()[(row * directions + direction) * size + at % size] = hidden[at];
@@ -209,7 +212,7 @@ double recurrent_effort(const Op& op) {
 
 void add_recurrent_ops(OpTable& table) {
   table
-      .define(ops::rnn, Trait::kInFloat32, "X PreState* WeightList*",
+      .define(ops::rnn, Trait::kInFloat32, "X PreState* WeightList* SequenceLength?",
               {{attr::mode, "LSTM"}, {attr::num_layers, 1}, {attr::hidden_size, 0}, {attr::is_bidirec, false}},
               recurrent_rule, recur)
       .with_outputs("Out State")

@@ -105,6 +105,7 @@ void add_resize_ops(OpTable& table) {
     add(type, Trait::kResizes | Trait::kFreeOfSizes, resize);
   // The rarer ones: "cubic", and "linear" or "nearest" along one or three sides.
   attrs.add(attr::mode, "linear");
+  attrs.add(attr::centres_one, false);  // A side of one pixel samples as any other, and not at the first.
   add(ops::resample, Trait::kNone, resample);
 }
 

@@ -19,25 +19,27 @@ enum class Trait : uint32_t {
   kJumps = 1 << 7,            // The slightest change of an input can change a result by much.
   kChooses = 1 << 8,          // Its results are a choice among its inputs: a class, the best boxes.
 
+  kIsRandom = 1 << 9,  // Gives other values each time, so two of them are not alike.
+
   // How it treats shapes.
-  kHasChannels = 1 << 9,      // Axis 1 holds channels. A file may put them last, and the importer then transposes.
-  kFreeOfSizes = 1 << 10,     // Means the same at any height and width, even after folding and lowering.
-  kKeepsSizes = 1 << 11,      // Sizes that go in come out as sizes, so they can stay int64 or symbols.
-  kIdleIfSameType = 1 << 12,  // Gives X back whenever its result has the type and the shape of X.
+  kHasChannels = 1 << 10,     // Axis 1 holds channels. A file may put them last, and the importer then transposes.
+  kFreeOfSizes = 1 << 11,     // Means the same at any height and width, even after folding and lowering.
+  kKeepsSizes = 1 << 12,      // Sizes that go in come out as sizes, so they can stay int64 or symbols.
+  kIdleIfSameType = 1 << 13,  // Gives X back whenever its result has the type and the shape of X.
 
   // Families, whose members share their slots and attributes.
-  kArithmetic = 1 << 13,     // elementwise_add and its like.
-  kLayer = 1 << 14,          // Sums of products: convolutions and matrix products.
-  kConvolves = 1 << 15,      // With a Filter and an optional Bias.
-  kResizes = 1 << 16,        // The two common resizes of images.
-  kFills = 1 << 17,          // With the attribute `value`.
-  kReduces = 1 << 18,        // Along the axes `dim`.
-  kFindsPosition = 1 << 19,  // arg_max and arg_min.
-  kMakesPriors = 1 << 20,    // The prior boxes of an SSD.
-  kRecurrentStep = 1 << 21,  // The ops that Paddle.js unrolls an LSTM into.
-  kOwnsBlocks = 1 << 22,     // Loops and branches.
-  kTransposed = 1 << 23,     // A convolution that spreads each value over a window.
-  kSuppresses = 1 << 24,     // Gives rows of detections, their indexes and their counts.
+  kArithmetic = 1 << 14,     // elementwise_add and its like.
+  kLayer = 1 << 15,          // Sums of products: convolutions and matrix products.
+  kConvolves = 1 << 16,      // With a Filter and an optional Bias.
+  kResizes = 1 << 17,        // The two common resizes of images.
+  kFills = 1 << 18,          // With the attribute `value`.
+  kReduces = 1 << 19,        // Along the axes `dim`.
+  kFindsPosition = 1 << 20,  // arg_max and arg_min.
+  kMakesPriors = 1 << 21,    // The prior boxes of an SSD.
+  kRecurrentStep = 1 << 22,  // The ops that Paddle.js unrolls an LSTM into.
+  kOwnsBlocks = 1 << 23,     // Loops and branches.
+  kTransposed = 1 << 24,     // A convolution that spreads each value over a window.
+  kSuppresses = 1 << 25,     // Gives rows of detections, their indexes and their counts.
 };
 
 constexpr Trait operator|(Trait a, Trait b) {

@@ -104,7 +104,7 @@ class BlockCloser {
     const Names shared = shared_writes(op);
     for (const Name name : shared) {
       if (set_.has(name)) continue;
-      before.push_back({"fill_constant", {}, {{"Out", {name}}}, {{"shape", Ints{1}}, {"value", kUnsetValue}}});
+      before.push_back({"unset", {}, {{"Out", {name}}}});
       set_.add(name);
     }
     append(op.outputs, "Out", shared);

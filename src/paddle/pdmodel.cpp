@@ -157,6 +157,10 @@ class BlockReader {
   // The lists of variables that these ops carry are not to be trusted, so close_blocks() works them out anew.
   Result<OpDesc> with_blocks(OpDesc desc, int64_t depth) {
     if (desc.type == "write_to_array") desc.inputs.push_back({"Array", names_in(desc.outputs, "Out")});
+    // In inference it reads its scales from where training wrote them.
+    if (desc.type == "fake_channel_wise_quantize_abs_max" && desc.attrs.get_or("is_test", false)) {
+      desc.inputs.push_back({"InScale", names_in(desc.outputs, "OutScale")});
+    }
     const Names choices = desc.type == "select_input" ? names_in(desc.inputs, "X") : Names();
     if (choices.size() == 2) {
       return OpDesc{kBranch,

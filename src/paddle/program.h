@@ -50,8 +50,6 @@ struct Program {
 // The types that readers give to ops with blocks.
 inline constexpr Word kLoop = "while";
 inline constexpr Word kBranch = "if";
-// What Paddle fills a variable with that one way of a branch leaves unset.
-inline constexpr double kUnsetValue = 1.77113e27;
 
 // The ops of the model itself are at depth 0.
 Status check_block_depth(int64_t depth);

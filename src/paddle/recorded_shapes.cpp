@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "importer/spelling.h"
+#include "ops/inference.h"
 
 namespace pdopt::paddle {
 namespace {
@@ -12,24 +13,47 @@ bool are_single(const Shape& a, const Shape& b) {
   return rank(a) + rank(b) <= 1 && element_count(a) * element_count(b) == 1;
 }
 
-// A record holds for the sizes that the model was exported with, and is a mere guess after an op such as NMS. So it is
-// only believed if the op's inputs are as they are recorded.
-bool has_inputs_as_recorded(const Importer& importer, const Program& program, size_t index) {
-  const auto is_as_recorded = [&](Name name) {
-    const StoredType* recorded = program.type_of(name);
-    const Shape& shape = importer.value_for(name, index)->shape();
-    const auto allows = [](int64_t listed, int64_t dim) { return listed == kUnknown || listed == dim; };
-    return recorded && recorded->is_tensor && std::ranges::equal(recorded->shape, shape, allows);
-  };
-  return std::ranges::all_of(importer.desc(index).inputs,
-                             [&](const Slot& slot) { return std::ranges::all_of(slot.tensors, is_as_recorded); });
+// Paddle records what it could work out when it exported, and sometimes a guess. These are the ops that it guesses for:
+// a bound in place of a number of rows, a size of the input for one that a tensor gives, and vectors taken for
+// matrices.
+bool is_recorded_by_guess(const Importer& importer, size_t index) {
+  const OpDesc& desc = importer.desc(index);
+  const Word type = canonical_type(desc.type);
+  if (is_one_of(type, "affine_grid collect_fpn_proposals crop_tensor unset")) return true;
+  const OpDef* def = find_op_named(type);
+  return def && std::ranges::any_of(desc.inputs, [&](const Slot& slot) {
+           const bool has_vector = !slot.tensors.empty() && importer.value_for(slot.tensors[0], index)->rank() == 1;
+           return is_attribute_operand(*def, slot.name) || (has_vector && def->type == ops::matmul_v2);
+         });
 }
 
-// A squeeze is recorded as if each open size were 1.
-bool is_recorded_by_guess(const Program& program, const OpDesc& desc) {
-  const std::span<const Name> x = tensors_in(desc.inputs, "X");
-  return canonical_type(desc.type) == name_of(ops::squeeze2) && !x.empty() &&
-         !is_static(program.type_of(x.front())->shape);
+// How far the records of an op's inputs describe the inputs that it has here.
+enum class Agreement : uint8_t { kExact, kButForBatch, kButForOpenSizes, kNone };
+
+Agreement agreement_of(const StoredType* recorded, const Shape& shape) {
+  if (!recorded || !recorded->is_tensor || recorded->shape.size() != shape.size()) return Agreement::kNone;
+  Agreement agreement = Agreement::kExact;
+  for (size_t axis = 0; axis < shape.size(); ++axis) {
+    const int64_t listed = recorded->shape[axis];
+    if (listed != kUnknown && listed != shape[axis]) return Agreement::kNone;
+    if (listed == kUnknown && is_known(shape[axis]))
+      agreement = axis == 0 ? Agreement::kButForBatch : Agreement::kButForOpenSizes;
+  }
+  return agreement;
+}
+
+// Old versions computed with the -1 of an open size as if it were a number, so a record says nothing of the sizes that
+// follow from one. Of an image, that leaves the channels.
+bool contradicts(const Shape& recorded, const Shape& shape, Agreement inputs, bool keeps_channels) {
+  if (inputs == Agreement::kNone || std::ranges::none_of(recorded, is_known) || are_single(recorded, shape))
+    return false;
+  if (recorded.size() != shape.size()) return true;
+  for (size_t axis = inputs == Agreement::kExact ? 0 : 1; axis < shape.size(); ++axis) {
+    const bool is_believed =
+        recorded[axis] > 0 && (inputs != Agreement::kButForOpenSizes || (axis == 1 && keeps_channels));
+    if (is_believed && !may_equal(recorded[axis], shape[axis])) return true;
+  }
+  return false;
 }
 
 }  // namespace
@@ -39,11 +63,19 @@ Status check_recorded_shapes(const Importer& importer, const Program& program, s
   for (size_t i = 0; i < std::min(names.size(), results.size()); ++i) {
     const StoredType* recorded = program.type_of(names[i]);
     const Shape& shape = results[i]->shape();
-    // Some files leave a record empty.
-    if (!recorded || !recorded->is_tensor || recorded->shape.empty()) continue;
-    if (std::ranges::equal(recorded->shape, shape, may_equal) || are_single(recorded->shape, shape)) continue;
-    if (!has_inputs_as_recorded(importer, program, index) || is_recorded_by_guess(program, importer.desc(index)))
-      continue;
+    if (!recorded || !recorded->is_tensor || std::ranges::equal(recorded->shape, shape, may_equal)) continue;
+    Agreement inputs = Agreement::kExact;
+    for (const Slot& slot : importer.desc(index).inputs) {
+      for (const Name name : slot.tensors)
+        inputs = std::max(inputs, agreement_of(program.type_of(name), importer.value_for(name, index)->shape()));
+    }
+    const Op* op = results[i]->producer;
+    // A squeeze and the batches of a matrix product are recorded as if each open size were 1.
+    if (op && op->is(ops::squeeze2, ops::matmul_v2) && inputs != Agreement::kExact) continue;
+    // A variable that a loop fills starts as a number, and is recorded as the loop leaves it.
+    if (shape.empty() && importer.desc(index).inputs.empty()) continue;
+    const bool keeps_channels = has_trait(op, Trait::kHasChannels | Trait::kPointwise);
+    if (!contradicts(recorded->shape, shape, inputs, keeps_channels) || is_recorded_by_guess(importer, index)) continue;
     return importer.locate(
         index,
         about_tensor(names[i],

@@ -17,7 +17,7 @@ bool merge_duplicate_weights(Rewriter& rewriter, Op& op) {
 }
 
 bool merge_duplicate_ops(Rewriter& rewriter, Op& op) {
-  const Op* twin = rewriter.twins().of(op);
+  const Op* twin = has_trait(&op, Trait::kIsRandom) ? nullptr : rewriter.twins().of(op);
   return twin && rewriter.replace(op, twin->results);
 }
 

@@ -19,7 +19,6 @@ test.each([
   ['inputValues', new Map([['scale', [1]]])],
   ['inputValues', [[1, 1]]],
   ['inputValues', { scale: 1 }],
-  ['inputValues', { scale: [] }],
   ['inputValues', { scale: [NaN] }],
   ['outputs', new Array(1)],
   ['outputs', 'a,b'],

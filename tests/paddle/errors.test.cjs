@@ -102,8 +102,7 @@ const withOps = (ops, more) => pdmodelFiles({ ...AFFINE, ops: [...AFFINE.ops, ..
 const Z = { types: { z: { shape: [-1, 2, 1, 2] } } };
 
 test.each([
-  ['fake_quantize_dequantize_moving_average_abs_max', {}],
-  ['quantize_linear', {}],
+  ['quantize', {}],
   ['relu', { enable_int8: true }],
 ])('a model with %s %j is quantized', async (op, attrs) => {
   const files = withOps([[op, { X: 'y' }, 'z', attrs]], Z);
@@ -140,8 +139,9 @@ test('a branch names the tensors to cut at, though only its body reads them', ()
   const pir = new Pir();
   const type = { shape: [1, 2, 1, 2] };
   const y = pir.op('relu', [pir.input('x', type)]);
+  const isPositive = pir.op('greater_than', [pir.op('mean_all', [y]), pir.number(0)]);
   const branches = ['exp', 'tanh'].map((name) => () => pir.op(name, [y]));
-  return expectCutThatConverts(pir.files(pir.branch(pir.number(1, 'bool'), type, ...branches)), 'if', `relu.${y}`);
+  return expectCutThatConverts(pir.files(pir.branch(isPositive, type, ...branches)), 'branch', `relu.${y}`);
 });
 
 test("a result that the graph lacks is named as its op's", async () => {

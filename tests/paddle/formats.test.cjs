@@ -167,7 +167,7 @@ describe('a .pdmodel', () => {
     expect(model.vars[gap.outputs.Out[0]].shape).toEqual([1, 3, 1, 1]);
   });
 
-  test("leaves out the output that counts a detector's rows", async () => {
+  test("keeps the output that counts a detector's rows", async () => {
     const files = pdmodelFiles({
       inputs: { boxes: { shape: [1, 4, 4] } },
       ops: [
@@ -177,8 +177,8 @@ describe('a .pdmodel', () => {
       outputs: ['rows', 'count'],
     });
     expect(await inspect({ files })).toMatchObject({
-      outputs: [{ name: 'rows' }],
-      diagnostics: [{ id: 'output-dropped', tensor: 'count' }],
+      outputs: [{ name: 'rows' }, { name: 'count', dtype: 'int32' }],
+      diagnostics: [],
     });
   });
 });

@@ -54,11 +54,12 @@ function variable(name, tensor, persistable) {
 /**
  * `inputs`, `weights` and `types` (of other tensors) map names to tensors. An op is [type, inputs, outputs, attrs].
  * Feeds and fetches are written last to first, as Paddle's are, so only `col` gives their order.
+ * `blocks` lists the ops of blocks 1, 2 and so on, which an op names by its attribute `sub_block`.
  */
-function pdmodel({ inputs = {}, weights = {}, types = {}, ops, outputs = [] }) {
+function pdmodel({ inputs = {}, weights = {}, types = {}, ops, outputs = [], blocks = [] }) {
   const feeds = Object.keys(inputs).map((name, col) => ['feed', { X: 'feed' }, name, { col }]);
   const fetches = outputs.map((name, col) => ['fetch', { X: name }, 'fetch', { col }]);
-  return field.bytes(
+  const main = field.bytes(
     1,
     field.int(1, 0),
     field.int(2, -1),
@@ -67,6 +68,8 @@ function pdmodel({ inputs = {}, weights = {}, types = {}, ops, outputs = [] }) {
     Object.entries(weights).map(([name, tensor]) => variable(name, tensor, true)),
     [...feeds.reverse(), ...ops, ...fetches.reverse()].map(operator),
   );
+  const bodies = blocks.map((body, i) => field.bytes(1, field.int(1, i + 1), field.int(2, 0), body.map(operator)));
+  return Buffer.concat([main, ...bodies]);
 }
 
 const pdmodelFiles = (model) => ({

@@ -41,6 +41,18 @@ Exprs one_hot(Expansion& e) {
   return {is_equal(e.in().unsqueeze({-1}), classes.cast(e.in().dtype())).cast(e.take_dtype())};
 }
 
+Expr noise(Expansion& e, const char* mode) {
+  const Expr shape = e.take_ints("shape", "ShapeTensorList ShapeTensor");
+  return e.op(ops::random, {{"Shape", shape.value()}}, {{attr::mode, mode}}).cast(e.take_dtype());
+}
+
+Exprs gaussian(Expansion& e) { return {noise(e, "normal") * e.take("std", 1.0) + e.take("mean", 0.0)}; }
+
+Exprs uniform(Expansion& e) {
+  const double low = e.take("min", -1.0);
+  return {noise(e, "uniform") * (e.take("max", 1.0) - low) + low};
+}
+
 // The first input runs along the first axis.
 Exprs meshgrid(Expansion& e) {
   Exprs grids = e.list();
@@ -78,9 +90,12 @@ std::span<const ExpansionDef> constant_expansions() {
       {"assign_value", assign_value},
       {"empty", empty},
       {"eye", eye},
+      {"gaussian_random", gaussian, "seed"},
       {"linspace", linspace},
+      {"uniform_random", uniform, "seed diag_step diag_val diag_num?"},
       {"meshgrid", meshgrid},
       {"one_hot_v2", one_hot, "allow_out_of_range"},
+      {"unset", [](Expansion& e) -> Exprs { return {e.floats({kUnsetValue})}; }},
       {"size", [](Expansion& e) -> Exprs { return {e.in().count().reshape({})}; }},
   };
   return kAll;

@@ -118,26 +118,67 @@ Exprs triangle(Expansion& e) {
   return {choose(e.take("lower", true) ? column <= diagonal : diagonal <= column, x, 0)};
 }
 
-// Lays each window of an image out as a column. The paddings are [top, left, bottom, right].
+struct PatchWindow {
+  explicit PatchWindow(Expansion& e)
+      : sizes(e.take("kernel_sizes", Ints{})),
+        strides(e.take("strides", Ints{1, 1})),
+        dilations(e.take("dilations", Ints{1, 1})),
+        paddings(e.take("paddings", Ints(4))) {
+    e.require(sizes.size() == 2 && strides.size() == 2 && dilations.size() == 2 && paddings.size() == 4,
+              "its window is not valid");
+  }
+
+  // How many windows fit along a side that is padded already.
+  Expr steps(int64_t side, Expr padded) const {
+    return (padded - (padded.formula().ints({sizes[side]}) - 1) * dilations[side] - 1) / strides[side] + 1;
+  }
+
+  Ints sizes;
+  Ints strides;
+  Ints dilations;
+  Ints paddings;  // Top, left, bottom, right.
+};
+
+// Adds columns up into an image, which is what a transposed convolution with a filter for each tap does.
+Exprs fold(Expansion& e) {
+  const PatchWindow window(e);
+  const Ints size = e.take("output_sizes", Ints{});
+  const int64_t taps = element_count(window.sizes);
+  if (!e.require(size.size() == 2 && taps > 0 && taps <= 1024, "its window is not valid")) return {};
+  const auto steps = [&](int64_t side) {
+    return window.steps(side, e.ints({size[side]}) + window.paddings[side] + window.paddings[side + 2]);
+  };
+  Tensor filter({DType::kFloat32, {taps, 1, window.sizes[0], window.sizes[1]}});
+  for (int64_t tap = 0; tap < taps; ++tap) filter.set(tap * taps + tap, 1);
+  const Ints& paddings = window.paddings;
+  const Expr planes = e.op(ops::conv2d_transpose,
+                           {{"X", e.in().reshape({-1, taps, steps(0), steps(1)}).value()},
+                            {"Filter", e.constant(filter).cast(e.in().dtype()).value()}},
+                           {{attr::strides, window.strides},
+                            {attr::dilations, window.dilations},
+                            {attr::paddings, Ints{paddings[0], paddings[2], paddings[1], paddings[3]}},
+                            {attr::output_size, size}});
+  return {planes.reshape({-1, e.in().size(1) / taps, size[0], size[1]})};
+}
+
+// Lays each window of an image out as a column.
 Exprs unfold(Expansion& e) {
-  const Ints window = e.take("kernel_sizes", Ints{});
-  const Ints strides = e.take("strides", Ints{1, 1});
-  const Ints dilations = e.take("dilations", Ints{1, 1});
-  const Ints paddings = e.take("paddings", Ints(4));
-  if (!e.require(window.size() == 2 && strides.size() == 2 && dilations.size() == 2 && paddings.size() == 4,
-                 "its window is not valid"))
-    return {};
+  const PatchWindow window(e);
+  if (e.has_failed()) return {};
+  const Ints& paddings = window.paddings;
   Expr x =
       e.in().apply(ops::pad, {{attr::paddings, Ints{0, 0, 0, 0, paddings[0], paddings[2], paddings[1], paddings[3]}}});
   Terms split{0, 0};
   for (const int64_t side : {0, 1}) {
-    const Expr taps = e.ints({window[side]});
-    const Expr steps = (x.size(2 + side) - (taps - 1) * dilations[side] - 1) / strides[side] + 1;
-    x = x.gather(2 + side,
-                 (count_up(taps).unsqueeze({1}) * dilations[side] + count_up(steps) * strides[side]).flatten());
+    const Expr taps = e.ints({window.sizes[side]});
+    const Expr steps = window.steps(side, x.size(2 + side));
+    x = x.gather(
+        2 + side,
+        (count_up(taps).unsqueeze({1}) * window.dilations[side] + count_up(steps) * window.strides[side]).flatten());
     split.insert(split.end(), {taps, steps});
   }
-  return {x.reshape(split).transpose({0, 1, 2, 4, 3, 5}).reshape({0, x.size(1) * window[0] * window[1], -1})};
+  return {
+      x.reshape(split).transpose({0, 1, 2, 4, 3, 5}).reshape({0, x.size(1) * window.sizes[0] * window.sizes[1], -1})};
 }
 
 }  // namespace
@@ -148,6 +189,7 @@ std::span<const ExpansionDef> movement_expansions() {
       {"crop_tensor", crop},
       {"expand_as_v2", expand_as},
       {"flip reverse", flip},
+      {"fold", fold},
       {"pad2d", pad_sides<false>},
       {"pad3d", pad_sides<true>},
       {"print", [](Expansion& e) -> Exprs { return {e.in("In").apply(ops::assign)}; },

@@ -91,7 +91,8 @@ enum class Scale : uint8_t { kStored, kOfTensor, kOfChannels };
 template <Scale kScale, bool kRestores>
 Exprs fake_quantize(Expansion& e) {
   const Quantizer quantizer(e, kScale == Scale::kOfChannels ? e.take<int64_t>("quant_axis", 0) : -1, 1);
-  const Expr scale = kScale == Scale::kStored ? e.in("InScale") : quantizer.largest_magnitudes(e.in());
+  const Expr scale =
+      kScale == Scale::kStored || e.has("InScale") ? e.in("InScale") : quantizer.largest_magnitudes(e.in());
   const Expr codes = quantizer.codes(e.in(), scale, false);
   return {(kRestores ? quantizer.values(codes, scale) : codes).cast(e.in().dtype()), scale};
 }

@@ -48,6 +48,15 @@ Wire map_range(Mapping& m) {
   return node("Range", {m.number(attr::start, dtype), m.number(attr::end, dtype), m.number(attr::step, dtype)});
 }
 
+// Not by node(), which would make one node of two that look alike.
+Wire map_random(Mapping& m) {
+  const Wire like = expand(m.network.scalar(0, DType::kFloat32), m.ints(attr::shape));
+  return m.network
+      .add_node_with({}, m.attrs[attr::mode] == "normal" ? "RandomNormalLike" : "RandomUniformLike", {like},
+                     {DType::kFloat32})
+      .front();
+}
+
 }  // namespace
 
 void add_fill_mappers(MapperTable& table) {
@@ -55,6 +64,7 @@ void add_fill_mappers(MapperTable& table) {
   table[ops::fill_any_like] = [](Mapping& m) { return filled(m, shape_of(m.in())); };
   table[ops::fill_constant_batch_size_like] = map_fill_like_batch;
   table[ops::shape] = [](Mapping& m) { return shape_of(m.in()); };
+  table[ops::random] = map_random;
   table[ops::range] = map_range;
 }
 

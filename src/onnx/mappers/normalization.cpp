@@ -75,10 +75,12 @@ Wire map_layer_norm(Mapping& m) {
 Wire map_softmax(Mapping& m) {
   const Word type = m.op.type == ops::softmax ? "Softmax" : "LogSoftmax";
   const int64_t axis = from_front(m.attrs[attr::axis], rank(m.shape()));
-  if (m.opset() >= 13) return unary(type, as_real(m.in()), {{"axis", axis}});
+  Wire x = as_real(m.in());
+  if (m.op.type == ops::log_softmax) x = clamped(x - reduce("ReduceMax", x, {axis}, true), kLowestLogit, 0);
+  if (m.opset() >= 13) return unary(type, x, {{"axis", axis}});
   Ints order = iota(rank(m.shape()));
   std::swap(order[axis], order.back());
-  return transpose(unary(type, transpose(as_real(m.in()), order), {{"axis", rank(order) - 1}}), order);
+  return transpose(unary(type, transpose(x, order), {{"axis", rank(order) - 1}}), order);
 }
 
 }  // namespace

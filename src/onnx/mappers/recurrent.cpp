@@ -52,17 +52,14 @@ Wire map_recurrent(Mapping& m) {
       const bool is_zero = which >= states.size() || uniform_value(m.op.input_list("PreState")[which]) == 0;
       return is_zero ? Wire() : slice(states[which], 0, first, first + directions);
     };
-    const Wires results = m.network.add_node(mode == "LSTM"  ? "LSTM"
-                                             : mode == "GRU" ? "GRU"
-                                                             : "RNN",
-                                             {sequence,
-                                              in_order(gates, from_input, {directions, width, -1}),
-                                              in_order(gates, from_state, {directions, width, size}),
-                                              in_order(gates, biases, {directions, 2 * width}),
-                                              {},
-                                              start(0),
-                                              start(1)},
-                                             attrs, std::vector(m.op.results.size(), DType::kFloat32));
+    const Wires results = m.network.add_node(
+        mode == "LSTM"  ? "LSTM"
+        : mode == "GRU" ? "GRU"
+                        : "RNN",
+        {sequence, in_order(gates, from_input, {directions, width, -1}),
+         in_order(gates, from_state, {directions, width, size}), in_order(gates, biases, {directions, 2 * width}),
+         m.in("SequenceLength", DType::kInt32), start(0), start(1)},
+        attrs, std::vector(m.op.results.size(), DType::kFloat32));
     sequence =
         directions == 1 ? squeeze(results[0], {1}) : reshape(transpose(results[0], {0, 2, 1, 3}), {0, 0, 2 * size});
     last_hidden.push_back(results[1]);

@@ -5,6 +5,7 @@
 
 #include "onnx/mappers/family.h"
 #include "ops/geometry.h"
+#include "passes/matching.h"
 
 namespace pdopt::onnx {
 namespace {
@@ -115,12 +116,15 @@ Wire blending_scales(const Mapping& m) {
 
 Wire map_blending(Mapping& m) {
   if (m.shape() == m.result_shape()) return m.in();
-  const Wire x = m.float_input();
+  Wire x = m.float_input();
   const bool is_cubic = resizing_of(m.op.type, m.attrs) == Resizing::kCubic;
+  // ONNX Runtime would move a transpose past the node, and then has no kernel for it. It leaves a Gather alone.
+  if (is_cubic && producer_of(m.op.input(), ops::transpose2)) x = gather(x, 1, positions(size_of(x, 1)));
   if (is_cubic && !m.attrs[attr::align_corners] && (m.result_shape()[2] == 1 || m.result_shape().back() == 1)) {
     return m.refuse("ONNX Runtime samples elsewhere than Paddle for a side of one pixel");
   }
-  const char* sampling = is_cubic || m.attrs[attr::align_mode] == 0 ? "pytorch_half_pixel" : "asymmetric";
+  const char* by_centres = m.attrs.get_or(attr::centres_one, false) ? "half_pixel" : "pytorch_half_pixel";
+  const char* sampling = is_cubic || m.attrs[attr::align_mode] == 0 ? by_centres : "asymmetric";
   const Attributes attrs{{"mode", is_cubic ? "cubic" : "linear"},
                          {"coordinate_transformation_mode", m.attrs[attr::align_corners] ? "align_corners" : sampling}};
   if (!has_ratio_from_size(m)) return resize_node(x, blending_scales(m), {}, attrs);

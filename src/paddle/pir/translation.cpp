@@ -72,6 +72,8 @@ constexpr std::array kTranslations = std::to_array<Translation>({
     {"empty", "", "@shape"},
     {"empty_like", "fill_any_like"},
     {"eye", "", "@num_rows @num_columns"},
+    {"gaussian", "gaussian_random", "@shape"},
+    {"uniform", "uniform_random", "@shape @min @max"},
     {"linspace", "", "Start Stop Num"},
     {"meshgrid broadcast_tensors", ""},
     {"numel", "size"},
@@ -94,7 +96,7 @@ constexpr std::array kTranslations = std::to_array<Translation>({
     {"expand", "expand_v2", "X @shape"},
     {"expand_as", "expand_as_v2", "X Y"},
     {"flatten", "flatten_contiguous_range"},
-    {"flip partial_concat partial_sum pixel_shuffle pixel_unshuffle shuffle_channel stack temporal_shift unbind "
+    {"flip fold partial_concat partial_sum pixel_shuffle pixel_unshuffle shuffle_channel stack temporal_shift unbind "
      "unfold unstack",
      ""},
     {"gather index_select", "gather", "X Index @axis", "dim:axis"},

@@ -66,8 +66,8 @@ Unrolled unroll(Rewriter& rewriter, const Op& op, Value* x, int64_t index, bool 
 
 bool lower_lstm(Rewriter& rewriter, Op& op) {
   constexpr int64_t kMostSteps = 4096;
-  if (op.type != ops::rnn || op.attrs[attr::mode] != "LSTM" || op.input()->shape()[1] != 1 ||
-      op.input()->shape()[0] > kMostSteps)
+  if (op.type != ops::rnn || op.attrs[attr::mode] != "LSTM" || op.input("SequenceLength") ||
+      op.input()->shape()[1] != 1 || op.input()->shape()[0] > kMostSteps)
     return false;
   const int64_t directions = op.attrs[attr::is_bidirec] ? 2 : 1;
   Value* x = op.input();

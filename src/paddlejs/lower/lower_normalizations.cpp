@@ -97,7 +97,8 @@ Value* log_softmax(Rewriter& rewriter, const Op& op) {
   Value* shifted = rewriter.difference(x, reduced(rewriter, ops::reduce_max, x, {axis}));
   const Exponentials terms = exponentials(rewriter, shifted, axis);
   Value* sum = rewriter.scale(terms.mean, static_cast<double>(x->shape()[axis]) / terms.lift);
-  return rewriter.difference(shifted, rewriter.apply(ops::log, sum));
+  Value* shortfall = rewriter.apply(ops::relu, rewriter.scale(shifted, -1, kLowestLogit));
+  return rewriter.difference(rewriter.sum(shifted, shortfall), rewriter.apply(ops::log, sum));
 }
 
 }  // namespace

@@ -40,7 +40,11 @@ bool lower_types(Rewriter& rewriter, Op& op) {
     return operand.value->data && operand.value->dtype() != DType::kFloat32 &&
            !is_attribute_operand(*op.def, operand.slot);
   };
-  if (op.type == ops::shape) return false;
+  // These give integers or booleans whatever they are given.
+  if (op.is(ops::shape, ops::where_index, ops::to_int8, ops::isnan_v2, ops::isinf_v2, ops::bitwise_and, ops::bitwise_or,
+            ops::bitwise_xor) ||
+      !op.blocks.empty())
+    return false;
   if (dtype == DType::kFloat32 && !op.is(ops::cast, ops::logical_not) && std::ranges::none_of(op.inputs, needs_cast))
     return false;
 

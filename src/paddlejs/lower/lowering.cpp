@@ -21,6 +21,11 @@ constexpr Pass kLowerConstants{"lower-constants", "Computes the sizes, ranges an
 constexpr Pass kLowerTypes{"lower-types", "Turns booleans, integers, casts and comparisons into float32 arithmetic.",
                            lower_types, true};
 
+constexpr std::array kEarlyLowerings = std::to_array<Pass>({
+    {"lower-loops", "Unrolls a loop whose number of turns is known.", lower_loops, true},
+    {"lower-rounding", "Turns quantized weights into floats, and spells out rounding to even.", lower_rounding, true},
+});
+
 // In the order in which they are tried.
 constexpr std::array kLowerings = std::to_array<Pass>({
     kLowerConstants,
@@ -29,6 +34,8 @@ constexpr std::array kLowerings = std::to_array<Pass>({
     lowering("lower-reductions", "Reduces one axis at a time, or by pooling.", lower_reductions),
     lowering("lower-movement", "Spells shuffles, stacks, tiles, gathers, pads and strided slices with simpler ops.",
              lower_movement),
+    lowering("lower-positions", "Spells reads and writes at fixed positions, running sums and the rarer resizes.",
+             lower_positions),
     lowering("lower-lstm", "Unrolls LSTMs.", lower_lstm),
     lowering("lower-box-decoding", "Spells out the forms of box decoding that the runtime lacks.", lower_box_decoding),
     lowering("lower-ranks", "Gives every tensor four dimensions.", lower_ranks),
@@ -58,6 +65,7 @@ void make_inputs_float(Rewriter& rewriter) {
 }
 
 constexpr std::array kPhases = std::to_array<Phase>({
+    {.name = "loops and codes", .passes = kEarlyLowerings},
     // Sizes are integers, and have to go while they still are.
     {.name = "sizes", .passes = {&kLowerConstants, 1}},
     {.name = "types", .passes = {&kLowerTypes, 1}, .changes_types = true, .step = make_inputs_float},

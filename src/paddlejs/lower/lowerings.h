@@ -7,11 +7,14 @@
 
 namespace pdopt::paddlejs {
 
+bool lower_loops(Rewriter& rewriter, Op& op);
+bool lower_rounding(Rewriter& rewriter, Op& op);
 bool lower_constants(Rewriter& rewriter, Op& op);
 bool lower_types(Rewriter& rewriter, Op& op);
 bool lower_normalizations(Rewriter& rewriter, Op& op);
 bool lower_reductions(Rewriter& rewriter, Op& op);
 bool lower_movement(Rewriter& rewriter, Op& op);
+bool lower_positions(Rewriter& rewriter, Op& op);
 bool lower_lstm(Rewriter& rewriter, Op& op);
 bool lower_box_decoding(Rewriter& rewriter, Op& op);
 bool lower_ranks(Rewriter& rewriter, Op& op);

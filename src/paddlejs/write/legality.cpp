@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "importer/spelling.h"
+#include "ir/limits.h"
+#include "ops/inference.h"
 #include "paddlejs/runtime/abilities.h"
 #include "paddlejs/runtime/suppression.h"
 #include "paddlejs/runtime/textures.h"
@@ -94,7 +96,9 @@ bool can_be_lowered(const Op& op) { return !why_beyond_lowering(op); }
 std::optional<Diagnostic> why_illegal(const Op& op, const WriteOptions& options) {
   const bool is_allowed = !registered_type(op, options.allowed_ops).empty();
   if (!op.blocks.empty() || (!op.def && !is_allowed && is_control_flow(op.name())))
-    return error("control-flow", "the runtime has no loops and no branches");
+    return error("control-flow",
+                 cat("the runtime has no loops and no branches; a loop is unrolled only if it is known to end within ",
+                     limits::kUnrolledTurns, " turns"));
   if (!op.def) {
     if (is_allowed) return std::nullopt;
     return unsupported("the runtime has no such op").with(remedy::allow_op(op.name()));

@@ -53,11 +53,18 @@ function rowsFault(expected, actual, inShaders) {
   }
 }
 
+/** The oldest multiclass_nms gives a lone -1 for the set with no rows. */
+function asSet(tensor) {
+  const isNone = String(tensor.shape) === '1,1' && tensor.dtype === 'float32' && tensor.values[0] === -1;
+  return isNone ? { ...tensor, shape: [0, 6], values: [] } : tensor;
+}
+
 /**
  * Tensors are `{ dtype, shape, values }`. `unordered` lists the outputs whose rows are a set.
  * Paddle.js returns bare floats, so `inShaders` compares values alone.
  */
-function faultOf({ outputs: expected, unordered }, actual, { inShaders = false } = {}) {
+function faultOf({ outputs, unordered }, actual, { inShaders = false } = {}) {
+  const expected = outputs.map((tensor, index) => (unordered.includes(index) ? asSet(tensor) : tensor));
   if (actual.length !== expected.length) {
     return { cause: 'count of outputs', detail: `${actual.length} for ${expected.length}` };
   }

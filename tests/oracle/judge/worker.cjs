@@ -45,8 +45,8 @@ const tasks = {
   },
 
   async onnx({ files, inputs }, { opset }) {
-    const model = (await library.optimize({ files }, { format: 'onnx', opset })).files['model.onnx'];
-    const session = await ort.InferenceSession.create(model, { logSeverityLevel: 4 });
+    const { files: written, report } = await library.optimize({ files }, { format: 'onnx', opset });
+    const session = await ort.InferenceSession.create(written['model.onnx'], { logSeverityLevel: 4 });
     try {
       const fed = inputs.filter(({ name }) => session.inputNames.includes(name));
       const feeds = Object.fromEntries(fed.map((input) => [input.name, onnxTensor(input)]));
@@ -56,6 +56,11 @@ const tasks = {
       );
       outputs.forEach((output, index) => checkDeclaration(session.outputMetadata[index], output));
       return { outputs };
+    } catch (error) {
+      // A file cannot give a rank that depends on its input. Stopping is a refusal, if the conversion said that it would.
+      const notice = report.diagnostics.find(({ id, op }) => id === 'onnx-differs' && op === 'squeeze2');
+      if (notice && error.message.includes('Squeeze')) error.diagnostics = [{ ...notice, severity: 'error' }];
+      throw error;
     } finally {
       await session.release();
     }
