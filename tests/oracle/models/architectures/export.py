@@ -38,7 +38,9 @@ def export(recipe: Recipe, folder: Path) -> None:
     np.random.seed(1)
     model = recipe.build()
     model.eval()
-    seed_weights(model, [paddle.to_tensor(values, "float32") for values in feeds_of(folder).values()])
+    seed_weights(
+        model, [paddle.to_tensor(values, "float32") for values in feeds_of(folder).values()], recipe.is_chaotic
+    )
     traced = paddle.jit.to_static(model, input_spec=input_specs(recipe), full_graph=True)
     paddle.jit.save(traced, str(folder / "model"))
     (folder / "model.pdiparams.info").unlink(missing_ok=True)

@@ -60,7 +60,13 @@ class RealTimeDetr(paddle.nn.Layer):
 
 RECIPES = {
     "rt_detr": Recipe(
-        "detection", RealTimeDetr, 128, 128, open_size=False, further_inputs=("im_shape", "scale_factor")
+        "detection",
+        RealTimeDetr,
+        128,
+        128,
+        open_size=False,
+        further_inputs=("im_shape", "scale_factor"),
+        is_chaotic=True,
     ),
     "ppocr_v6_det": Recipe("ocr", lambda: ocr_model("text_detection", "pp_ocrv6_small_det", "PPOCRV6SmallDet")),
     "ppocr_v6_rec": Recipe(

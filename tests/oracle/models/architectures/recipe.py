@@ -16,5 +16,7 @@ class Recipe:
     open_size: bool = True
     # Inputs after the image, each with two values for a picture: "im_shape" and "scale_factor".
     further_inputs: tuple[str, ...] = ()
+    # Whether the usual weights make the answer jump, so that gentler ones are needed.
+    is_chaotic: bool = False
     # Whether a smaller variant of the same family is in the catalog.
     is_larger_variant: bool = False

@@ -26,5 +26,4 @@ RECIPES = {
     "sfnet": segmenter("SFNet", "ResNet18_vd", backbone_indices=[0, 1, 2, 3]),
     "enet": segmenter("ENet"),
     "danet": segmenter("DANet", "ResNet18_vd", backbone_indices=[2, 3]),
-    "isanet": segmenter("ISANet", "ResNet18_vd", enable_auxiliary_loss=False),
 }

@@ -8,6 +8,8 @@ from types import ModuleType
 from typing import Any
 from unittest.mock import MagicMock
 
+from models.architectures.mending import mend
+
 UNNEEDED = (
     "cv2 filelock matplotlib mpl_toolkits pandas pkg_resources prettytable pycocotools requests scipy sklearn tqdm "
     "visualdl ppdet.data ppdet.engine ppdet.metrics paddleseg.datasets paddleseg.transforms "
@@ -35,6 +37,8 @@ def import_alone(name: str) -> Any:
     if not any(isinstance(finder, StandInFinder) for finder in sys.meta_path):
         sys.meta_path.insert(0, StandInFinder())
     parts = name.split(".")
+    if parts[0] not in sys.modules:
+        mend(parts[0])
     for package in (".".join(parts[:depth]) for depth in range(1, len(parts))):
         if package not in sys.modules and (spec := importlib.util.find_spec(package)):
             sys.modules[package] = importlib.util.module_from_spec(spec)

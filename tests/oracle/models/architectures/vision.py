@@ -22,15 +22,20 @@ FAMILIES = [
     "vgg11 vgg13 vgg16 vgg19",
     "wide_resnet50_2 wide_resnet101_2",
 ]
-# These flatten a map of one size into a linear layer.
-FIXED_SIZES = {"alexnet": 224, "googlenet": 224}
+# These flatten a map of one size into a linear layer, or reshape by a size that must be known.
+FIXED_SIZES = {"alexnet": 224, "googlenet": 224, "shufflenet": 96}
 
 
 def recipe_of(name: str, is_larger_variant: bool) -> Recipe:
-    size = FIXED_SIZES.get(name, 96)
-    build = partial(getattr(paddle.vision.models, name), num_classes=100)
+    fixed_size = FIXED_SIZES.get(name.split("_")[0])
     return Recipe(
-        "classification", build, size, size, open_size=name not in FIXED_SIZES, is_larger_variant=is_larger_variant
+        "classification",
+        partial(getattr(paddle.vision.models, name), num_classes=100),
+        height=fixed_size or 96,
+        width=fixed_size or 96,
+        open_size=fixed_size is None,
+        is_chaotic=name == "inception_v3",
+        is_larger_variant=is_larger_variant,
     )
 
 

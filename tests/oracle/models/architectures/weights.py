@@ -34,9 +34,10 @@ def first_values(layer: Any, name: str, shape: list[int], random: np.random.Gene
     return random.uniform(-0.2, 0.2, shape) if is_offset else random.uniform(0.6, 1.0, shape)
 
 
-def seed_weights(model: Any, inputs: list[Any]) -> None:
+def seed_weights(model: Any, inputs: list[Any], is_chaotic: bool) -> None:
     """Draws every weight, then runs the model once and fits each layer to what reaches it."""
     random = np.random.default_rng(1)
+    centering, damping = (0, 4) if is_chaotic else (CENTERING, 1)
     fitted: set[int] = set()
 
     def is_first_call(layer: Any) -> bool:
@@ -49,10 +50,10 @@ def seed_weights(model: Any, inputs: list[Any]) -> None:
         if values.size == 0 or not is_first_call(layer):
             return
         channels = np.moveaxis(values, 1, 0).reshape(values.shape[1], -1)
-        mean = CENTERING * channels.mean(axis=1)
+        mean = centering * channels.mean(axis=1)
         variance = np.square(channels - mean[:, None]).mean() + 1e-3
         assign(layer._mean, mean)
-        assign(layer._variance, variance * random.uniform(0.7, 1.4, len(mean)))
+        assign(layer._variance, damping * variance * random.uniform(0.7, 1.4, len(mean)))
 
     def fit_gain(layer: Any, arguments: tuple[Any, ...], output: Any) -> Any:
         if output.size == 0 or not is_first_call(layer):
