@@ -27,6 +27,7 @@ test.each([
   ...['softplus', 'mish'].flatMap((type) =>
     [-0.2, 0.5].map((threshold) => [`${type} above ${threshold}`, IMAGE, (b, x) => b.op(type, x, { threshold })]),
   ),
+  ['log1p of zero', IMAGE, (b, x) => b.op('log1p', b.op('relu', x))],
   ['a logarithm of zero', IMAGE, (b, x) => b.op('sigmoid', b.op('log', b.op('relu', x)))],
   ['a logarithm over many magnitudes', IMAGE, (b, x) => b.op('log', b.op('exp', times(b, x, 40)))],
   ['small values inside a wide clip', IMAGE, (b, x) => b.op('clip', times(b, x, 1e-4), { min: -1e4, max: 1e4 })],

@@ -99,6 +99,15 @@ describe('recorded shapes win', () => {
   });
 });
 
+test('our own slice of a corner reads back, though its shape is the end of the whole', async () => {
+  const corner = { axes: [0, 1], starts: [0, 0], ends: [1, 1], decrease_axis: [0, 1] };
+  const { files } = await optimize(
+    modelOf((b, x) => b.op('slice', { Input: x }, corner)),
+    { verify: true },
+  );
+  expect((await evaluate({ files })).outputs[0].shape).toEqual([6, 8]);
+});
+
 describe('the input shape', () => {
   const strided = (build) => {
     const b = new ModelBuilder([1, 3, 8, 12]);

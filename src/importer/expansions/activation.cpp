@@ -17,7 +17,10 @@ Exprs dropout(Expansion& e) {
 Exprs log_one_plus(Expansion& e) {
   const Expr sum = e.in() + 1;
   const Expr log = sum.apply(ops::log);
-  return {choose(is_equal(sum, 1), e.in(), choose(sum < 2, log * (e.in() / (sum - 1)), log))};
+  // Paddle.js chooses by multiplying, so the branch that is not taken must not divide by zero either.
+  const Expr is_one = is_equal(sum, 1);
+  const Expr rounded = choose(is_one, sum, sum - 1);
+  return {choose(is_one, e.in(), choose(sum < 2, log * (e.in() / rounded), log))};
 }
 
 Exprs exp_minus_one(Expansion& e) {

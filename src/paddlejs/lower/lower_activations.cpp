@@ -126,6 +126,20 @@ Value* floored(Builder& builder, Value* x) {
   return builder.difference(whole, is_positive(builder, builder.difference(whole, x)));
 }
 
+// Halves go away from zero. Adding a half first would round 0.49999997 up, and 1025 in half floats.
+Value* rounded(Builder& builder, Value* x) {
+  Value* whole = builder.apply(ops::trunc, x);
+  return builder.sum(whole, builder.apply(ops::trunc, builder.scale(builder.difference(x, whole), 2)));
+}
+
+// The nearest even number, or its neighbour if that is nearer.
+Value* rounded_to_even(Builder& builder, Value* x) {
+  Value* even = builder.scale(rounded(builder, builder.scale(x, 0.5)), 2);
+  Value* rest = builder.difference(x, even);
+  Value* step = builder.difference(is_above(builder, rest, 0.5), is_above(builder, negated(builder, rest), 0.5));
+  return builder.sum(even, step);
+}
+
 // A shader's pow is undefined for a negative base.
 Value* whole_power(Builder& builder, Value* x, double exponent) {
   if (exponent == 0) return builder.full(x->shape(), 1);
@@ -169,7 +183,7 @@ constexpr std::array kRecipes = std::to_array<Recipe>({
     {ops::log, [](B b, Value* x, A) { return logarithm(b, x); }},
     {ops::mish, [](B b, Value* x, A a) { return mish(b, x, a[attr::threshold]); }},
     {ops::reciprocal, [](B b, Value* x, A) { return power(b, x, -1); }},
-    {ops::round, [](B b, Value* x, A) { return b.apply(ops::trunc, b.sum(x, b.scale(sign(b, x), 0.5))); }},
+    {ops::round, [](B b, Value* x, A a) { return a[attr::to_even] ? rounded_to_even(b, x) : rounded(b, x); }},
     {ops::rsqrt, [](B b, Value* x, A) { return power(b, x, -0.5); }},
     {ops::selu, [](B b, Value* x, A a) { return b.scale(elu(b, x, a[attr::alpha]), a[attr::scale]); }},
     {ops::sign, [](B b, Value* x, A) { return sign(b, x); }},

@@ -79,6 +79,16 @@ bool make_explicit(OpSpec& spec, const Op* built, Shape shape) {
   return true;
 }
 
+// Only a tensor of more than four dimensions can have lost leading ones that hold values.
+bool spells_slice(const Values& parts, const RecordedShapes& recorded) {
+  const Op* split = parts.empty() ? nullptr : parts.front()->producer;
+  if (!split || split->type != ops::split || split->input()->rank() > 4) return false;
+  for (size_t i = 0; i < std::min(parts.size(), recorded.size()); ++i) {
+    if (recorded[i] && element_count(*recorded[i]) < element_count(parts[i]->shape())) return true;
+  }
+  return false;
+}
+
 // A part that is recorded smaller than its section is the leading corner of that section. This is how we write slices.
 Result<Values> split_as_slices(Builder& builder, const Op& split, const RecordedShapes& recorded) {
   const int64_t axis = from_front(split.attrs[attr::axis], split.input()->rank());
@@ -130,7 +140,7 @@ const Op* with_room(Importer& importer, size_t index, OpSpec spec) {
 Result<Values> build_as_recorded(Importer& importer, size_t index, const RecordedShapes& recorded, bool batchless) {
   Builder& builder = importer.builder();
   Result<Values> first = importer.build(index, TRY(resolve_with_image_rank(importer, index)));
-  if (first && conform(builder, *first, recorded)) return first;
+  if (first && !spells_slice(*first, recorded) && conform(builder, *first, recorded)) return first;
   if (recorded.empty() || !recorded[0] || (!first && first.problem().id == "invalid-attribute")) return first;
 
   OpSpec spec = TRY(resolve_with_image_rank(importer, index));
