@@ -1,6 +1,6 @@
 // The runtime's own multiclass_nms ends a detector wherever it keeps the boxes that Paddle keeps.
 const { check, evaluate, optimize } = require('../../dist/node.cjs');
-const { ModelBuilder, errorsOf, randomValues } = require('../support/index.cjs');
+const { ModelBuilder, difference, errorsOf, randomValues } = require('../support/index.cjs');
 const { openRuntime } = require('../support/runtime.cjs');
 const { runsRight } = require('../support/trials.cjs');
 
@@ -21,8 +21,7 @@ function detector(attrs) {
   });
   return b.finish(b.op('multiclass_nms', { BBoxes, Scores }, { nms_threshold: 0.45, ...attrs }));
 }
-const rowsOf = async (input, sample = randomValues(inputShape)) =>
-  (await evaluate(input, { sample })).outputs[0].shape[0];
+const rowsOf = async (input, sample = randomValues(inputShape)) => (await evaluate(input, { sample })).outputs[0];
 
 test.each([
   { background_label: -1 },
@@ -33,7 +32,7 @@ test.each([
   { nms_eta: 0.5 },
   { score_threshold: 0.65 },
 ])('with %j it gives the rows of Paddle', async (attrs) => {
-  expect(await rowsOf(detector(attrs))).toBeGreaterThan(1);
+  expect((await rowsOf(detector(attrs))).shape[0]).toBeGreaterThan(1);
   expect(await runsRight(runtime, { input: detector(attrs), inputShape })).toBeUndefined();
 });
 
@@ -61,7 +60,8 @@ describe.each([
     const edited = { ...files, 'model.json': Buffer.from(JSON.stringify(model)) };
     const fallingScores = Array.from({ length: 48 }, (_, i) => -i / 48);
     const { outputs } = await runtime.run(edited, fallingScores);
-    expect(outputs[0].length / 6).toBeGreaterThan(await rowsOf(detector(attrs), fallingScores));
+    expect(outputs[0].length).toBeGreaterThan(0);
+    expect(difference((await rowsOf(detector(attrs), fallingScores)).data, outputs[0])).toBeGreaterThan(0.1);
     expect((await check({ files: edited })).diagnostics).toMatchObject([
       { id: 'runtime-wrong', message, fixable: false },
     ]);
