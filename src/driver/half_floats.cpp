@@ -13,8 +13,8 @@
 namespace pdopt {
 namespace {
 
-// Ordinary rounding through a deep model stays below this.
-constexpr double kNotableError = 0.02;
+// Another input can easily show twice as much, and from 0.02 on users notice.
+constexpr double kNotableError = 0.01;
 constexpr float kLargestHalf = 65504;
 constexpr float kSmallestNormalHalf = 0x1p-14F;
 constexpr float kLargestExactInteger = 2048;
@@ -122,7 +122,7 @@ class HalfFloatDevice {
       if (entry.name == wrong) break;
     }
     if (broken_weight_ || !wrong) return broken_weight_;
-    return Breakage{*wrong, "is the first to be off by over 2%"};
+    return Breakage{*wrong, "is the first to be off by over 1%"};
   }
 
  private:
