@@ -142,11 +142,12 @@ Result<Errors> ErrorMeter::measure(const std::vector<Tensor>& weights,
     const Readings& exact = exact_[input];
     const Readings actual = TRY(take_readings(model.graph, input));
     if (actual.layers.size() != exact.layers.size() || actual.outputs.size() != exact.outputs.size()) {
-      return Errors{INFINITY, INFINITY, INFINITY, input};
+      return Errors{INFINITY, INFINITY, INFINITY, INFINITY, input};
     }
     for (size_t i = 0; i < exact.layers.size(); ++i) {
       errors.layer = std::max(errors.layer, relative_rms(exact.layers[i], actual.layers[i]));
     }
+    if (input == 0) errors.first_layer = errors.layer;
     for (size_t i = 0; i < exact.outputs.size(); ++i) {
       const double difference = relative_difference(exact.outputs[i], actual.outputs[i]);
       if (difference <= errors.output) continue;

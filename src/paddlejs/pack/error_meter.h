@@ -17,6 +17,7 @@ struct Errors {
   double output = 0;       // The largest difference in any output, relative to that output's largest value.
   double layer = 0;        // The largest root-mean-square difference in any layer, relative to that layer's own.
   double harm = 0;         // For ranking. Squared, so that the harm of several changes is about the sum of each one's.
+  double first_layer = 0;  // `layer` on the first input alone.
   size_t worst_input = 0;  // The one that gave `output`.
 };
 

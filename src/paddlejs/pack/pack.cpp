@@ -66,7 +66,10 @@ Budget budget_for(Width width, const PackOptions& options, int64_t float_bytes) 
   Budget budget{
       [=](const Errors& errors) { return errors.output <= limit && (!watch_layers || errors.layer <= limit); }};
   if (options.max_error) return budget;
-  budget.is_bearable = [](const Errors& errors) { return errors.layer <= kBearableLayerError; };
+  // Most generated pictures are far from what a model was trained on. They are reported, but must not cost it the size.
+  budget.is_bearable = [all_count = options.inputs_are_real](const Errors& errors) {
+    return (all_count ? errors.layer : errors.first_layer) <= kBearableLayerError;
+  };
   // On the way to int8, bytes are better spent on the next step.
   const double goal = width != options.precision ? 0 : width == Width::kHalf ? kHalfSizeGoal : kInt8SizeGoal;
   budget.size_goal = static_cast<int64_t>(goal * static_cast<double>(float_bytes));
