@@ -22,7 +22,6 @@ class Detector(paddle.nn.Layer):
         return [outputs[name] for name in sorted(outputs)] if isinstance(outputs, dict) else outputs
 
 
-@paddle.jit.not_to_static
 def multiclass_nms_in_pir(boxes: Any, scores: Any, **settings: Any) -> tuple[Any, Any, None]:
     order = ("score_threshold", "nms_top_k", "keep_top_k", "nms_threshold", "normalized", "nms_eta", "background_label")
     values = [{"background_label": -1, **settings}[name] for name in order]
@@ -33,7 +32,7 @@ def multiclass_nms_in_pir(boxes: Any, scores: Any, **settings: Any) -> tuple[Any
 def adapt_to_pir() -> None:
     """The last release on PyPI is older than PIR, and appends these two ops in a way that Paddle 3 has dropped."""
     ops = import_alone("ppdet.modeling.ops")
-    ops.multiclass_nms = multiclass_nms_in_pir
+    ops.multiclass_nms = paddle.jit.not_to_static(multiclass_nms_in_pir)
     ops.matrix_nms = paddle.vision.ops.matrix_nms
 
 
