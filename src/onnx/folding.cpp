@@ -8,7 +8,7 @@
 namespace pdopt::onnx {
 
 Wire folded(OpType op_type, const Wires& inputs, Attributes attrs) {
-  constexpr int64_t kUnnoticedValues = 4096;
+  constexpr int64_t kUnnoticedValues = 16384;
   if (!std::ranges::all_of(inputs, [](Wire input) { return input->data.has_value(); })) return {};
   Graph scratch;
   OpSpec spec{op_type, {}, std::move(attrs)};

@@ -27,7 +27,10 @@ Wire sizes_of(Wire x, int64_t begin, int64_t end) {
     const Shape sizes(x->shape->begin() + begin, x->shape->begin() + end);
     if (is_static(sizes)) return x.network().ints(sizes);
   }
-  return slice(shape_of(x), 0, begin, end);
+  if (x.network().opset() < 15 || !x->shape || end - begin == rank(*x->shape)) return slice(shape_of(x), 0, begin, end);
+  const Wire sizes = node("Shape", {x}, {{"start", begin}, {"end", end}}, DType::kInt64);
+  sizes->shape = Shape{end - begin};
+  return sizes;
 }
 
 Wire shape_of(Wire x) {
@@ -49,7 +52,9 @@ Wire positions(Wire count) {
 Wire reshape(Wire x, const Ints& shape) {
   if (x->shape && (shape == Ints{-1} ? rank(*x->shape) == 1 : is_static(shape) && shape == *x->shape)) return x;
   if (const Wire known = folded(ops::reshape2, {x}, {{attr::shape, shape}})) return known;
-  const Wire result = node("Reshape", {x, x.network().ints(shape)});
+  // Without a 0, the shape owes nothing to that of the input.
+  const Wire source = std::ranges::count(shape, 0) == 0 ? x.source_if("Reshape Squeeze Unsqueeze Flatten") : Wire();
+  const Wire result = node("Reshape", {source ? source : x, x.network().ints(shape)});
   if (std::ranges::all_of(shape, [](int64_t size) { return size > 0; })) result->shape = shape;
   return result;
 }
@@ -74,7 +79,11 @@ Wire transpose(Wire x, const Ints& order) {
   return std::ranges::is_sorted(order) ? x : node("Transpose", {x}, {{"perm", order}});
 }
 
-Wire expand(Wire x, Wire shape) { return node("Expand", {x, shape}); }
+Wire expand(Wire x, Wire shape) {
+  const bool is_fixed = shape->data && element_count(shape->data->to_ints()) > 0;
+  const Wire known = is_fixed ? folded(ops::expand_v2, {x}, {{attr::shape, shape->data->to_ints()}}) : Wire();
+  return known ? known : node("Expand", {x, shape});
+}
 
 Wire slice(Wire x, int64_t axis, int64_t start, int64_t end) {
   if (start == 0 && (end == kToTheEnd || (x->shape && is_known(end) && axis >= 0 && end == (*x->shape)[axis])))

@@ -73,6 +73,8 @@ Wires Network::add_node(Word type, Wires inputs, Attributes attrs, const std::ve
   if (results.empty()) {
     results = add_node_with({}, type, std::move(inputs), result_types);
     nodes.back().attrs = std::move(attrs);
+    results.front()->maker = type;
+    results.front()->source = nodes.back().inputs.front().operator->();
   }
   return results;
 }

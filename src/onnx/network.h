@@ -20,6 +20,8 @@ struct Signal {
   std::optional<Shape> shape;  // Not always known between the nodes of one op.
   std::optional<Tensor> data;  // A constant's values.
   std::string name;            // Only a wish until assign_names().
+  Word maker;                  // The type of the node that gives it, if one does.
+  Signal* source = nullptr;    // That node's first input.
 };
 
 // Refers to a signal. An empty one stands for an optional input that is left out.
@@ -31,6 +33,10 @@ class Wire {
   explicit operator bool() const { return signal_ != nullptr; }
   Signal* operator->() const { return signal_; }
   Network& network() const { return *signal_->network; }
+  // The first input of the node that gives this, if the node has one of these types.
+  Wire source_if(Word types) const {
+    return signal_->source && is_one_of(signal_->maker, types) ? Wire(*signal_->source) : Wire();
+  }
 
  private:
   Signal* signal_ = nullptr;

@@ -31,6 +31,8 @@ std::span<const Pass> neutral_passes() {
        fold_through_joins},
       {"fold-into-consumer", "Folds batch norm, bias and scale into the convolution or matrix product after them.",
        fold_into_consumer},
+      {"merge-parallel-convs", "Makes one convolution of those that read the same tensor and are added up.",
+       merge_parallel_convs},
       {"simplify-blocks",
        "Inlines a branch whose condition is constant, and drops what a loop or a branch does not need.",
        simplify_blocks},

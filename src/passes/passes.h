@@ -20,6 +20,7 @@ bool recognize_hard_swish(Rewriter& rewriter, Op& op);
 bool recognize_channel_shuffle(Rewriter& rewriter, Op& op);
 bool fold_into_producer(Rewriter& rewriter, Op& op);
 bool fold_through_joins(Rewriter& rewriter, Op& op);
+bool merge_parallel_convs(Rewriter& rewriter, Op& op);
 bool fold_into_consumer(Rewriter& rewriter, Op& op);
 bool merge_duplicate_weights(Rewriter& rewriter, Op& op);
 bool merge_duplicate_ops(Rewriter& rewriter, Op& op);

@@ -3,8 +3,19 @@
 #include <algorithm>
 
 #include "importer/naming.h"
+#include "importer/spelling.h"
 
 namespace pdopt {
+namespace {
+
+// A Paddle.js file may hold a loop or a branch without its body, which refers to tensors by name, out of our sight.
+bool feeds_unseen_block(const Op& op) {
+  const auto hides_block = [](const Use& use) { return !use.op->def && is_control_flow(use.op->name()); };
+  return std::ranges::any_of(op.results,
+                             [&](const Value* result) { return std::ranges::any_of(result->uses, hides_block); });
+}
+
+}  // namespace
 
 bool Rewriter::sweep(std::span<const Pass> passes) {
   const int64_t before = context_.rewrites;
@@ -29,7 +40,7 @@ bool Rewriter::offer(Op& op, std::span<const Pass> passes) {
   op_ = &op;
   first_new_op_ = graph().op_id_limit();
   graph().set_origin(op.origin);
-  const bool is_off_limits = !op.unknown_attrs.empty();
+  const bool is_off_limits = !op.unknown_attrs.empty() || feeds_unseen_block(op);
   bool (*condition)(const Op&) = nullptr;
   bool condition_holds = true;
   for (const Pass& pass : passes) {

@@ -103,7 +103,7 @@ describe('nodes', () => {
     const model = programModel([-1, -1, 4], (p, X) =>
       p.op('reshape2', { X, ShapeTensor: [p.size(X, 1), p.size(X, 2), p.size(X, 0)] }),
     );
-    expect(await nodesOf(model)).toEqual(['Shape', 'Slice', 'Slice', 'Concat', 'Reshape']);
+    expect(await nodesOf(model)).toEqual(['Shape', 'Shape', 'Concat', 'Reshape']);
     expect(await nodesOf(model, { inputShape: [2, -1, 4] })).toEqual(['Reshape']);
   });
 });

@@ -28,6 +28,7 @@ Wire map_flatten_range(Mapping& m) {
 }
 
 Wire map_flatten(Mapping& m) {
+  if (m.in()->data && element_count(m.result_shape()) > 0) return reshape(m.in(), m.result_shape());
   return node("Flatten", {m.in()}, {{"axis", from_front(m.attrs[attr::axis], rank(m.shape()) + 1)}});
 }
 

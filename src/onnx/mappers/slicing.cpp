@@ -2,6 +2,7 @@
 
 #include "onnx/mappers/family.h"
 #include "onnx/mappers/window.h"
+#include "passes/matching.h"
 
 namespace pdopt::onnx {
 namespace {
@@ -20,12 +21,24 @@ Wire element_of(const Mapping& m, const Ints& axes, const Ints& dropped) {
   return gather(m.in(), axes[0], m.network.scalar(static_cast<double>(start), DType::kInt64));
 }
 
+// shape(x)[2:] is one node.
+Wire sizes_in(const Mapping& m) {
+  const Op* shape = producer_of(m.op.input(), ops::shape);
+  const Wire x = m.in().source_if("Shape");
+  if (!shape || !x || m.is_open(attr::starts) || m.is_open(attr::ends) || !m.attrs[attr::strides].empty() ||
+      rank(m.result_shape()) != 1)
+    return {};
+  const int64_t begin = from_front(m.attrs[attr::starts][0], m.shape()[0]);
+  return begin >= 0 && m.result_shape()[0] > 0 ? sizes_of(x, begin, begin + m.result_shape()[0]) : Wire();
+}
+
 Wire map_slice(Mapping& m) {
   const Ints axes = axes_from_front(m, attr::axes);
   Ints dropped = axes_from_front(m, attr::decrease_axis);
   std::ranges::sort(dropped);
   if (axes.empty()) return squeeze(m.in(), dropped);
   if (const Wire element = element_of(m, axes, dropped)) return element;
+  if (const Wire sizes = sizes_in(m)) return sizes;
 
   // x[-1] arrives as -1:0, which can mean nothing else on an axis that is dropped.
   const Ints& steps = m.attrs[attr::strides];

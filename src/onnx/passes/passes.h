@@ -5,6 +5,8 @@
 
 namespace pdopt::onnx {
 
+bool join_slices(Rewriter& rewriter, Op& op);
+bool store_constants(Rewriter& rewriter, Op& op);
 bool merge_gated_sums(Rewriter& rewriter, Op& op);
 bool fold_factor_into_padded_conv(Rewriter& rewriter, Op& op);
 

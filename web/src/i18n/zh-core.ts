@@ -119,6 +119,9 @@ export const PASS_DESCRIPTIONS: Record<string, string> = {
   'lower-sampling': '改写运行时会算错的池化和缩放。',
   'fuse-activations': '把激活函数并入其前面的算子。',
   'share-textures': '让结果复用先前已不再需要的纹理。',
+  'merge-parallel-convs': '把读取同一张量且结果相加的多个卷积合并为一个。',
+  'join-slices': '用于 ONNX：把恰好拼成一个轴的多个 slice 合并为一个 split。',
+  'store-constants': '用于 ONNX：预先计算不超过 64 KB 的常量（如先验框），即使文件会因此变大。',
   'merge-gated-sums': '用于 ONNX：当 gate 的元素比 x 少时，把 x + x * gate 改为 x * (gate + 1)。',
   'fold-factor-into-padded-conv': '用于 ONNX：把 scale 的系数并入其后带填充的卷积。',
 };
