@@ -133,6 +133,9 @@ void respell_set_value(const Respelling& op) { op.attrs.set("minus_one_ends_back
 // Paddle has rounded halves to the even number since 3.1.
 void respell_round(const Respelling& op) { op.attrs.set("to_even", op.paddle_version >= kPaddle3 + 1000); }
 
+// `is_test` is about to be dropped as bookkeeping, but it decides what this op does.
+void respell_rrelu(const Respelling& op) { op.attrs.set("is_training", !op.attrs.get_or("is_test", false)); }
+
 struct Spelling {
   Word canonical;
   Word names;  // As files have them. Each has one entry at most.
@@ -172,6 +175,7 @@ constexpr Spelling kSpellings[] = {
      respell_resize},
     {"reshape2", "reshape2 reshape", [](R op) { op.attrs.rename("new_shape", "shape"); }},
     {"round", "round", respell_round},
+    {"rrelu", "rrelu", respell_rrelu},
     {"set_value", "set_value", respell_set_value},
     {"shuffle_channel", "channel_shuffle", [](R op) { op.attrs.rename("groups", "group"); }},
     {"slice", "strided_slice", respell_strided_slice},

@@ -59,6 +59,14 @@ Exprs logit(Expansion& e) {
   return {(x / (1 - x)).apply(ops::log)};
 }
 
+// In inference the slope is the middle of the range that training draws from.
+Exprs randomized_leaky_relu(Expansion& e) {
+  e.require(!e.take("is_training", true), "it draws random slopes (is_test is false), which is not supported");
+  const double lower = e.take("lower", 1.0 / 8);
+  const double upper = e.take("upper", 1.0 / 3);
+  return {e.in().apply(ops::leaky_relu, {{attr::alpha, (lower + upper) / 2}})};
+}
+
 Exprs is_finite(Expansion& e) {
   return {e.in().apply(ops::isnan_v2).combine(ops::logical_or, e.in().apply(ops::isinf_v2)).apply(ops::logical_not)};
 }
@@ -83,6 +91,7 @@ std::span<const ExpansionDef> activation_expansions() {
       {"log2", [](Expansion& e) -> Exprs { return {e.in().apply(ops::log) / std::numbers::ln2}; }},
       {"logit", logit},
       {"logsigmoid", [](Expansion& e) -> Exprs { return {(e.in() * -1).apply(ops::softplus) * -1}; }},
+      {"rrelu", randomized_leaky_relu},
       {"soft_relu", soft_relu},
       {"softshrink", soft_shrink},
       {"stanh", scaled_tanh},

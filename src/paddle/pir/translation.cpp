@@ -41,6 +41,7 @@ constexpr std::array kTranslations = std::to_array<Translation>({
     {"leaky_relu", "", "X", "negative_slope:alpha"},
     {"mish", "", "X", "lambda:threshold"},
     {"pow", "", "X @factor", "y:factor"},
+    {"rrelu", "", "X", "", "Out Noise"},
     {"scale", "", "X @scale @bias"},
 
     // Broadcasting.

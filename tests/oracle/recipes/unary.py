@@ -154,6 +154,13 @@ def dropout(p: Program) -> Outputs:
     return F.dropout(p.tensor(p.shape()), p.pick(0.1, 0.5, 1.0), training=False, mode=mode)
 
 
+@recipe(formats=PIR)
+def rrelu(p: Program) -> Outputs:
+    """Paddle 2.6 cannot run a file that it has saved with this op."""
+    lower, upper = p.pick((1 / 8, 1 / 3), (0.0, 1.0), (0.4, 0.4))
+    return F.rrelu(p.tensor(p.shape(), p.dtype(FLOATS)), lower, upper, training=False)
+
+
 @recipe(seeds=12)
 def prelu(p: Program) -> Outputs:
     layout = p.pick("NCHW", "NCHW", "NHWC")
