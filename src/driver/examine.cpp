@@ -1,6 +1,7 @@
 // The commands that look at a model and write none: inspect, check and run.
 #include <algorithm>
 
+#include "driver/broken_weights.h"
 #include "driver/commands.h"
 #include "driver/half_floats.h"
 #include "driver/pipeline.h"
@@ -119,6 +120,8 @@ Status check_into(const Request& request, Response& response) {
 
 Status evaluate_into(const Request& request, Response& response) {
   const Loaded loaded = TRY(load(request.files, request.entry, request.read, response.diagnostics));
+  if (const std::optional<Diagnostic> broken = find_negative_variance(loaded))
+    response.diagnostics.emplace_back(*broken).severity = Severity::kWarning;
   const Graph& graph = loaded.model.graph;
   const int64_t total = std::ssize(graph.sorted_ops());
   int64_t done = 0;

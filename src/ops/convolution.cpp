@@ -111,36 +111,36 @@ class Layers {
   Attributes attrs_;
 };
 
-Status convolve_volume(const Call& call, std::span<Tensor> results) {
+// `source_of` gives the depth of the input that a layer of the filter meets for a depth of the result, if it is not
+// negative.
+Status by_layers(const Call& call, Tensor& result, Kernel kernel,
+                 int64_t (*source_of)(const Window&, int64_t depth, int64_t layer)) {
   const Layers layers(call);
   const Window window = window_along(call, 0);
-  Tensor sums = Layers::images_of(results[0]);
+  Tensor sums = Layers::images_of(result);
   for (int64_t layer = 0; layer < window.size; ++layer) {
-    Ints depths = iota(results[0].shape()[2]);
+    Ints depths = iota(result.shape()[2]);
     for (int64_t& depth : depths) {
-      depth = depth * window.stride + layer * window.dilation - window.before;
+      depth = source_of(window, depth, layer);
       if (depth >= call.shape()[2]) depth = -1;
     }
-    TRY(layers.add(convolve, layer, Layers::images_of(taken(call.tensor(), 2, depths)), sums));
+    TRY(layers.add(kernel, layer, Layers::images_of(taken(call.tensor(), 2, depths)), sums));
   }
-  layers.finish(sums, results[0]);
+  layers.finish(sums, result);
   return kOk;
 }
 
+Status convolve_volume(const Call& call, std::span<Tensor> results) {
+  return by_layers(call, results[0], convolve, [](const Window& window, int64_t depth, int64_t layer) {
+    return depth * window.stride + layer * window.dilation - window.before;
+  });
+}
+
 Status convolve_volume_transposed(const Call& call, std::span<Tensor> results) {
-  const Layers layers(call);
-  const Window window = window_along(call, 0);
-  Tensor sums = Layers::images_of(results[0]);
-  for (int64_t layer = 0; layer < window.size; ++layer) {
-    Ints depths = iota(results[0].shape()[2]);
-    for (int64_t& depth : depths) {
-      const int64_t spread = depth + window.before - layer * window.dilation;
-      depth = spread % window.stride == 0 && spread / window.stride < call.shape()[2] ? spread / window.stride : -1;
-    }
-    TRY(layers.add(convolve_transposed, layer, Layers::images_of(taken(call.tensor(), 2, depths)), sums));
-  }
-  layers.finish(sums, results[0]);
-  return kOk;
+  return by_layers(call, results[0], convolve_transposed, [](const Window& window, int64_t depth, int64_t layer) {
+    const int64_t spread = depth + window.before - layer * window.dilation;
+    return spread % window.stride == 0 ? spread / window.stride : -1;
+  });
 }
 
 double conv_effort(const Op& op) {

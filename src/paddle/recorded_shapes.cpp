@@ -13,18 +13,15 @@ bool are_single(const Shape& a, const Shape& b) {
   return rank(a) + rank(b) <= 1 && element_count(a) * element_count(b) == 1;
 }
 
-// Paddle records what it could work out when it exported, and sometimes a guess. These are the ops that it guesses for:
-// a bound in place of a number of rows, a size of the input for one that a tensor gives, and vectors taken for
-// matrices.
+// Paddle records what it could work out when it exported, and sometimes a guess: a bound in place of a number of rows,
+// or a size of the input for one that a tensor gives.
 bool is_recorded_by_guess(const Importer& importer, size_t index) {
   const OpDesc& desc = importer.desc(index);
   const Word type = canonical_type(desc.type);
   if (is_one_of(type, "affine_grid collect_fpn_proposals crop_tensor unset")) return true;
   const OpDef* def = find_op_named(type);
-  return def && std::ranges::any_of(desc.inputs, [&](const Slot& slot) {
-           const bool has_vector = !slot.tensors.empty() && importer.value_for(slot.tensors[0], index)->rank() == 1;
-           return is_attribute_operand(*def, slot.name) || (has_vector && def->type == ops::matmul_v2);
-         });
+  return def &&
+         std::ranges::any_of(desc.inputs, [&](const Slot& slot) { return is_attribute_operand(*def, slot.name); });
 }
 
 // How far the records of an op's inputs describe the inputs that it has here.
@@ -70,8 +67,10 @@ Status check_recorded_shapes(const Importer& importer, const Program& program, s
         inputs = std::max(inputs, agreement_of(program.type_of(name), importer.value_for(name, index)->shape()));
     }
     const Op* op = results[i]->producer;
-    // A squeeze and the batches of a matrix product are recorded as if each open size were 1.
-    if (op && op->is(ops::squeeze2, ops::matmul_v2) && inputs != Agreement::kExact) continue;
+    // A squeeze is recorded as if each open size were 1.
+    if (op && op->type == ops::squeeze2 && inputs != Agreement::kExact) continue;
+    // A matrix product is recorded without broadcasting, and with vectors taken for matrices.
+    if (op && op->type == ops::matmul_v2 && (op->input()->rank() == 1 || op->input("Y")->rank() != 2)) continue;
     // A variable that a loop fills starts as a number, and is recorded as the loop leaves it.
     if (shape.empty() && importer.desc(index).inputs.empty()) continue;
     const bool keeps_channels = has_trait(op, Trait::kHasChannels | Trait::kPointwise);

@@ -82,14 +82,21 @@ test('a thousand calls, failures among them, do not grow its memory', async () =
   expect(instantiate).toHaveBeenCalledTimes(1);
 });
 
-// Programs are written against these names. A release may add to them, and must keep every one.
+// Programs are written against the names in the snapshot. A release may add others, and must keep every one of those.
 test('the public names', async () => {
-  const keysOf = (value) => Object.keys(value).sort().join(' ');
+  const snapshot = fs.readFileSync(join(__dirname, '__snapshots__/library.test.cjs.snap'), 'utf8');
+  const released = new Set(snapshot.split(/\.?"|[\s,]+/));
+  const releasedOf = (names) => names.filter((name) => released.has(name));
+  const keysOf = (value) => releasedOf(Object.keys(value)).sort().join(' ');
   const result = await optimize(example(), { verify: true, precision: 'f16' });
-  const optionsOf = (name) => library[name](example(), { '?': 1 }).catch(({ message }) => message.split('It has: ')[1]);
+  const listedIn = ({ message }) => `${releasedOf(message.split('It has: ')[1].match(/\w+/g)).join(', ')}.`;
+  const optionsOf = (name) => library[name](example(), { '?': 1 }).catch(listedIn);
   expect({
     exports: keysOf(library),
-    entries: keysOf(require('../../package.json').exports),
+    entries: Object.keys(require('../../package.json').exports)
+      .filter((entry) => snapshot.includes(entry))
+      .sort()
+      .join(' '),
     options: await Promise.all(['optimize', 'check', 'inspect', 'evaluate'].map(optionsOf)),
     results: [
       result,
@@ -100,7 +107,9 @@ test('the public names', async () => {
       result.report.precision,
     ].map(keysOf),
     answers: (await Promise.all(['check', 'inspect', 'evaluate'].map((name) => library[name](example())))).map(keysOf),
-    flags: [...new Set(cli('--help').stdout.match(/--[a-zA-Z-]+/g))].sort().join(' '),
-    passes: (await library.listPasses()).filter(({ required }) => !required).map(({ name }) => name),
+    flags: releasedOf([...new Set(cli('--help').stdout.match(/--[a-zA-Z-]+/g))])
+      .sort()
+      .join(' '),
+    passes: releasedOf((await library.listPasses()).filter(({ required }) => !required).map(({ name }) => name)),
   }).toMatchSnapshot();
 });

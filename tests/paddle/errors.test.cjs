@@ -130,9 +130,11 @@ test('a loop names the tensors to cut at', () => {
   const ops = [
     ['fill_constant', {}, 'go', { shape: [1], value: 1, dtype: 0 }],
     ['relu', { X: 'y' }, 'positive'],
-    ['while', { Condition: 'go', X: ['positive', 'z'] }, { Out: ['z', 'positive'] }],
+    ['assign', { X: 'positive' }, 'z'],
+    ['while', { Condition: 'go' }, {}, { sub_block: 1 }],
   ];
-  return expectCutThatConverts(withOps(ops, Z), 'while', 'positive');
+  const body = [['elementwise_add', { X: 'z', Y: 'positive' }, 'z']];
+  return expectCutThatConverts(withOps(ops, { ...Z, blocks: [body] }), 'loop', 'positive');
 });
 
 test('a branch names the tensors to cut at, though only its body reads them', () => {

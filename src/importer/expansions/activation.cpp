@@ -50,7 +50,7 @@ Exprs scaled_tanh(Expansion& e) {
 
 Exprs celu(Expansion& e) {
   const double alpha = e.take("alpha", 1.0);
-  return {choose(e.in() < 0, ((e.in() / alpha).apply(ops::exp) - 1) * alpha, e.in())};
+  return {((least(e.in(), 0) / alpha).apply(ops::exp) - 1) * alpha + e.in().apply(ops::relu)};
 }
 
 Exprs logit(Expansion& e) {

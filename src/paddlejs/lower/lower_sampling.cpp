@@ -1,6 +1,7 @@
 // Pools and resizes whose positions the runtime's shaders do not hit. Both work on each side alone, so whatever they
 // do can be done by picking, or by a matrix, along the height and then along the width.
 #include <algorithm>
+#include <limits>
 
 #include "ops/geometry.h"
 #include "paddlejs/lower/lowerings.h"
@@ -57,7 +58,7 @@ Value* adaptive_pool(Rewriter& rewriter, const Op& op) {
 
 // The runtime divides by the count of real values, or by the whole window. Paddle can also count part of the padding.
 Value* padded_average(Rewriter& rewriter, const Op& op) {
-  if (op.attrs[attr::pooling_type] != "avg" || op.attrs[attr::exclusive] || average_divisor(op)) return nullptr;
+  if (op.attrs[attr::exclusive] || average_divisor(op)) return nullptr;
   Ints borders(4, 0);
   Ints overhang;
   for (const size_t side : {0, 1}) {
@@ -72,6 +73,30 @@ Value* padded_average(Rewriter& rewriter, const Op& op) {
                          {attr::ksize, op.attrs[attr::ksize]},
                          {attr::strides, op.attrs[attr::strides]},
                          {attr::paddings, overhang}});
+}
+
+// A last window may lie wholly in the padding. Paddle's maximum of it is the lowest float, and the runtime's half that.
+Value* maximum_past_the_edge(Rewriter& rewriter, const Op& op) {
+  Ints paddings;
+  Ints borders(4, 0);
+  for (const size_t side : {0, 1}) {
+    const int64_t size = op.input()->shape()[2 + side];
+    const int64_t count = op.result()->shape()[2 + side];
+    const Window window = window_of(op.attrs, side, size, op.attrs[attr::ksize][side]);
+    const int64_t filled = std::min(count, (size + window.before - 1) / window.stride + 1);
+    paddings.insert(
+        paddings.end(),
+        {window.before, std::max<int64_t>((filled - 1) * window.stride + window.size - size - window.before, 0)});
+    borders.insert(borders.end(), {0, count - filled});
+  }
+  if (borders == Ints(8, 0)) return nullptr;
+  Value* largest = rewriter.apply(ops::pool2d, op.input(),
+                                  {{attr::pooling_type, "max"},
+                                   {attr::ksize, op.attrs[attr::ksize]},
+                                   {attr::strides, op.attrs[attr::strides]},
+                                   {attr::paddings, paddings}});
+  return rewriter.apply(ops::pad, largest,
+                        {{attr::paddings, borders}, {attr::pad_value, double{std::numeric_limits<float>::lowest()}}});
 }
 
 Value* resize(Rewriter& rewriter, const Op& op) {
@@ -107,7 +132,8 @@ Value* resize(Rewriter& rewriter, const Op& op) {
 bool lower_sampling(Rewriter& rewriter, Op& op) {
   Value* result = nullptr;
   if (op.type == ops::pool2d && !op.attrs[attr::global_pooling]) {
-    result = op.attrs[attr::adaptive] ? adaptive_pool(rewriter, op) : padded_average(rewriter, op);
+    const auto windowed = op.attrs[attr::pooling_type] == "max" ? maximum_past_the_edge : padded_average;
+    result = op.attrs[attr::adaptive] ? adaptive_pool(rewriter, op) : windowed(rewriter, op);
   }
   if (has_trait(&op, Trait::kResizes)) result = resize(rewriter, op);
   return result && rewriter.replace(op, result);
