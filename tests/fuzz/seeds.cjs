@@ -1,5 +1,6 @@
 // Small valid inputs for each fuzz target, so that mutations start from models that reach the writers.
 const { optimize } = require('../../dist/node.cjs');
+const { readSelection } = require('../oracle/judge/selection.cjs');
 const { filesOf } = require('../support/model.cjs');
 const { LAYOUTS } = require('../support/paddle-affine.cjs');
 const { TWINS, pirFiles, twinFiles } = require('../support/paddle-twins.cjs');
@@ -25,6 +26,15 @@ async function randomModels() {
   return [...models, ...bare].map(filesOf);
 }
 
+/** One of the oracle's programs for each recipe brings in every op that we know, and loops and branches. */
+function oraclePrograms(format) {
+  const programs = readSelection().filter(({ name }) => name.includes(`-${format}-`));
+  const byRecipe = new Map(programs.map(({ recipe, files }) => [recipe, files]));
+  return Array.from(byRecipe.values(), (files) =>
+    joined([files['inference.pdmodel'] ?? files['inference.json'], files['inference.pdiparams']]),
+  );
+}
+
 async function seedsByTarget() {
   const pdmodels = [LAYOUTS.pdmodel, ...TWINS.map((row) => twinFiles(...row.slice(3)))];
   const pirs = [LAYOUTS.pir, ...TWINS.map((row) => pirFiles(...row))];
@@ -34,8 +44,8 @@ async function seedsByTarget() {
     paddlejs: [...regressions.paddlejs, ...originals, ...converted.flatMap(({ value }) => value?.files ?? [])]
       .map(Object.values)
       .map(joined),
-    pdmodel: pdmodels.map(Object.values).map(joined),
-    pir: pirs.map(Object.values).map(joined),
+    pdmodel: [...pdmodels.map(Object.values).map(joined), ...oraclePrograms('pdmodel')],
+    pir: [...pirs.map(Object.values).map(joined), ...oraclePrograms('pir')],
     parameters: Object.keys(DTYPES).map((dtype) =>
       combinedFile({ a: { shape: [2, 1, 1], data: [2, 3] }, b: { shape: [2], dtype, data: [1, 0] } }),
     ),

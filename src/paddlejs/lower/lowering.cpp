@@ -23,7 +23,8 @@ constexpr Pass kLowerTypes{"lower-types", "Turns booleans, integers, casts and c
 
 constexpr std::array kEarlyLowerings = std::to_array<Pass>({
     {"lower-loops", "Unrolls a loop whose number of turns is known.", lower_loops, true},
-    {"lower-rounding", "Turns quantized weights into floats, and spells out rounding to even.", lower_rounding, true},
+    {"lower-quantization", "Turns quantized weights into floats, and spells out the rounding of activations.",
+     lower_quantization, true},
 });
 
 // In the order in which they are tried.

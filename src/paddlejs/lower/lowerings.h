@@ -8,7 +8,7 @@
 namespace pdopt::paddlejs {
 
 bool lower_loops(Rewriter& rewriter, Op& op);
-bool lower_rounding(Rewriter& rewriter, Op& op);
+bool lower_quantization(Rewriter& rewriter, Op& op);
 bool lower_constants(Rewriter& rewriter, Op& op);
 bool lower_types(Rewriter& rewriter, Op& op);
 bool lower_normalizations(Rewriter& rewriter, Op& op);

@@ -100,7 +100,7 @@ export const PASS_DESCRIPTIONS: Record<string, string> = {
   'merge-duplicate-ops': '相同的算子只算一次。',
   'remove-dead-ops': '移除输出用不到的算子、张量和权重。',
   'lower-loops': '展开次数已知的循环。',
-  'lower-rounding': '把量化权重转为浮点数，并用基本算子实现向偶数舍入。',
+  'lower-quantization': '把量化权重转为浮点数，并用基本算子实现激活值的舍入。',
   'lower-constants': '预先算出运行时无法计算的尺寸、区间和先验框。',
   'lower-types': '把布尔、整数、类型转换和比较改为 float32 运算。',
   'lower-normalizations': '用基本算子实现层归一化、组归一化和实例归一化。',

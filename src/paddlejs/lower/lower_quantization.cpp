@@ -1,5 +1,4 @@
-// Quantization, and rounding halves to even. The runtime has no integers, so weights become floats again, and it rounds
-// only by truncating.
+// The runtime has no integers, so quantized weights become floats again, and activations are rounded as floats.
 #include "ops/geometry.h"
 #include "paddlejs/lower/lowerings.h"
 #include "passes/passes.h"
@@ -15,13 +14,8 @@ Value* steps_of(Builder& builder, const Op& op) {
                          with_dim(Shape(dims - from_front(op.attrs[attr::axis], dims), 1), 0, steps->shape()[0]));
 }
 
-// The nearest whole number, and the even one of two, is floor(x / 2 + 1/4) + ceil(x / 2 - 1/4).
-Value* nearest_even(Builder& builder, Value* x) {
-  return builder.sum(builder.apply(ops::floor, builder.scale(x, 0.5, 0.25)),
-                     builder.apply(ops::ceil, builder.scale(x, 0.5, -0.25)));
-}
-
-// The same within the range of int8, where a shift makes both terms positive, so that truncating rounds them down.
+// The nearest whole number, and the even one of two, is floor(x / 2 + 1/4) + ceil(x / 2 - 1/4). Within the range of
+// int8 a shift makes both terms positive, so that truncating rounds them down.
 Value* nearest_code(Builder& builder, Value* x) {
   Value* shifted = builder.apply(ops::relu6, builder.scale(x, 1, 128), {{attr::threshold, 255.0}});
   return builder.difference(builder.apply(ops::trunc, builder.scale(shifted, 0.5, 0.25)),
@@ -30,10 +24,8 @@ Value* nearest_code(Builder& builder, Value* x) {
 
 }  // namespace
 
-bool lower_rounding(Rewriter& rewriter, Op& op) {
+bool lower_quantization(Rewriter& rewriter, Op& op) {
   Value* x = op.input();
-  if (op.type == ops::round)
-    return op.attrs[attr::to_even] && is_float(x->dtype()) && rewriter.replace(op, nearest_even(rewriter, x));
   if (!op.is(ops::to_int8, ops::from_int8) || !is_static(op.input("Step")->shape())) return false;
   if (fold_constants_at_any_size(rewriter, op)) return true;
   // The codes stay floats, as all integers are about to become.
