@@ -81,7 +81,7 @@ Status check_into(const Request& request, Response& response) {
   Diagnostics faults;
   if (const std::optional<paddlejs::Source>& source = loaded.paddlejs) {
     faults = paddlejs::find_faults(source->document, source->meant_shapes, request.allowed_ops);
-    std::ranges::copy(trial.fragile_ops, std::back_inserter(faults));
+    std::ranges::copy(trial.value_faults, std::back_inserter(faults));
   }
   response.before = loaded.model.source;
   const bool can_be_tried = !trial.broken_weights && is_worth_evaluating(loaded.model, request.samples);

@@ -16,6 +16,7 @@ Diagnostics describe_repairs(const Request& request, const Loaded& loaded) {
   if (!loaded.paddlejs || request.format != loaded.model.source.format) return {};
   Diagnostics faults =
       paddlejs::find_faults(loaded.paddlejs->document, loaded.paddlejs->meant_shapes, request.allowed_ops);
+  std::ranges::copy(paddlejs::find_integer_faults(loaded.model.graph), std::back_inserter(faults));
   const auto kind_of = [](const Diagnostic& fault) { return std::pair(fault.id, fault.op); };
   std::map<std::pair<std::string, std::string>, int64_t> counts;
   std::erase_if(faults, [&](const Diagnostic& fault) { return counts[kind_of(fault)]++ > 0; });

@@ -13,7 +13,8 @@
 namespace pdopt {
 namespace {
 
-Diagnostics find_fragile_ops(const Graph& graph, const std::vector<TestInput>& inputs) {
+// Each fragile op is listed once, as an error if any of the inputs upsets it.
+Diagnostics find_faulty_ops(const Graph& graph, const std::vector<TestInput>& inputs) {
   Diagnostics faults = paddlejs::find_value_faults(graph, nullptr);
   for (const TestInput& input : inputs) {
     const Diagnostics found = paddlejs::find_value_faults(graph, &input.tensors);
@@ -21,6 +22,7 @@ Diagnostics find_fragile_ops(const Graph& graph, const std::vector<TestInput>& i
       if (found[i].severity == Severity::kError) faults[i] = found[i];
     }
   }
+  std::ranges::copy(paddlejs::find_integer_faults(graph), std::back_inserter(faults));
   return faults;
 }
 
@@ -58,7 +60,7 @@ Result<TrialRun> trial_run(const Loaded& loaded, std::span<const Tensor> samples
   if (!samples.empty() || is_worth_evaluating(loaded.model, samples)) inputs = TRY(test_inputs(graph, samples));
   if (!loaded.model.has_weights) inputs.clear();
 
-  TrialRun run{loaded.paddlejs ? find_fragile_ops(graph, inputs) : Diagnostics(), find_negative_variance(loaded)};
+  TrialRun run{loaded.paddlejs ? find_faulty_ops(graph, inputs) : Diagnostics(), find_negative_variance(loaded)};
   if (!run.broken_weights) run.broken_weights = find_answer_of_nan(loaded, inputs, samples);
   if (run.broken_weights) run.broken_weights->fixable = false;
   return run;

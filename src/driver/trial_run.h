@@ -10,7 +10,7 @@ namespace pdopt {
 bool is_worth_evaluating(const Model& model, std::span<const Tensor> samples);
 
 struct TrialRun {
-  Diagnostics fragile_ops;  // Of a Paddle.js model. Each is an error if one of the inputs upsets it.
+  Diagnostics value_faults;  // Of a Paddle.js model: ops that the runtime gets wrong on some values.
   std::optional<Diagnostic> broken_weights;
 };
 

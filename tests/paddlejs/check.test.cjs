@@ -21,6 +21,15 @@ test('a sound model gets no diagnostic, and its costs', async () => {
   });
 });
 
+test.each([
+  ['scale', (b, x) => b.op('scale', b.op('cast', x, { out_dtype: 2 }, SHAPE), { scale: 2.5 }, SHAPE), /integers/],
+  ['concat', (b, x) => b.op('concat', { X: Array(7).fill(x) }, { axis: 1 }, [1, 28, 6, 8]), /names collide/],
+])('a %s that the runtime gets wrong fails, and optimize says that the answer changes', async (op, build, reason) => {
+  const fault = { id: 'runtime-wrong', op, message: expect.stringMatching(reason), fixable: true };
+  expect((await check(recorded(build))).diagnostics[0]).toMatchObject(fault);
+  expect(idsOf((await optimize(recorded(build))).report)).toContain('answer-changes');
+});
+
 test('every fault is listed, with whether optimize mends it', async () => {
   const input = recorded((b, x) =>
     b.op('sin', b.op('softmax', b.op('swish', x, {}, SHAPE), { axis: 2 }, SHAPE), {}, SHAPE),

@@ -5,6 +5,7 @@
 
 #include "ops/inference.h"
 #include "paddlejs/lower/lowerings.h"
+#include "paddlejs/runtime/value_faults.h"
 
 namespace pdopt::paddlejs {
 namespace {
@@ -67,8 +68,7 @@ bool lower_types(Rewriter& rewriter, Op& op) {
   }
   Values results = rewriter.add(std::move(spec))->results;
   // A quotient that should be whole may come out just below; the nudge is less than any real fraction.
-  if (op.is(ops::elementwise_div, ops::reduce_mean, ops::elementwise_pow, ops::pow, ops::sqrt, ops::bilinear_interp_v2,
-            ops::pool2d)) {
+  if (makes_fractions(op)) {
     results[0] = rewriter.apply(ops::trunc, rewriter.scale(results[0], 1 + 0x1p-21));
   }
   return rewriter.replace(op, results);

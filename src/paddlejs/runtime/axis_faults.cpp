@@ -62,7 +62,7 @@ Fault concat_fault(const Site& site) {
   const std::span<const Name> parts = tensors_in(site.op.inputs, "X");
   if (parts.size() > 4) {
     // The runtime joins them in steps, naming each step after its last input.
-    std::set<uint32_t> steps;
+    std::set<uint32_t> steps{parts.back().id()};
     for (size_t last = 3; last + 1 < parts.size(); last += 3) {
       if (!steps.insert(parts[last].id()).second)
         return wrong("the runtime joins more than four inputs in steps, whose names collide here");

@@ -130,6 +130,25 @@ Diagnostics find_value_faults(const Graph& graph, const std::vector<Tensor>* inp
   return faults;
 }
 
+bool makes_fractions(const Op& op) {
+  return op.is(ops::elementwise_div, ops::reduce_mean, ops::elementwise_pow, ops::pow, ops::sqrt,
+               ops::bilinear_interp_v2, ops::pool2d);
+}
+
+Diagnostics find_integer_faults(const Graph& graph) {
+  Diagnostics faults;
+  for (const Op* op : graph.sorted_ops()) {
+    if (!op->def || is_float(op->result()->dtype())) continue;
+    const bool has_fraction =
+        op->is(ops::scale) && !(is_whole(op->attrs[attr::scale]) && is_whole(op->attrs[attr::bias]));
+    if (!has_fraction && !makes_fractions(*op)) continue;
+    faults.push_back(
+        in_op(op->name(), op->result()->name,
+              error("runtime-wrong", "on integers Paddle cuts off fractions, and the runtime keeps them")));
+  }
+  return faults;
+}
+
 Diagnostics find_half_float_overflow(const Document& document) {
   constexpr float kLargestHalf = 65504;
   Names names;

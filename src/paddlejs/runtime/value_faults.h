@@ -12,6 +12,12 @@ bool is_safe_for_all_values(const Op& op);
 // and those that the values do upset become errors.
 Diagnostics find_value_faults(const Graph& graph, const std::vector<Tensor>* inputs);
 
+// Whether the op gives fractions when it is given whole floats. On integers, Paddle cuts those off.
+bool makes_fractions(const Op& op);
+
+// An error, "runtime-wrong", for each op on integers whose fractions the runtime would keep.
+Diagnostics find_integer_faults(const Graph& graph);
+
 // A warning if weights are too large for devices that compute in half floats.
 Diagnostics find_half_float_overflow(const Document& document);
 
