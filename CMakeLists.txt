@@ -66,6 +66,7 @@ set(busy_sources
     paddlejs/runtime/faults.cpp
     paddlejs/runtime/image_faults.cpp
     paddlejs/runtime/scheduler.cpp
+    paddlejs/runtime/shared_textures.cpp
     paddlejs/runtime/site.cpp
     paddlejs/runtime/textures.cpp
     paddlejs/write/legality.cpp

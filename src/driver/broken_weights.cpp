@@ -10,14 +10,15 @@ namespace pdopt {
 std::optional<Diagnostic> find_negative_variance(const Loaded& loaded) {
   for (const Op* op : loaded.model.graph.sorted_ops()) {
     const Value* variance = op->is(ops::batch_norm) ? op->input("Variance") : nullptr;
-    if (!variance || !variance->data) continue;
-    for (int64_t i = 0; i < variance->data->size(); ++i) {
-      if (variance->data->at(i) + op->attrs[attr::epsilon] >= 0) continue;
-      return about_tensor(variance->name, error("broken-weights",
-                                                cat("the variance ", quoted(variance->name), " holds ",
-                                                    variance->data->at(i), ", so its batch norm answers NaN"),
-                                                advice_on_weights(loaded)));
-    }
+    if (!variance || !variance->data || variance->dtype() != DType::kFloat32) continue;
+    const std::span<const float> values = variance->data->floats();
+    const auto found = std::ranges::find_if(
+        values, [least = -op->attrs[attr::epsilon]](float each) { return each < least || std::isnan(each); });
+    if (found == values.end()) continue;
+    return about_tensor(variance->name, error("broken-weights",
+                                              cat("the variance ", quoted(variance->name), " holds ", double{*found},
+                                                  ", so its batch norm answers NaN"),
+                                              advice_on_weights(loaded)));
   }
   return std::nullopt;
 }

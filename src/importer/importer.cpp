@@ -169,7 +169,7 @@ void Importer::describe_ops(bool list_nodes, Summary& summary) const {
       if (!name.empty()) node.outputs.push_back(named_type(name));
     }
     for (const auto& [name, value] : ops_[index].attrs) {
-      if (!is_harmless(ops_[index].type, name)) node.attrs.add(name, value);
+      if (!Harmless::of(ops_[index].type).has(name)) node.attrs.add(name, value);
     }
   }
 }

@@ -207,27 +207,6 @@ constexpr Word kBookkeeping =
     "use_onednn mkldnn_data_type onednn_data_type use_quantizer with_quant_attr skip_quant out_threshold "
     "@ENABLE_CACHE_RUNTIME_CONTEXT@";
 
-enum class Harm : uint8_t { kNone, kNoneWhileOff, kUnknown };
-
-// What each type declares, with the bookkeeping. A table is made when its type is first met.
-Harm harm_of(Word type, std::string_view name) {
-  static std::map<const void*, NameMap<Harm>> tables;
-  static std::pair<std::string, const NameMap<Harm>*> last;  // An op asks for each of its attributes in turn.
-  if (!last.second || last.first != type.text()) {
-    const ExpansionDef* expansion = find_expansion(canonical_type(type));
-    const OpDef* def = find_op_named(canonical_type(type));
-    const auto [table, is_new] = tables.try_emplace(expansion ? static_cast<const void*>(expansion) : def);
-    for (const Word names : {kBookkeeping, expansion ? expansion->harmless : def ? def->harmless : ""}) {
-      for (const std::string_view each : words_of(is_new ? names : "")) {
-        table->second[each.substr(0, each.find('?'))] = each.ends_with('?') ? Harm::kNoneWhileOff : Harm::kNone;
-      }
-    }
-    last = {type.str(), &table->second};
-  }
-  const auto found = last.second->find(name);
-  return found == last.second->end() ? Harm::kUnknown : found->second;
-}
-
 bool is_off(const Attribute& value) { return is_one_of(value.text(), R"(false 0 "" [] null {})"); }
 
 }  // namespace
@@ -248,7 +227,26 @@ bool is_control_flow(Word type) {
 
 bool has_channels_last(std::string_view data_format) { return is_one_of(data_format, "NHWC NLC NWC NDHWC"); }
 
-bool is_harmless(Word type, std::string_view attribute) { return harm_of(type, attribute) == Harm::kNone; }
+// A table is made when its type is first met, and the types that we do not know share one.
+const Harmless& Harmless::of(Word type) {
+  static NameMap<std::unique_ptr<Harmless>> tables;
+  if (const auto found = tables.find(type.text()); found != tables.end()) return *found->second;
+  const ExpansionDef* expansion = find_expansion(canonical_type(type));
+  const OpDef* def = find_op_named(canonical_type(type));
+  std::unique_ptr<Harmless>& table = tables[expansion || def ? type.text() : ""];
+  if (table) return *table;
+  table = std::make_unique<Harmless>();
+  for (const Word names : {kBookkeeping, expansion ? expansion->harmless : def ? def->harmless : ""}) {
+    for (const std::string_view each : words_of(names))
+      table->when_[each.substr(0, each.find('?'))] = each.ends_with('?') ? kWhileOff : kAlways;
+  }
+  return *table;
+}
+
+Harmless::When Harmless::when(std::string_view name) const {
+  const auto found = when_.find(name);
+  return found == when_.end() ? kNever : found->second;
+}
 
 Names result_names(const OpDesc& desc) {
   Names names;
@@ -281,13 +279,14 @@ Status respell(OpSpec& spec, int64_t paddle_version) {
   }
   const OpDef* def = find_op_named(spec.spelling);
   spec.type = def ? def->type : ops::unknown;
+  const Harmless& harmless = Harmless::of(spec.spelling);
   for (const auto& [name, value] : spec.attrs) {
-    if (harm_of(spec.spelling, name) == Harm::kNoneWhileOff && !is_off(value)) {
+    if (harmless.when(name) == Harmless::kWhileOff && !is_off(value)) {
       return error("invalid-op", cat("it was fused or tuned for another device (", name, "), which is not supported"));
     }
   }
-  spec.attrs.erase_if([&](Word name, const Attribute&) { return harm_of(spec.spelling, name) != Harm::kUnknown; });
-  std::erase_if(spec.inputs, [&](const Operand& operand) { return is_harmless(spec.spelling, operand.slot); });
+  spec.attrs.erase_if([&](Word name, const Attribute&) { return harmless.when(name) != Harmless::kNever; });
+  std::erase_if(spec.inputs, [&](const Operand& operand) { return harmless.has(operand.slot); });
   return kOk;
 }
 

@@ -3,6 +3,7 @@
 
 #include "importer/op_desc.h"
 #include "ir/graph.h"
+#include "ir/hash_tables.h"
 
 namespace pdopt {
 
@@ -17,9 +18,20 @@ bool is_control_flow(Word type);
 
 bool has_channels_last(std::string_view data_format);
 
-// Whether the attribute, whatever its value, says nothing about what an op of this type computes: the op declares it
-// harmless, or it is among Paddle's bookkeeping on every op.
-bool is_harmless(Word type, std::string_view attribute);
+// The attributes and inputs that say nothing about what an op of some type computes: those that it declares harmless,
+// and Paddle's bookkeeping on every op.
+class Harmless {
+ public:
+  enum When : uint8_t { kAlways, kWhileOff, kNever };
+
+  static const Harmless& of(Word type);
+  When when(std::string_view name) const;
+  // Whatever its value.
+  bool has(std::string_view name) const { return when(name) == kAlways; }
+
+ private:
+  NameMap<When> when_;
+};
 
 // The tensors that hold the op's results, in order: without XShape and the like, unless the op is unknown. A result
 // that the file does not ask for has an empty name.

@@ -46,7 +46,7 @@ std::vector<Node> list_nodes(const Document& document) {
     for (const Slot& slot : op.inputs) std::ranges::transform(slot.tensors, back_inserter(node.inputs), named_type);
     std::ranges::transform(rendered_results(op), back_inserter(node.outputs), named_type);
     for (const auto& [name, value] : op.attrs) {
-      if (!is_harmless(op.type, name)) node.attrs.add(name, value);
+      if (!Harmless::of(op.type).has(name)) node.attrs.add(name, value);
     }
     if (!op.fused.empty()) node.attrs.add("fuse_opt", fuse_opt_json(op));
   }

@@ -31,10 +31,10 @@ Result<Slots> parse_slots(const Json* object) {
 }
 
 // Most of a real file's attributes mean nothing to Paddle's inference or to the runtime, and are not worth copying.
-bool is_idle(Word type, std::string_view name, const Json& value) {
+bool is_idle(const Harmless& harmless, std::string_view name, const Json& value) {
   // Harmless to Paddle, but the runtime applies them.
   const bool is_applied = name.starts_with("Scale_") && value.IsNumber() && value.GetDouble() != 1;
-  return !is_applied && is_harmless(type, name);
+  return !is_applied && harmless.has(name);
 }
 
 Status parse_op_body(const Json& json, RuntimeOp& op) {
@@ -42,8 +42,9 @@ Status parse_op_body(const Json& json, RuntimeOp& op) {
   op.outputs = TRY(parse_slots(member(&json, "outputs")));
   const Json* attrs = member(&json, "attrs");
   if (is_truthy(attrs) && !attrs->IsObject()) return malformed("its attrs must be an object");
-  op.attrs =
-      TRY(to_attributes(attrs, is_known_type(op.type) ? KeyFilter(std::bind_front(is_idle, op.type)) : KeyFilter()));
+  op.attrs = TRY(to_attributes(attrs, is_known_type(op.type)
+                                          ? KeyFilter(std::bind_front(is_idle, std::cref(Harmless::of(op.type))))
+                                          : KeyFilter()));
   for (const Json& part : elements(member(&json, "sub-attrs"))) op.sub_attrs.push_back(TRY(to_attributes(&part)));
   if (const Json* fused = member(attrs, "fuse_opt")) {
     op.attrs.erase("fuse_opt");
