@@ -82,8 +82,8 @@ class JsonMutator {
       value.SetBool(!value.GetBool());
     } else if (value.IsNumber()) {
       one_in(8) ? value.SetDouble(any_of(kEdgeReals)) : value.SetInt64(any_of(kEdgeIntegers));
-    } else if (value.IsString() && find_op(Word::of(*as_string(&value)))) {
-      value = text(any_of(all_ops()).type);
+    } else if (value.IsString() && find_op_named(Word::of(*as_string(&value)))) {
+      value = text(name_of(any_of(all_ops())->type).text());
     } else if (value.IsArray()) {
       vary_list(value, other);
     } else if (value.IsObject()) {
