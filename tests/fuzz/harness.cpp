@@ -36,8 +36,8 @@ void exercise(const File& model, const File& weights) {
   constexpr const char* kGraphOnly = R"(,"graphOnly":true)";
   constexpr const char* kOnnx = R"(,"format":"onnx")";
   if (is_quick) run("evaluate", reading);
-  // With the weights, check evaluates the model.
-  run("check", is_quick ? reading : reading + kGraphOnly);
+  // With the weights, or if it needs none, check evaluates the model.
+  if (is_quick || !weights.content.empty()) run("check", is_quick ? reading : reading + kGraphOnly);
   run("optimize", reading + kGraphOnly);
   run("optimize", reading + measuring);
   run("optimize", reading + kOnnx);

@@ -41,6 +41,10 @@ const paddlejs = [
     ),
   ),
   modelOf((b, x) => b.op('bilinear_interp_v2', b.op('cast', x, { out_dtype: 2 }), { scale: 2.5 })),
+  modelOf((b, x) => {
+    const whole = b.op('cast', b.op('reshape2', x, { shape: [1, -1] }), { out_dtype: 2 });
+    return b.op('bitwise_or', { X: whole, Y: whole });
+  }),
   weightAsOutput(),
   emptyInput(),
   vastInput(),

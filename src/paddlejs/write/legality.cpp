@@ -91,7 +91,10 @@ Diagnostic refuse_several_inputs(const Values& inputs) {
 
 }  // namespace
 
-bool can_be_lowered(const Op& op) { return !why_beyond_lowering(op); }
+// Integers have become floats by then, and an op on their bits could not be built again.
+bool can_be_lowered(const Op& op) {
+  return !op.is(ops::bitwise_and, ops::bitwise_or, ops::bitwise_xor) && !why_beyond_lowering(op);
+}
 
 std::optional<Diagnostic> why_illegal(const Op& op, const WriteOptions& options) {
   const bool is_allowed = !registered_type(op, options.allowed_ops).empty();
