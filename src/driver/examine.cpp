@@ -9,6 +9,7 @@
 #include "driver/trial_run.h"
 #include "ir/limits.h"
 #include "ops/evaluator.h"
+#include "ops/inference.h"
 #include "ops/seeded_input.h"
 #include "text/print_graph.h"
 
@@ -44,10 +45,18 @@ Tensor made_up(const TensorType& type, uint32_t seed) {
   return whole;
 }
 
-// Whether a model converts hardly depends on its weights' values, so made-up ones tell as much as the real ones.
+bool takes_attribute_from_unread_weight(const Op* op) {
+  return op->def && std::ranges::any_of(op->inputs, [&](const Operand& operand) {
+           return operand.value->unread_weight && is_attribute_operand(*op->def, operand.slot);
+         });
+}
+
+// Whether a model converts hardly depends on its weights' values, so made-up ones tell as much as the real ones. That
+// is not so for a weight that holds a shape or an axis.
 void make_up_weights(Model& model) {
   if (model.has_weights) return;
   std::vector<Op*> readers = model.graph.sorted_ops();
+  if (std::ranges::any_of(readers, takes_attribute_from_unread_weight)) return;
   std::ranges::copy(model.graph.outputs(), std::back_inserter(readers));
   for (const Op* op : readers) {
     for (const Operand& operand : op->inputs) {

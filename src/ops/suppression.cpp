@@ -116,6 +116,8 @@ Status suppress(const Call& call, std::span<Tensor> results) {
                         back_inserter(found));
     }
     keep_best(found, call.attrs[attr::keep_top_k]);
+    // Where each class has its own boxes, Paddle lists them as they were given.
+    if (rank(call.shape("BBoxes")) == 4) sort_by(found, [](const Detection& each) { return each.index; });
     if (!decays) sort_by(found, [](const Detection& each) { return each.label; });
     for (const auto& [label, score, box, index] : found) {
       rows.insert(rows.end(), {static_cast<float>(label), static_cast<float>(score)});

@@ -9,6 +9,11 @@
 namespace pdopt::paddlejs {
 namespace {
 
+Word name_in_paddle(const Op& op) {
+  if (op.blocks.empty()) return op.name();
+  return op.type == ops::loop ? "while" : "if";
+}
+
 class WebGlTarget final : public Target {
  public:
   WebGlTarget(WriteOptions options, const Source* source) : options_(std::move(options)), source_(source) {}
@@ -27,13 +32,18 @@ class WebGlTarget final : public Target {
     const bool suits_onnx = std::ranges::all_of(refusals, [](const Refusal& each) { return each.op->def; });
     for (const auto& [op, reason] : refusals) {
       diagnostics.push_back(
-          in_op(op->name(), op->result()->name, suits_onnx ? reason.with(remedy::write_onnx()) : reason));
+          in_op(name_in_paddle(*op), op->result()->name, suits_onnx ? reason.with(remedy::write_onnx()) : reason));
     }
     const Status inputs_fit = check_inputs(model.graph);
     if (!inputs_fit) diagnostics.push_back(inputs_fit.problem());
     if (!refusals.empty() || !inputs_fit) return std::nullopt;
     for (const Name name : dropped_outputs_) {
-      diagnostics.push_back(about_tensor(name, warning("output-dropped", cat("the output ", quoted(name), " is left out: it counts or numbers the detections, and the runtime returns only their rows"), "Use the rows of the detections themselves.")));
+      diagnostics.push_back(about_tensor(
+          name,
+          warning("output-dropped",
+                  cat("the output ", quoted(name),
+                      " is left out: it counts or numbers the detections, and the runtime returns only their rows"),
+                  "Use the rows of the detections themselves.")));
     }
     return write_model(model, options, diagnostics);
   }
@@ -53,7 +63,7 @@ class WebGlTarget final : public Target {
 
   WriteOptions options_;
   const Source* source_;
-Names dropped_outputs_;
+  Names dropped_outputs_;
 };
 
 }  // namespace

@@ -134,7 +134,7 @@ test('a loop names the tensors to cut at', () => {
     ['while', { Condition: 'go' }, {}, { sub_block: 1 }],
   ];
   const body = [['elementwise_add', { X: 'z', Y: 'positive' }, 'z']];
-  return expectCutThatConverts(withOps(ops, { ...Z, blocks: [body] }), 'loop', 'positive');
+  return expectCutThatConverts(withOps(ops, { ...Z, blocks: [body] }), 'while', 'positive');
 });
 
 test('a branch names the tensors to cut at, though only its body reads them', () => {
@@ -143,7 +143,7 @@ test('a branch names the tensors to cut at, though only its body reads them', ()
   const y = pir.op('relu', [pir.input('x', type)]);
   const isPositive = pir.op('greater_than', [pir.op('mean_all', [y]), pir.number(0)]);
   const branches = ['exp', 'tanh'].map((name) => () => pir.op(name, [y]));
-  return expectCutThatConverts(pir.files(pir.branch(isPositive, type, ...branches)), 'branch', `relu.${y}`);
+  return expectCutThatConverts(pir.files(pir.branch(isPositive, type, ...branches)), 'if', `relu.${y}`);
 });
 
 test("a result that the graph lacks is named as its op's", async () => {

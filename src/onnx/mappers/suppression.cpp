@@ -88,6 +88,14 @@ Wire best_of_each_image(const Mapping& m, Wire found) {
   return compress(found, less(kNoScore, reduce("ReduceMax", best_scores(by_image, 1, most), {0}, false)));
 }
 
+// Where each class has its own boxes, Paddle lists them as they were given, and not by score.
+Wire in_given_order(const Mapping& m, Wire found) {
+  const Wire scores = m.in("Scores");
+  const Wire list = column_of(found, 0) * size_of(scores, 1) + column_of(found, 1);
+  const Wire place = reshape(list * size_of(scores, 2) + column_of(found, 2), Ints{-1});
+  return gather(found, 0, top_k(place, 0, size_of(found, 0), false)[1]);
+}
+
 Wire map_nms(Mapping& m) {
   const double threshold = m.attrs[attr::nms_threshold];
   if (m.attrs[attr::nms_eta] < 1 && threshold > 0.5)
@@ -98,7 +106,8 @@ Wire map_nms(Mapping& m) {
                                  "ONNX lets boxes that are less than a pixel apart overlap, and Paddle does not",
                                  "This can only matter for boxes that are a few pixels wide or high."));
   }
-  const Wire found = best_of_each_image(m, survivors(m));
+  Wire found = best_of_each_image(m, survivors(m));
+  if (rank(m.shape("BBoxes")) == 4) found = in_given_order(m, found);
   return give_detections(m, found, node("GatherND", {m.in("Scores", DType::kFloat32), found}));
 }
 

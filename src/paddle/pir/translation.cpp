@@ -137,6 +137,7 @@ constexpr std::array kTranslations = std::to_array<Translation>({
     {"array_to_tensor", "tensor_array_to_tensor", "X", "", "Out OutIndex"},
     {"array_write", "write_to_array", "Array X I"},
     {"create_array", "", ""},
+    {"slice_array_dense", "read_from_array", "X I"},
 
     // Reducing.
     {"all", "reduce_all", "X", kReduction},

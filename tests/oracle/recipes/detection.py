@@ -130,7 +130,6 @@ def multiclass_nms3_of_regions(p: Program) -> Outputs:
     attrs, per_image = suppression(p) | {"nms_eta": 1.0}, p.integers(p.batch(), 3, 5)
     confidence = p.given(scores(p, [sum(per_image), 3]), fixed=[1])
     corners = p.given(boxes(p, [sum(per_image), 3], 1 if attrs["normalized"] else 12), fixed=[1, 2])
-    p.unordered = [0]
     if p.is_pir:
         rows, _, count = paddle._C_ops.multiclass_nms3(corners, confidence, counts(p, per_image), *attrs.values())
     else:
