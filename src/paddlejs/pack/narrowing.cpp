@@ -95,7 +95,8 @@ Result<std::optional<Errors>> narrow(std::vector<Weight>& weights, Width width, 
     int64_t bytes_without_last = stored_bytes(weights);
     for (size_t i = 0; i + 1 < count; ++i) bytes_without_last -= groups[i].saving;
     const auto is_too_much = [&](const Errors& errors) {
-      return !budget.is_good(errors) && !(bytes_without_last > budget.size_goal && budget.is_bearable(errors));
+      const bool is_needed = bytes_without_last > budget.size_goal;
+      return !budget.is_good(errors) && (!is_needed || !budget.is_bearable(errors));
     };
     const Errors errors = TRY(meter.measure(changed_by({groups.data(), count}, current), is_too_much));
     if (is_too_much(errors)) return false;
