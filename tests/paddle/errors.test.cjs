@@ -183,3 +183,15 @@ test('check does not make up more weights than a model may have', async () => {
   const { diagnostics } = await check({ files: { 'm.pdmodel': pdmodel({ ...AFFINE, weights }) } });
   expect(diagnostics).toMatchObject([{ id: 'limit-exceeded' }]);
 });
+
+test('check makes up no weight that holds a shape', async () => {
+  const weights = { ...AFFINE.weights, sizes: { shape: [1], dtype: 'int32', data: [4] } };
+  const all = withOps([['reshape2', { X: 'y', Shape: 'sizes' }, 'z']], { weights });
+  const files = Object.fromEntries(Object.entries(all).filter(([name]) => name.endsWith('.pdmodel')));
+  expect((await check({ files })).diagnostics).toMatchObject([{ id: 'unsupported-op', op: 'reshape2' }]);
+});
+
+test('rrelu is refused while it draws random slopes', async () => {
+  const found = await errorOf(withOps([['rrelu', { X: 'y' }, 'z', { is_test: false }]], Z));
+  expect(found).toMatchObject({ id: 'invalid-op', text: expect.stringContaining('random slopes') });
+});
