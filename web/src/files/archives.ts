@@ -32,9 +32,18 @@ const hasMark = (bytes: Uint8Array, offset: number, mark: string) =>
 /** Without Windows's separators, and without a leading "/", "./" or "../". */
 const plainPath = (name: string) => name.replaceAll('\\', '/').replace(/^(\.{0,2}\/)+/, '');
 
+/** For names that a zip does not mark as UTF-8. macOS writes UTF-8 all the same, and a Chinese Windows writes GBK. */
+function unmarkedName(bytes: Uint8Array): string {
+  const name = new TextDecoder().decode(bytes);
+  return name.includes('\ufffd') ? new TextDecoder('gbk').decode(bytes) : name;
+}
+
 function unzip(bytes: Uint8Array, allowance: Allowance): Entries {
   // No entry is unpacked beyond the size that it declares, so the declared sizes are what must be limited.
-  const files = unzipSync(bytes, { filter: (file) => allowance.spend(Math.max(file.originalSize, file.size), 1) });
+  const files = unzipSync(bytes, {
+    filter: (file) => allowance.spend(Math.max(file.originalSize, file.size), 1),
+    filenameDecoder: unmarkedName,
+  });
   if (!hasValidChecksums(bytes, Object.values(files))) throw new Error('a checksum is wrong');
   return Object.entries(files);
 }
