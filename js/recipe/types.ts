@@ -1,0 +1,118 @@
+// A model's recipe: how a picture becomes its input, and what its outputs mean. docs/recipes.md describes this format,
+// which is stored in models. A change to what any field means needs a new version.
+
+export const TASKS = [
+  'classify',
+  'detect',
+  'segment',
+  'matte',
+  'keypoints',
+  'picture',
+  'text-detection',
+  'text-recognition',
+  'text-direction',
+] as const;
+
+export type Task = (typeof TASKS)[number];
+
+/** OpenCV's, unless it is named after Pillow, whose filters widen as the picture shrinks. */
+export type Interpolation = 'nearest' | 'linear' | 'cubic' | 'area' | 'lanczos' | `pillow-${PillowFilter}`;
+export type PillowFilter = 'nearest' | 'linear' | 'cubic' | 'lanczos';
+
+export interface Size {
+  width: number;
+  height: number;
+}
+
+/** Stretches the picture to a size. */
+export interface ResizeStep extends Size {
+  type: 'resize';
+  /** Default: `linear`. */
+  interpolation?: Interpolation;
+}
+
+/** Scales both sides alike, by the largest factor that the given bounds allow. */
+export interface FitStep extends Partial<Size> {
+  type: 'fit';
+  short?: number;
+  long?: number;
+  /** Leaves a picture alone that would have to go the other way. */
+  only?: 'shrink' | 'grow';
+  /** Each side then goes to a multiple of this: the nearest, unless `rounding` says otherwise. */
+  multiple?: number;
+  rounding?: 'down' | 'up';
+  /** Samples by the factor itself, rather than by the ratio of the rounded sizes. */
+  byFactor?: boolean;
+  interpolation?: Interpolation;
+}
+
+/** Adds to the right and the bottom, up to a size or to a multiple. */
+export interface PadStep extends Partial<Size> {
+  type: 'pad';
+  multiple?: number;
+  /** For each channel, or the picture's own mean. Default: 0. */
+  value?: readonly number[] | 'mean';
+  /** Adds to all four sides. */
+  centered?: boolean;
+}
+
+/** Each value becomes `(value * scale - mean) / std`. */
+export interface NormalizeStep {
+  type: 'normalize';
+  scale: number;
+  mean: readonly number[];
+  std: readonly number[];
+}
+
+/** A picture starts as red, green and blue bytes, and goes through these in order. */
+export type Step =
+  | ResizeStep
+  | FitStep
+  | PadStep
+  | NormalizeStep
+  /** Keeps the middle. */
+  | ({ type: 'crop' } & Size)
+  /** Scales the picture to the width, about its center, and cuts or fills above and below. */
+  | ({ type: 'warp' } & Size)
+  /** Scales a line of text to the height. It is padded to the width after all other steps. */
+  | ({ type: 'line' } & Size)
+  /** Reverses the order of the channels. */
+  | { type: 'bgr' }
+  /** Later steps no longer round to bytes. */
+  | { type: 'float' };
+
+/** How outputs become a result. Each task reads only its own settings. */
+export interface Decoding {
+  /** `classify`: how many classes to give. */
+  topK?: number;
+  /** The least score of a box, or of a class where a picture may have several. */
+  threshold?: number;
+  /** `detect`: the model's boxes run from 0 to 1. */
+  relativeBoxes?: boolean;
+  /** `detect`, where the model leaves its boxes undecoded: the stride of each head. */
+  strides?: readonly number[];
+  /** `detect`, where the model does not suppress boxes itself: the most that two of one class may overlap. */
+  overlap?: number;
+  /** `text-detection`: the score above which a pixel is text. */
+  pixelThreshold?: number;
+  /** `text-detection`: how far a box grows around the core that the model marks. */
+  unclipRatio?: number;
+  /** `text-detection`: grow the marked pixels by one first. */
+  dilate?: boolean;
+}
+
+export interface Recipe {
+  version: 1;
+  task?: Task;
+  /** The name of the toolkit's file that it was read from. */
+  file?: string;
+  /** Without them, the task's usual steps apply. */
+  steps?: readonly Step[];
+  decoding?: Decoding;
+  /** The names of the classes, or a recognizer's characters. */
+  labels?: readonly string[];
+  /** The inputs that became constants at conversion, with their values. */
+  fixedInputs?: Readonly<Record<string, readonly number[]>>;
+  /** What the toolkit's file asks for and we cannot do. With any, `predict` refuses. */
+  unsupported?: readonly string[];
+}
