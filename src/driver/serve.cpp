@@ -76,16 +76,6 @@ Status read_options(const Json& json, Request& request) {
   return kOk;
 }
 
-void write_tensors(JsonWriter& json, std::string_view key, const std::vector<NamedType>& tensors) {
-  json.key(key).begin_array();
-  for (const auto& [name, type] : tensors) {
-    Shape shape = type.shape;
-    std::ranges::replace_if(shape, is_symbol, kUnknown);
-    json.object({{"name", name}, {"dtype", std::string(dtype_name(type.dtype))}, {"shape", shape}});
-  }
-  json.end_array();
-}
-
 void write_fate(JsonWriter& json, const Fate& fate) {
   constexpr std::array kKinds{"kept", "removed", "folded", "fused"};
   json.key("fate").begin_object().field("kind", kKinds[static_cast<size_t>(fate.kind)]);

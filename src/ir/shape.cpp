@@ -35,6 +35,13 @@ size_t element_size(DType dtype) { return kDTypes[static_cast<size_t>(dtype)].si
 std::string_view dtype_name(DType dtype) { return kDTypes[static_cast<size_t>(dtype)].name; }
 int64_t dtype_code(DType dtype) { return kDTypes[static_cast<size_t>(dtype)].code; }
 
+std::optional<DType> dtype_named(std::string_view name) {
+  for (int index = 0; index <= static_cast<int>(DType::kFloat64); ++index) {
+    if (const auto dtype = static_cast<DType>(index); dtype_name(dtype) == name) return dtype;
+  }
+  return std::nullopt;
+}
+
 std::optional<DType> dtype_from_code(int64_t code) {
   if (code == kFloat16Code || code == kBFloat16Code) return DType::kFloat32;
   const auto found = std::ranges::find(kDTypes, code, &DTypeFacts::code);

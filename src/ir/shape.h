@@ -16,6 +16,7 @@ enum class DType : uint8_t { kBool, kInt8, kUInt8, kInt16, kInt32, kInt64, kFloa
 
 size_t element_size(DType dtype);
 std::string_view dtype_name(DType dtype);
+std::optional<DType> dtype_named(std::string_view name);
 inline bool is_float(DType dtype) { return dtype >= DType::kFloat32; }
 // Paddle's VarType codes, as in the `dtype` attribute.
 std::optional<DType> dtype_from_code(int64_t code);

@@ -1,6 +1,20 @@
 #include "ir/summary.h"
 
+#include <algorithm>
+
+#include "ir/json.h"
+
 namespace pdopt {
+
+void write_tensors(JsonWriter& json, std::string_view key, const std::vector<NamedType>& tensors) {
+  json.key(key).begin_array();
+  for (const auto& [name, type] : tensors) {
+    Shape shape = type.shape;
+    std::ranges::replace_if(shape, is_symbol, kUnknown);
+    json.object({{"name", name}, {"dtype", std::string(dtype_name(type.dtype))}, {"shape", shape}});
+  }
+  json.end_array();
+}
 
 void describe_interface(const Graph& graph, Summary& summary) {
   for (const Value* input : graph.inputs()) summary.inputs.push_back({input->name, input->type});

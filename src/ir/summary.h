@@ -11,10 +11,15 @@
 
 namespace pdopt {
 
+class JsonWriter;
+
 struct NamedType {
   Name name;
   TensorType type;
 };
+
+// As a list of {name, dtype, shape}, with -1 for an open size.
+void write_tensors(JsonWriter& json, std::string_view key, const std::vector<NamedType>& tensors);
 
 // What became of an op of the source file.
 struct Fate {

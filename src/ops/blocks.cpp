@@ -41,32 +41,44 @@ std::vector<bool> values_behind(const Graph& block, const Values& wanted) {
   return is_behind;
 }
 
+Value* OpCopier::copy_of(const Value* original) {
+  Value*& copy = copies_[original->id];
+  return copy ? copy : copy = builder_.weight(*original->data, original->name);
+}
+
+Result<Op*> OpCopier::copy(const Op& op) {
+  OpSpec spec = op;
+  for (Operand& operand : spec.inputs) operand.value = copy_of(operand.value);
+  Types types;
+  for (const Value* result : op.results) types.push_back(result->type);
+  Op* copy = op.def ? TRY(builder_.try_add(std::move(spec))) : builder_.graph().add_op(std::move(spec), nullptr, types);
+  if (copy->results.size() != types.size())
+    return error("invalid-op", "the number of its results changes with its input");
+  copy->result_slots = op.result_slots;
+  for (size_t i = 0; i < types.size(); ++i) stand_in(op.results[i], copy->results[i]);
+  return copy;
+}
+
+Result<Op*> OpCopier::copy_with_names(const Op& op) {
+  Op* named = TRY(copy(op));
+  for (size_t i = 0; i < op.results.size(); ++i) named->results[i]->name = op.results[i]->name;
+  return named;
+}
+
 Result<Values> copy_block(Builder& builder, const Graph& block, const Values& arguments, const Values& wanted) {
-  Graph& graph = builder.graph();
-  Values copies(block.value_id_limit());
-  for (size_t i = 0; i < arguments.size(); ++i) copies[block.inputs()[i]->id] = arguments[i];
-  const auto copy_of = [&](const Value* value) {
-    Value*& copy = copies[value->id];
-    return copy ? copy : copy = graph.add_weight(*value->data, value->name);
-  };
+  OpCopier copier(builder, block);
+  for (size_t i = 0; i < arguments.size(); ++i) copier.stand_in(block.inputs()[i], arguments[i]);
   const std::vector<bool> is_needed = values_behind(block, wanted);
-  const size_t first_new = graph.op_id_limit();
+  const size_t first_new = builder.graph().op_id_limit();
   for (const Op* op : block.sorted_ops()) {
     if (!is_needed[op->result()->id]) continue;
-    OpSpec spec = *op;
-    for (Operand& operand : spec.inputs) operand.value = copy_of(operand.value);
-    Types types;
-    for (const Value* result : op->results) types.push_back(result->type);
-    const Result<Op*> copy = op->def ? builder.try_add(std::move(spec)) : graph.add_op(std::move(spec), nullptr, types);
-    if (!copy || (*copy)->results.size() != types.size()) {
-      graph.erase_unused_ops(first_new);
-      return copy ? error("invalid-op", "the number of its results changes with its input") : copy.problem();
+    if (const Result<Op*> copy = copier.copy(*op); !copy) {
+      builder.graph().erase_unused_ops(first_new);
+      return copy.problem();
     }
-    (*copy)->result_slots = op->result_slots;
-    for (size_t i = 0; i < types.size(); ++i) copies[op->results[i]->id] = (*copy)->results[i];
   }
   Values results;
-  for (const Value* value : wanted) results.push_back(copy_of(value));
+  for (const Value* value : wanted) results.push_back(copier.copy_of(value));
   return results;
 }
 

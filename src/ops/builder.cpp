@@ -57,6 +57,10 @@ Value* Builder::reshape(Value* x, const Shape& shape) {
   return apply(ops::reshape2, x, {{attr::shape, *attribute}});
 }
 
+Value* Builder::cast(Value* x, DType dtype) {
+  return x->dtype() == dtype ? x : apply(ops::cast, x, {{attr::out_dtype, dtype_code(dtype)}});
+}
+
 Value* Builder::transpose(Value* x, const Ints& order) {
   return std::ranges::is_sorted(order) ? x : apply(ops::transpose2, x, {{attr::order, order}});
 }

@@ -26,6 +26,7 @@ class Builder {
   // These give `x` itself where the op would do nothing. A reshaped weight is a view of it, not an op.
   // `shape` may hold symbols of x's shape, if reshape_attribute() can express it.
   Value* reshape(Value* x, const Shape& shape);
+  Value* cast(Value* x, DType dtype);
   Value* transpose(Value* x, const Ints& order);
   Value* scale(Value* x, double factor, double bias = 0);
   Value* slice(Value* x, int64_t axis, int64_t start, int64_t end);

@@ -65,11 +65,9 @@ class GraphParser {
   }
 
   Result<TensorType> parse_type_named(std::string_view element_type) {
-    TensorType type{DType::kBool};
-    while (dtype_name(type.dtype) != element_type) {
-      if (type.dtype == DType::kFloat64) return in_.problem(cat("there is no type ", quoted(element_type)));
-      type.dtype = static_cast<DType>(static_cast<int>(type.dtype) + 1);
-    }
+    const std::optional<DType> dtype = dtype_named(element_type);
+    if (!dtype) return in_.problem(cat("there is no type ", quoted(element_type)));
+    TensorType type{*dtype};
     TRY(in_.expect('['));
     for (; !in_.accept(']'); in_.accept(',')) type.shape.push_back(TRY(parse_size()));
     TRY(check_shape_limits(type.shape));
