@@ -74,7 +74,7 @@ export type Step =
   | ({ type: 'crop' } & Size)
   /** Scales the picture to the width, about its center, and cuts or fills above and below. */
   | ({ type: 'warp' } & Size)
-  /** Scales a line of text to the height. It is padded to the width after all other steps. */
+  /** Scales a line of text to the height, and squeezes it if it is then wider than the width. */
   | ({ type: 'line' } & Size)
   /** Reverses the order of the channels. */
   | { type: 'bgr' }

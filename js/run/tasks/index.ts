@@ -1,0 +1,58 @@
+// A picture in, a result out. Tasks know a model only as a Backend.
+import type { Recipe } from '../../recipe/types.js';
+import type { TensorInfo } from '../../types.js';
+import type { Backend } from '../backend.js';
+import { type Picture, imageOf } from '../image/pixels.js';
+import { answerTo } from './answer.js';
+import { classesOf } from './classify.js';
+import { boxesOf } from './detect.js';
+import { keypointsOf } from './keypoints.js';
+import { matteOf } from './matte.js';
+import { pictureOf } from './picture.js';
+import { planOf } from './plan.js';
+import { type InputValues, prepare } from './prepare.js';
+import { maskOf } from './segment.js';
+import { regionsOf } from './text-detection.js';
+import { textOf } from './text-recognition.js';
+import type { Prediction, TaskOptions } from './types.js';
+
+export type { Picture, Pixels } from '../image/pixels.js';
+export { TASK_OPTIONS, checkTaskOptions } from './plan.js';
+export type * from './types.js';
+
+/** The picture is copied before this yields, so the caller may draw over it at once. */
+export async function predict(backend: Backend, picture: Picture, options: TaskOptions = {}): Promise<Prediction> {
+  const plan = planOf(backend.inputs, backend.recipe, options);
+  const { task, labels } = plan;
+  const image = imageOf(picture);
+  if (task === 'text-recognition') return { task, ...(await textOf(backend, image, plan)) };
+  const answer = await answerTo(backend, image, plan);
+  switch (task) {
+    case 'classify':
+    case 'text-direction':
+      return { task, classes: classesOf(answer) };
+    case 'detect':
+      return { task, boxes: boxesOf(answer) };
+    case 'segment':
+      return { task, mask: maskOf(answer), ...(labels && { labels }) };
+    case 'matte':
+      return { task, matte: matteOf(answer) };
+    case 'keypoints':
+      return { task, keypoints: keypointsOf(answer) };
+    case 'picture':
+      return { task, picture: pictureOf(answer) };
+    case 'text-detection':
+      return { task, regions: regionsOf(answer) };
+  }
+}
+
+/** The values that a recipe makes of a picture, for the one of a model's inputs that takes it. */
+export function prepareInput(
+  picture: Picture,
+  inputs: readonly TensorInfo[],
+  recipe?: Recipe,
+  options?: TaskOptions,
+): InputValues & { name: string } {
+  const plan = planOf(inputs, recipe, options);
+  return { name: plan.input.name, ...prepare(imageOf(picture), plan).values };
+}

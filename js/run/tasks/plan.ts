@@ -1,0 +1,94 @@
+// Settles what to do with a picture, from the model's recipe, the caller's options and the task's defaults.
+import { UsageError, WrongValueError } from '../../errors.js';
+import { RECIPE_RULES } from '../../recipe/option-rules.js';
+import { type Decoding, type Recipe, type Size, type Step, TASKS, type Task } from '../../recipe/types.js';
+import { RCNN_STEPS, SSD_STEPS, USUAL_STEPS } from '../../recipe/usual-steps.js';
+import type { TensorInfo } from '../../types.js';
+import { isListOf, isRecord } from '../../value-kinds.js';
+import type { TaskOptions } from './types.js';
+
+/** The input that takes the picture. A side is -1 where it is open. */
+export interface PictureInput extends Size {
+  name: string;
+  channels: number;
+  channelsLast: boolean;
+}
+
+export interface Plan extends Decoding {
+  task: Task;
+  steps: readonly Step[];
+  labels?: readonly string[];
+  input: PictureInput;
+  otherInputs: readonly TensorInfo[];
+  fixedInputs: NonNullable<Recipe['fixedInputs']>;
+}
+
+const RULES: Record<keyof TaskOptions, [expected: string, accepts: (value: unknown) => boolean]> = {
+  ...RECIPE_RULES,
+  threshold: ['a number', Number.isFinite],
+  topK: ['a whole number, 1 or more', (value) => Number.isInteger(value) && (value as number) > 0],
+  steps: ['an array of steps', (value) => isListOf(value, isRecord)],
+};
+
+export const TASK_OPTIONS = Object.keys(RULES) as (keyof TaskOptions)[];
+
+export function checkTaskOptions(options: TaskOptions): void {
+  for (const name of TASK_OPTIONS) {
+    const [expected, accepts] = RULES[name];
+    if (options[name] !== undefined && !accepts(options[name])) throw new WrongValueError(name, expected);
+  }
+}
+
+export const shapesText = (tensors: readonly Pick<TensorInfo, 'name' | 'shape'>[]): string =>
+  tensors.map(({ name, shape }) => `${name} [${shape.join()}]`).join(', ');
+
+function pictureInputOf(inputs: readonly TensorInfo[]): PictureInput {
+  const isChannels = (size?: number) => size === 1 || size === 3;
+  for (const { name, shape } of inputs) {
+    if (shape.length !== 4 || shape[0]! > 1) continue;
+    const channelsLast = !isChannels(shape[1]) && isChannels(shape[3]);
+    const [channels = 0, height = 0, width = 0] = channelsLast ? [shape[3], shape[1], shape[2]] : shape.slice(1);
+    if (channels < 0 || isChannels(channels)) return { name, channels, height, width, channelsLast };
+  }
+  throw new UsageError(`No input of this model takes one picture: it has ${shapesText(inputs)}. Use run().`);
+}
+
+function usualSteps(task: Task, otherNames: string[]): readonly Step[] {
+  if (task === 'detect' && otherNames.length === 0) return SSD_STEPS;
+  return task === 'detect' && otherNames.includes('im_info') ? RCNN_STEPS : USUAL_STEPS[task];
+}
+
+export function planOf(
+  inputs: readonly TensorInfo[],
+  recipe: Recipe = { version: 1 },
+  options: TaskOptions = {},
+): Plan {
+  checkTaskOptions(options);
+  const { decoding, fixedInputs = {}, unsupported } = recipe;
+  if (recipe.version !== 1) throw new UsageError("This model's recipe needs a newer paddlejs-opt.");
+  if (unsupported && !options.steps) {
+    throw new UsageError(
+      `This model's ${recipe.file} asks for what paddlejs-opt cannot do: ${unsupported.join('; ')}. ` +
+        'Give the option steps, or prepare the input yourself and use run().',
+    );
+  }
+  const task = options.task ?? recipe.task;
+  if (!task || !TASKS.includes(task)) {
+    throw new UsageError(`This model does not say what it is for. Give it a task: ${TASKS.join(', ')}.`);
+  }
+  const input = pictureInputOf(inputs);
+  const otherInputs = inputs.filter(({ name }) => name !== input.name);
+  const otherNames = [...otherInputs.map(({ name }) => name), ...Object.keys(fixedInputs)];
+  const labels = options.labels ?? recipe.labels;
+  return {
+    ...decoding,
+    threshold: options.threshold ?? decoding?.threshold,
+    topK: options.topK ?? decoding?.topK,
+    task,
+    steps: options.steps ?? recipe.steps ?? usualSteps(task, otherNames),
+    labels: labels?.length ? labels : undefined,
+    input,
+    otherInputs,
+    fixedInputs,
+  };
+}
