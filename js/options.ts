@@ -33,6 +33,7 @@ const RULES: Record<Name, Rule> = {
   sample: ['bytes or numbers, or an array of such samples', (value) => isSample(value) || isListOf(value, isSample)],
   allowOp: names,
   graphOnly: flag,
+  cpuFallback: flag,
   format: oneOf('paddlejs', 'onnx'),
   opset: between(11, 19),
   disable: names,
@@ -53,13 +54,25 @@ const EVALUATE: Name[] = [...READ, 'sample'];
 export const COMMAND_OPTIONS = {
   inspect: [...READ, 'graph'] as Name[],
   evaluate: EVALUATE,
+
   check: [...EVALUATE, 'allowOp', 'graphOnly'] as Name[],
   optimize: Object.keys(RULES).filter((name) => name !== 'graph') as Name[],
 };
 
 export type Command = keyof typeof COMMAND_OPTIONS;
+/** What the library can ask of the core. The command line has no use for the last. */
+export type Call = Command | 'openEvaluator';
 
-function refuseConflicts({ format, opset, graphOnly, target, precision, maxError, chunkSize }: OptimizeOptions): void {
+function refuseConflicts({
+  format,
+  opset,
+  graphOnly,
+  target,
+  precision,
+  maxError,
+  chunkSize,
+  cpuFallback,
+}: OptimizeOptions): void {
   const isPacked = (precision ?? 'f32') !== 'f32';
   const isMini = target === 'miniprogram';
   const conflicts: [applies: boolean | undefined, option: Name, expected: string][] = [
@@ -68,6 +81,8 @@ function refuseConflicts({ format, opset, graphOnly, target, precision, maxError
     [isMini && format === 'onnx', 'target', 'web for ONNX output'],
     [isPacked && graphOnly, 'precision', 'f32 when only the graph is written'],
     [isMini && graphOnly, 'target', 'web when only the graph is written'],
+    [cpuFallback && format === 'onnx', 'cpuFallback', 'left out for ONNX output'],
+    [cpuFallback && graphOnly, 'cpuFallback', 'left out when only the graph is written'],
     [maxError !== undefined && precision === undefined, 'maxError', 'used with a precision: f16 or int8'],
     [isMini && (chunkSize ?? 0) > LARGEST_PART_KB, 'chunkSize', `at most ${LARGEST_PART_KB} for a mini-program`],
   ];
@@ -75,9 +90,9 @@ function refuseConflicts({ format, opset, graphOnly, target, precision, maxError
   if (conflict) throw new WrongValueError(conflict[1], conflict[2]);
 }
 
-function refuseWrongTypes(command: Command, options: unknown): void {
+function refuseWrongTypes(command: Call, options: unknown): void {
   if (!isRecord(options)) throw new UsageError('The options must be an object.');
-  const known = COMMAND_OPTIONS[command];
+  const known = command === 'openEvaluator' ? READ : COMMAND_OPTIONS[command];
   for (const [name, value] of Object.entries(options) as [Name, unknown][]) {
     if (!known.includes(name)) throw new UsageError(`${command} has no option "${name}". It has: ${known.join(', ')}.`);
     const [expected, accepts] = RULES[name];
@@ -85,7 +100,7 @@ function refuseWrongTypes(command: Command, options: unknown): void {
   }
 }
 
-export function coreOptions(command: Command, options: Options): Record<string, unknown> {
+export function coreOptions(command: Call, options: Options): Record<string, unknown> {
   refuseWrongTypes(command, options);
   refuseConflicts(options);
   if (command === 'evaluate' && listOfSamples(options.sample).length > 1) {

@@ -18,7 +18,8 @@ const LAYERS = {
   'paddlejs/lower': ['paddlejs/write'],
   'paddlejs/pack': ['paddlejs/read'],
   paddlejs: ['paddlejs/lower', 'paddlejs/pack'],
-  driver: ['paddlejs', 'paddle', 'onnx', 'text'],
+  fallback: ['paddlejs', 'text'],
+  driver: ['fallback', 'paddle', 'onnx'],
   bindings: ['driver'],
 };
 

@@ -10,6 +10,7 @@ interface ModelJson {
   optimizer?: unknown;
   chunkNum?: unknown;
   packing?: { chunks?: unknown };
+  fallback?: { chunks?: unknown };
 }
 
 /** The files that list a model's other files. */
@@ -30,7 +31,7 @@ function jsonIn(path: string): ModelJson | undefined {
 function webFiles(folder: string): string[] {
   const json = jsonIn(join(folder, 'model.json'));
   if (json?.optimizer !== 'paddlejs-opt') return [];
-  const count = Number(json.packing?.chunks ?? json.chunkNum);
+  const count = Number((json.packing ?? json.fallback)?.chunks ?? json.chunkNum);
   const chunks = readdirSync(folder).filter((name) => Number(/^chunk_([1-9]\d*)\.dat$/.exec(name)?.[1]) <= count);
   return ['model.json', ...chunks.filter((name) => sizeOfFile(join(folder, name)) !== undefined)];
 }

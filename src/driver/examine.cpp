@@ -6,6 +6,7 @@
 #include "driver/half_floats.h"
 #include "driver/pipeline.h"
 #include "driver/sample_inputs.h"
+#include "driver/session.h"
 #include "driver/trial_run.h"
 #include "ir/limits.h"
 #include "ops/evaluator.h"
@@ -15,12 +16,6 @@
 
 namespace pdopt {
 namespace {
-
-Response respond(const Request& request, Status (*command)(const Request&, Response&)) {
-  Response response;
-  if (const Status done = command(request, response); !done) response.diagnostics.push_back(done.problem());
-  return response;
-}
 
 Status inspect_into(const Request& request, Response& response) {
   ReadOptions options = request.read;
@@ -139,12 +134,7 @@ Status evaluate_into(const Request& request, Response& response) {
   };
   const TestInput input = TRY(test_inputs(graph, request.samples)).front();
   const std::vector<Tensor> outputs = TRY(evaluate(graph, input.tensors, on_result));
-  Summary& summary = response.before.emplace();
-  for (size_t i = 0; i < outputs.size(); ++i) {
-    summary.outputs.push_back({output_name(graph.outputs()[i]), outputs[i].type()});
-    const DType sent_as = outputs[i].dtype() == DType::kFloat32 ? DType::kFloat32 : DType::kFloat64;
-    response.files.push_back({cat(i), {outputs[i].cast(sent_as).bytes()}});
-  }
+  send_outputs(graph, outputs, response);
   return kOk;
 }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "fallback/manifest.h"
+#include "fallback/reader.h"
 #include "ir/json.h"
 #include "ir/limits.h"
 #include "paddle/file_kind.h"
@@ -46,7 +48,7 @@ Result<ModelFile> open_model_file(const InputFiles& files, const std::string& na
   }
   rapidjson::Document json = TRY(parse_json(bytes.text()));
   if (paddle::is_pir(json)) return ModelFile{name, TRY(paddle::parse_pir(json))};
-  if (!paddlejs::is_paddlejs_model(json)) return not_a_model(json);
+  if (!paddlejs::is_paddlejs_model(json) && !fallback::has_parts(json)) return not_a_model(json);
   return ModelFile{name, std::move(json)};
 }
 
@@ -109,6 +111,7 @@ Result<Loaded> read_opened(const ModelFile& file, const InputFiles& files, const
     return Loaded{TRY(paddle::read_model(*program, file.name, files, options, diagnostics))};
   }
   const Json& json = *std::get_if<rapidjson::Document>(&file.content);
+  if (fallback::has_parts(json)) return Loaded{TRY(fallback::read_model(json, file.name, files, options, diagnostics))};
   paddlejs::Source source;
   Model model = TRY(paddlejs::read_model(json, file.name, files, options, source, diagnostics));
   return Loaded{std::move(model), std::move(source)};

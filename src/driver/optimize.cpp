@@ -7,6 +7,7 @@
 #include "driver/verify.h"
 #include "paddlejs/format/packing.h"
 #include "paddlejs/runtime/value_faults.h"
+#include "paddlejs/write/writer.h"
 
 namespace pdopt {
 namespace {
@@ -104,6 +105,11 @@ Result<std::optional<Written>> convert(const Request& request, std::optional<pad
 }
 
 Status optimize_into(const Request& request, Response& response) {
+  if (request.cpu_fallback && request.precision != paddlejs::Width::kFloat) {
+    return error("cannot-pack-parts", "this model needs the CPU for some ops, and such a model cannot be packed")
+        .with({"precision", "keep its weights as float32", false})
+        .with(remedy::write_onnx());
+  }
   std::optional<paddlejs::Source> source;
   std::optional<Written> written = TRY(convert(request, source, response));
   if (!written) return kOk;
@@ -118,13 +124,27 @@ Status optimize_into(const Request& request, Response& response) {
   return kOk;
 }
 
+Response attempt(const Request& request) {
+  Response response = respond(request, optimize_into);
+  if (has_errors(response.diagnostics)) response.files.clear();
+  return response;
+}
+
+bool asks_for_cpu(const Diagnostic& diagnostic) {
+  return std::ranges::count(diagnostic.remedies, paddlejs::run_on_cpu().option, &Remedy::option) > 0;
+}
+
 }  // namespace
 
 Response optimize(const Request& request) {
-  Response response;
-  if (const Status done = optimize_into(request, response); !done) response.diagnostics.push_back(done.problem());
-  if (has_errors(response.diagnostics)) response.files.clear();
-  return response;
+  // A model that can do without the CPU is written so that a stock runtime takes it too.
+  if (request.cpu_fallback) {
+    Request for_gpu = request;
+    for_gpu.cpu_fallback = false;
+    Response response = attempt(for_gpu);
+    if (std::ranges::none_of(response.diagnostics, asks_for_cpu)) return response;
+  }
+  return attempt(request);
 }
 
 }  // namespace pdopt

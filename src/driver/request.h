@@ -21,6 +21,7 @@ struct Request {
   std::set<std::string, std::less<>> disabled_passes;
   std::set<std::string, std::less<>> allowed_ops;
   int64_t chunk_bytes = int64_t{4096} * 1024;
+  bool cpu_fallback = false;
   bool verify = false;
   bool prints_graph = false;
   paddlejs::Width precision = paddlejs::Width::kFloat;
@@ -64,5 +65,12 @@ struct Response {
   std::optional<Verification> verification;
   std::optional<paddlejs::PackReport> precision;
 };
+
+// Runs a command, and adds the problem that stopped it to those that it reported.
+inline Response respond(const Request& request, Status (*command)(const Request&, Response&)) {
+  Response response;
+  if (const Status done = command(request, response); !done) response.diagnostics.push_back(done.problem());
+  return response;
+}
 
 }  // namespace pdopt

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "driver/commands.h"
+#include "driver/session.h"
 #include "driver/targets.h"
 #include "ir/json.h"
 
@@ -49,6 +50,7 @@ Status read_options(const Json& json, Request& request) {
   request.opset = as_int(member(&json, "opset")).value_or(request.opset);
   request.read.keep_dynamic = target_for(request)->facts().keeps_open_sizes;
   request.read.params_file = as_string(member(&json, "params")).value_or("");
+  request.cpu_fallback = flag("cpuFallback");
   request.verify = flag("verify");
   request.prints_graph = flag("graph");
   request.precision =
@@ -189,10 +191,12 @@ Result<Reply> dispatch(std::string_view options_json, Request& request) {
   TRY(read_options(options, request));
   const std::string_view command = as_string(member(&options, "command")).value_or("");
   if (command == "passes") return Reply{passes_json(), {}};
-  Response response = command == "optimize"  ? optimize(request)
-                      : command == "inspect" ? inspect(request)
-                      : command == "check"   ? check(request)
-                                             : run_evaluator(request);
+  Response response = command == "optimize"        ? optimize(request)
+                      : command == "openEvaluator" ? open_session(request)
+                      : command == "predict"       ? predict(request)
+                      : command == "inspect"       ? inspect(request)
+                      : command == "check"         ? check(request)
+                                                   : run_evaluator(request);
   return Reply{response_json(response), std::move(response.files)};
 }
 
@@ -200,7 +204,7 @@ Result<Reply> dispatch(std::string_view options_json, Request& request) {
 
 Reply serve(std::string_view options_json, Request request) {
   Result<Reply> reply = dispatch(options_json, request);
-  forget_names();
+  if (!has_session()) forget_names();
   return reply ? std::move(*reply) : Reply{response_json({.diagnostics = {reply.problem()}}), {}};
 }
 

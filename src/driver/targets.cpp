@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "fallback/target.h"
 #include "onnx/target.h"
 #include "paddlejs/target.h"
 
@@ -18,15 +19,18 @@ void add_new_passes(std::span<const Pass> more, std::vector<Pass>& passes) {
 
 std::vector<std::unique_ptr<Target>> all_targets(const Request& request, const Loaded* loaded) {
   const bool has_weights = !loaded || loaded->model.has_weights;
+  const paddlejs::WriteOptions for_paddlejs{
+      .chunk_bytes = request.chunk_bytes,
+      .has_weights = has_weights,
+      .inline_weights = request.read.graph_only && has_weights,
+      .allowed_ops = request.allowed_ops,
+      .shares_textures = !request.disabled_passes.contains(paddlejs::kShareTextures.name),
+      .list_nodes = request.read.list_nodes};
   std::vector<std::unique_ptr<Target>> targets;
   targets.push_back(
-      paddlejs::make_target({.chunk_bytes = request.chunk_bytes,
-                             .has_weights = has_weights,
-                             .inline_weights = request.read.graph_only && has_weights,
-                             .allowed_ops = request.allowed_ops,
-                             .shares_textures = !request.disabled_passes.contains(paddlejs::kShareTextures.name),
-                             .list_nodes = request.read.list_nodes},
-                            loaded && loaded->paddlejs ? &*loaded->paddlejs : nullptr));
+      request.cpu_fallback
+          ? fallback::make_target({for_paddlejs, request.disabled_passes})
+          : paddlejs::make_target(for_paddlejs, loaded && loaded->paddlejs ? &*loaded->paddlejs : nullptr));
   targets.push_back(onnx::make_target({request.opset, request.read.list_nodes}));
   return targets;
 }

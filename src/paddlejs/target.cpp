@@ -28,14 +28,14 @@ class WebGlTarget final : public Target {
 
   std::optional<Written> write(const Model& model, const Refusals& refusals, Diagnostics& diagnostics) const override {
     const WriteOptions options = source_ && !model.has_weights ? for_existing_chunks(diagnostics) : options_;
-    // ONNX can hold nearly every op that we know.
-    const bool suits_onnx = std::ranges::all_of(refusals, [](const Refusal& each) { return each.op->def; });
+    // ONNX can hold nearly every op that we know, and the CPU can run them all.
+    const bool are_known = std::ranges::all_of(refusals, [](const Refusal& each) { return each.op->def; });
     for (const auto& [op, reason] : refusals) {
-      diagnostics.push_back(
-          in_op(name_in_paddle(*op), op->result()->name, suits_onnx ? reason.with(remedy::write_onnx()) : reason));
+      diagnostics.push_back(in_op(name_in_paddle(*op), op->result()->name,
+                                  are_known ? reason.with(remedy::write_onnx()).with(run_on_cpu()) : reason));
     }
     const Status inputs_fit = check_inputs(model.graph);
-    if (!inputs_fit) diagnostics.push_back(inputs_fit.problem());
+    if (!inputs_fit) diagnostics.push_back(inputs_fit.problem().with(run_on_cpu()));
     if (!refusals.empty() || !inputs_fit) return std::nullopt;
     for (const Name name : dropped_outputs_) {
       diagnostics.push_back(about_tensor(
@@ -43,7 +43,8 @@ class WebGlTarget final : public Target {
           warning("output-dropped",
                   cat("the output ", quoted(name),
                       " is left out: it counts or numbers the detections, and the runtime returns only their rows"),
-                  "Use the rows of the detections themselves.")));
+                  "Use the rows of the detections themselves.")
+              .with(run_on_cpu())));
     }
     return write_model(model, options, diagnostics);
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "ir/limits.h"
 #include "ops/builder.h"
 #include "text/scanner.h"
 
@@ -14,6 +15,8 @@ struct Reading {
   Scanner scanner;
   std::map<std::string, int64_t> symbols;
   size_t unread_weights = 0;
+  std::optional<Bytes> stored_weights;  // Those that no line has taken yet.
+  int64_t depth = 0;
 };
 
 class GraphParser {
@@ -102,9 +105,19 @@ class GraphParser {
     return data;
   }
 
+  Result<Tensor> take_stored(const TensorType& type) {
+    Bytes& stored = *reading_.stored_weights;
+    if (!is_static(type.shape) || byte_size(type) > static_cast<int64_t>(stored.size()))
+      return in_.problem("the weights end before this one");
+    const Tensor data(type, stored.slice(0, byte_size(type)));
+    stored = stored.slice(data.bytes().size(), stored.size() - data.bytes().size());
+    return data;
+  }
+
   Status parse_weight() {
     const Label label = TRY(parse_label());
     const TensorType type = TRY(parse_annotation());
+    if (reading_.stored_weights) return define(label, graph_.add_weight(TRY(take_stored(type))));
     if (in_.accept('=')) return define(label, graph_.add_weight(TRY(parse_values(type))));
     return define(label, graph_.add_unread_weight(reading_.unread_weights++, type, {}));
   }
@@ -179,8 +192,10 @@ class GraphParser {
     std::vector<Word> slots;
     if (in_.accept(':')) TRY(parse_result_types(types, slots));
     while (in_.accept('{')) {
+      if (++reading_.depth > limits::kBlockDepth) return in_.problem("its blocks are nested too deeply");
       TRY(GraphParser(*spec.blocks.emplace_back(graph_.new_block()), reading_).parse());
       TRY(in_.expect('}'));
+      --reading_.depth;
     }
     Op* op = spec.type == ops::unknown ? graph_.add_op(std::move(spec), nullptr, types)
                                        : TRY(add_known(std::move(spec), types));
@@ -200,13 +215,23 @@ class GraphParser {
   std::map<Label, Value*> values_;
 };
 
+Result<Graph> parse_into(Graph graph, Reading& reading) {
+  TRY(GraphParser(graph, reading).parse());
+  if (!reading.scanner.is_at_end()) return reading.scanner.problem("no block is open");
+  return graph;
+}
+
 }  // namespace
 
 Result<Graph> parse_graph(std::string_view text) {
-  Graph graph;
   Reading reading{Scanner(text)};
-  TRY(GraphParser(graph, reading).parse());
-  if (!reading.scanner.is_at_end()) return reading.scanner.problem("no block is open");
+  return parse_into({}, reading);
+}
+
+Result<Graph> parse_stored_graph(std::string_view text, const Bytes& weights, const Graph& neighbour) {
+  Reading reading{.scanner = Scanner(text), .stored_weights = weights};
+  Graph graph = TRY(parse_into(std::move(*neighbour.new_block()), reading));
+  if (reading.stored_weights->size() > 0) return reading.scanner.problem("there are more weights than it lists");
   return graph;
 }
 

@@ -30,6 +30,7 @@ struct Printout {
   TextStyle style;
   std::string text;
   HashMap<int64_t, size_t> symbols;
+  std::vector<Bytes> weights;
 };
 
 class GraphPrinter {
@@ -97,7 +98,10 @@ class GraphPrinter {
     for (const Operand& operand : op.inputs) {
       const Value* value = operand.value;
       if (!value->is_weight() || !labels_[value->id].empty()) continue;
-      add_line(cat("weight ", label_of(value), " : ", type_text(value), value->data ? values_text(*value->data) : ""));
+      const bool is_stored = out_.style == TextStyle::kStored;
+      if (is_stored) out_.weights.push_back(value->data->bytes());
+      add_line(cat("weight ", label_of(value), " : ", type_text(value),
+                   value->data && !is_stored ? values_text(*value->data) : ""));
     }
   }
 
@@ -107,7 +111,7 @@ class GraphPrinter {
       add_item(list, cat(operand.slot == "X" ? "" : cat(name_text(operand.slot), "="), label_of(operand.value)));
     }
     for (const auto& [name, value] : op.attrs) {
-      if (op.def && value == *op.def->attrs.find(name)) continue;
+      if (op.def && out_.style != TextStyle::kStored && value == *op.def->attrs.find(name)) continue;
       const auto* real = op.def ? value.get_if<double>() : nullptr;
       add_item(list, cat(name_text(name), "=", real ? real_text(*real, DType::kFloat64) : json_text(value)));
     }
@@ -152,6 +156,12 @@ std::string print_graph(const Graph& graph, TextStyle style) {
   Printout out{style};
   GraphPrinter(graph, out, "").print();
   return std::move(out.text);
+}
+
+StoredGraph store_graph(const Graph& graph) {
+  Printout out{TextStyle::kStored};
+  GraphPrinter(graph, out, "").print();
+  return {std::move(out.text), std::move(out.weights)};
 }
 
 }  // namespace pdopt

@@ -8,8 +8,6 @@
 namespace pdopt::paddlejs {
 namespace {
 
-std::string chunk_name(const std::string& folder, int64_t number) { return cat(folder, "chunk_", number, ".dat"); }
-
 struct Extent {
   const Var* var;
   Encoding encoding;
@@ -70,6 +68,8 @@ Diagnostic size_mismatch(const Document& document, const std::string& last_chunk
 }
 
 }  // namespace
+
+std::string chunk_name(const std::string& folder, int64_t number) { return cat(folder, "chunk_", number, ".dat"); }
 
 std::vector<std::string> find_chunks(const InputFiles& files, const std::string& folder) {
   std::vector<std::string> names;

@@ -7,6 +7,7 @@
 
 namespace pdopt::paddlejs {
 
+std::string chunk_name(const std::string& folder, int64_t number);
 // The chunk files beside the model, in order. The oldest models count from 0.
 std::vector<std::string> find_chunks(const InputFiles& files, const std::string& folder);
 

@@ -180,7 +180,8 @@ std::optional<Written> write_model(const Model& model, const WriteOptions& optio
     problem.id = "unsupported-op";
     problem.hint = model.has_weights ? "" : "Give the weights too.";
     problem.remedies = {remedy::cut_before()};
-    if (model.has_weights) problem = problem.with(remedy::smaller_input()).with(remedy::write_onnx());
+    if (model.has_weights)
+      problem = problem.with(remedy::smaller_input()).with(remedy::write_onnx()).with(run_on_cpu());
   }
   std::ranges::copy(problems, std::back_inserter(diagnostics));
   if (!problems.empty()) return std::nullopt;

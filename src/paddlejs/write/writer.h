@@ -9,6 +9,8 @@ namespace pdopt::paddlejs {
 inline constexpr Pass kShareTextures{"share-textures",
                                      "Gives a result the texture of an earlier one that is no longer needed.", nullptr};
 
+inline Remedy run_on_cpu() { return {"cpuFallback", "have the CPU do what the runtime cannot", true}; }
+
 struct WriteOptions {
   int64_t chunk_bytes = int64_t{4096} * 1024;
   bool has_weights = true;

@@ -1,0 +1,13 @@
+// Joins the parts of a model into one graph again, so that it can be inspected, verified, evaluated and converted.
+#pragma once
+
+#include "ir/json.h"
+#include "ir/model.h"
+
+namespace pdopt::fallback {
+
+// The weights are always read, as a part for the CPU may take its sizes from them.
+Result<Model> read_model(const Json& json, const std::string& name, const InputFiles& files, const ReadOptions& options,
+                         Diagnostics& diagnostics);
+
+}  // namespace pdopt::fallback
