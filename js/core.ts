@@ -95,6 +95,11 @@ export class Core {
     await this.load();
   }
 
+  /** Another instance of the same module, with a memory of its own. */
+  fork(): Core {
+    return new Core({ ...this.platform, load: () => this.compiled() });
+  }
+
   /** Is done with the caller's buffers before it yields: it either runs at once, or copies them and then waits. */
   async call<Body>(job: Job): Promise<Reply<Body>> {
     const request = requestOf(job);
@@ -143,8 +148,16 @@ export class Core {
     return (this.loading = loading);
   }
 
+  private async compiled(): Promise<Instantiate> {
+    const compiling = (this.instantiate ??= this.platform.load(undefined));
+    return compiling.catch((cause: unknown) => {
+      if (this.instantiate === compiling) this.instantiate = undefined; // The next call tries again.
+      throw cause;
+    });
+  }
+
   private async start(): Promise<CoreModule> {
-    const instantiate = await (this.instantiate ??= this.platform.load(undefined));
+    const instantiate = await this.compiled();
     return new Promise((resolve, reject) => {
       createCore({
         instantiateWasm(imports, receive) {

@@ -5,7 +5,7 @@ import { fetchBytes, standardPlatform } from './platform.js';
 
 export { ModelError, UsageError } from './errors.js';
 
-export const { init, optimize, inspect, check, evaluate, listPasses } = createLibrary(
+export const { init, optimize, inspect, check, evaluate, openEvaluator, listPasses } = createLibrary(
   standardPlatform(
     (hasSimd) =>
       hasSimd

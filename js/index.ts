@@ -5,7 +5,7 @@ import { fetchBytes, standardPlatform } from './platform.js';
 export { ModelError, UsageError } from './errors.js';
 export type * from './types.js';
 
-export const { init, optimize, inspect, check, evaluate, listPasses } = createLibrary(
+export const { init, optimize, inspect, check, evaluate, openEvaluator, listPasses } = createLibrary(
   // Bundlers look for exactly these expressions, and copy the files.
   standardPlatform(
     (hasSimd) => (hasSimd ? new URL('./core-simd.wasm', import.meta.url) : new URL('./core.wasm', import.meta.url)),

@@ -1,8 +1,9 @@
 // The library's functions, for one platform.
 import { Core, type Reply } from './core.js';
 import { ModelError, UsageError } from './errors.js';
+import { evaluateResultOf, evaluatorOf } from './evaluator.js';
 import { forMiniProgram } from './miniprogram/layout.js';
-import { type Command, type Options, checkInitOptions, coreOptions } from './options.js';
+import { type Call, type Options, checkInitOptions, coreOptions } from './options.js';
 import type { Platform } from './platform.js';
 import { withFullHint } from './remedies.js';
 import { nonFiniteSamples, samplesOf } from './sample.js';
@@ -20,6 +21,8 @@ export interface Library {
   check: (input: T.ModelInput, options?: T.CheckOptions) => Promise<T.CheckResult>;
   /** The reference evaluator's answer, on `sample` or on a seeded input. */
   evaluate: (input: T.ModelInput, options?: T.EvaluateOptions) => Promise<T.EvaluateResult>;
+  /** Loads a model once, for many runs of the evaluator. Sizes that it leaves open stay open. */
+  openEvaluator: (input: T.ModelInput, options?: T.ReadOptions) => Promise<T.Evaluator>;
   listPasses: () => Promise<T.PassInfo[]>;
 }
 
@@ -45,13 +48,13 @@ function withModel(output: Omit<T.OptimizeResult, 'model'>, json: string): T.Opt
 export function createLibrary(platform: Platform): Library {
   const core = new Core(platform);
 
-  async function call(command: Command, input: T.ModelInput, options: Options): Promise<Reply<Answer>> {
+  async function call(command: Call, input: T.ModelInput, options: Options, on = core): Promise<Reply<Answer>> {
     const job = { options: coreOptions(command, options), source: sourceOf(input, platform) };
     const samples = samplesOf(options.sample);
     const wrongSamples = nonFiniteSamples(samples);
     // `check` still lists the faults that it can find without a sample.
     if (wrongSamples.length > 0 && command !== 'check') throw new ModelError(wrongSamples);
-    const reply = await core.call<Answer>({
+    const reply = await on.call<Answer>({
       ...job,
       samples: wrongSamples.length > 0 ? [] : samples,
       onProgress: options.onProgress,
@@ -92,12 +95,17 @@ export function createLibrary(platform: Platform): Library {
     },
 
     async evaluate(input, options = {}) {
-      const { body, files } = await call('evaluate', input, options);
-      const outputs = body.before.outputs.map((output, index) => {
-        const buffer = files[index]?.buffer as ArrayBuffer;
-        return { ...output, data: output.dtype === 'float32' ? new Float32Array(buffer) : new Float64Array(buffer) };
+      return evaluateResultOf(await call('evaluate', input, options));
+    },
+
+    async openEvaluator(input, options = {}) {
+      const own = core.fork();
+      const { body } = await call('openEvaluator', input, options, own);
+      return evaluatorOf(body.before.inputs, async (job) => {
+        const reply = await own.call<Answer>(job);
+        if (reply.body.diagnostics.some(isError)) throw new ModelError(reply.body.diagnostics.map(withFullHint));
+        return reply;
       });
-      return { outputs, diagnostics: body.diagnostics };
     },
 
     async listPasses() {

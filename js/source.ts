@@ -25,7 +25,7 @@ export class Source {
   }
 }
 
-const ownFile = (bytes: Uint8Array): SourceFile => ({
+export const ownFile = (bytes: Uint8Array): SourceFile => ({
   size: bytes.length,
   copyStart: (target) => target.set(bytes.subarray(0, target.length)),
 });

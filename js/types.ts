@@ -1,5 +1,7 @@
 // The public types. docs/api.md describes them for users.
 
+import type { Recipe } from './recipe/types.js';
+
 export type Bytes = ArrayBuffer | ArrayBufferView;
 
 /** A Paddle.js `model.json`, as the optimizer writes it. */
@@ -71,6 +73,8 @@ export interface OptimizeOptions extends CheckOptions {
   opset?: number;
   /** Names of passes to leave out. */
   disable?: readonly string[];
+  /** Have the CPU run what Paddle.js cannot, rather than refuse it. Such a model needs `paddlejs-opt/run`. */
+  cpuFallback?: boolean;
   /** Compare the output's answers with the input's, and fail if they differ. */
   verify?: boolean;
   /** The largest file of weights, in KB. Default: 4096, or 1950 for a mini-program. */
@@ -256,6 +260,33 @@ export interface EvaluateResult {
   /** Values of any type but float32 come as a Float64Array. */
   outputs: (TensorInfo & { data: Float32Array | Float64Array })[];
   diagnostics: Diagnostic[];
+}
+
+/** An input's values in row-major order, and their shape. */
+export interface Feed {
+  shape: readonly number[];
+  data: ArrayLike<number>;
+}
+
+/** One input: its values alone, or with their shape where the model leaves more than one size open. */
+export type Input = ArrayLike<number> | Feed;
+/** The model's only input, or each input by its name. */
+export type Inputs = Input | Readonly<Record<string, Input>>;
+
+/** An output. Integers and booleans come as numbers, in either kind of array. */
+export interface Tensor {
+  name: string;
+  shape: number[];
+  data: Float32Array | Float64Array;
+}
+
+/** A model that stays loaded in a core of its own. */
+export interface Evaluator {
+  inputs: TensorInfo[];
+  recipe?: Recipe;
+  run(inputs: Inputs): Promise<EvaluateResult>;
+  /** Lets go of the core, and so of all its memory. */
+  dispose(): void;
 }
 
 export interface InitOptions {

@@ -7,6 +7,7 @@ import { parseArgs } from 'node:util';
 import { brotliCompressSync, constants } from 'node:zlib';
 import { build } from 'esbuild';
 import { licensesText } from './licenses.js';
+import { runBuilds } from './run-builds.js';
 import { root, run } from './shell.js';
 import { emscriptenEnvironment, libraries } from './toolchain.js';
 
@@ -73,6 +74,7 @@ async function bundle() {
     { ...nodeCommonJs, entryPoints: plugins, footer: { js: 'module.exports = paddlejs.default = paddlejs;' } },
     { ...loader, format: 'esm' },
     { ...loader, ...commonJs },
+    ...runBuilds({ ...PLAIN, minify: true }, MINI_PROGRAM_SYNTAX),
     {
       ...library,
       format: 'cjs',
@@ -100,6 +102,7 @@ function completeMiniProgramFolder() {
 function writeTypes() {
   const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
   run(process.execPath, [tsc, '-p', 'js/tsconfig.types.json']);
+  copyFileSync(join(root, 'js/run/paddlejs-packages.d.ts'), join(dist, 'types/run/paddlejs-packages.d.ts'));
   cpSync(join(dist, 'types'), join(dist, 'types-cjs'), { recursive: true });
   writeFileSync(join(dist, 'types-cjs/package.json'), COMMON_JS_MARKER);
   copyFileSync(join(root, 'js/plugin/client.d.ts'), join(dist, 'client.d.ts'));

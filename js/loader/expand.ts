@@ -1,4 +1,5 @@
 // From a model's JSON and the bytes of its chunks to what the runtime takes. docs/weights.md describes the format.
+import { joined } from '../join-bytes.js';
 
 /** Spread it into the options of `new Runner()`. It serves any number of runners. */
 export interface LoadedModel {
@@ -16,11 +17,19 @@ interface Var {
 
 type Encoding = [bits: number, rows: number, columns: number];
 
-interface ModelJson {
+export interface ModelJson {
   chunkNum?: number;
-  vars: Var[] | Record<string, Var>;
+  /** Text in its place says why the stock runtime cannot take this model. */
+  vars: Var[] | Record<string, Var> | string;
   packedVars?: Record<string, Var>;
   packing?: { version: number; chunks: number; tensors: Encoding[] };
+  fallback?: { chunks: number; bytes: number };
+}
+
+/** A model as its files have it: its parsed `model.json`, and the bytes of its chunks in order. */
+export interface StoredModel {
+  json: ModelJson;
+  chunks: readonly Uint8Array[];
 }
 
 const storedBytes = (count: number, [bits, rows, columns]: Encoding) =>
@@ -33,7 +42,7 @@ export function planOf(json: ModelJson) {
     throw new Error(`Weights are packed in version ${packing.version}: update paddlejs-opt.`);
   }
   model.vars = packedVars ?? model.vars;
-  if (!model.vars) throw new Error('This is not a Paddle.js model.');
+  if (typeof model.vars !== 'object') throw new Error(model.vars ?? 'This is not a Paddle.js model.');
   const chunks = packing?.chunks ?? model.chunkNum ?? 0;
   let bytes = 0;
   let values = 0;
@@ -84,13 +93,10 @@ function decode(buffer: ArrayBuffer, from: number, [bits, rows, columns]: Encodi
 /** For a model that is already in memory: its parsed `model.json`, and its chunks in order. */
 export function expandModel(json: object, chunks: readonly (Uint8Array | ArrayBuffer)[]): LoadedModel {
   const { model, bytes, values, weights } = planOf(json as ModelJson);
-  const given = chunks.reduce((sum, chunk) => sum + chunk.byteLength, 0);
-  if (given !== bytes) throw new Error(`The model's weights take ${bytes} bytes, but its chunks hold ${given}.`);
-  const stored = new Uint8Array(bytes);
-  chunks.reduce((offset, chunk) => {
-    stored.set('length' in chunk ? chunk : new Uint8Array(chunk), offset);
-    return offset + chunk.byteLength;
-  }, 0);
+  const stored = joined(chunks);
+  if (stored.length !== bytes) {
+    throw new Error(`The model's weights take ${bytes} bytes, but its chunks hold ${stored.length}.`);
+  }
 
   const isPlain = weights.every(({ encoding, inline }) => encoding[0] === 32 && !inline);
   const floats = isPlain ? new Float32Array(stored.buffer) : new Float32Array(values);

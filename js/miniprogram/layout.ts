@@ -2,6 +2,7 @@
 // files, and modules are the one thing that it documents a way to load from another subpackage.
 import partLoader from '#part-loader';
 import { ModelError } from '../errors.js';
+import { joined, sizeOf } from '../join-bytes.js';
 import { withFullHint } from '../remedies.js';
 import type { PackageReport, Report } from '../types.js';
 import { toBase64 } from './base64.js';
@@ -23,14 +24,6 @@ export const isOurEntryModule = (start: string): boolean => start.startsWith(ENT
 export const isOurPartModule = (start: string): boolean => /^exports\.checksum = -?\d+;\s+exports\.data =/.test(start);
 export const partsRequiredBy = (entry: string): string[] => entry.match(/part_\d+\/data\.js/g) ?? [];
 
-const sizeOf = (pieces: Uint8Array[]) => pieces.reduce((sum, piece) => sum + piece.length, 0);
-
-function joined(pieces: Uint8Array[]): Uint8Array {
-  const all = new Uint8Array(sizeOf(pieces));
-  pieces.reduce((offset, piece) => (all.set(piece, offset), offset + piece.length), 0);
-  return all;
-}
-
 /** FNV-1a. */
 const checksumOf = (bytes: Uint8Array) => bytes.reduce((hash, byte) => Math.imul(hash ^ byte, 16777619), 2166136261);
 
@@ -49,8 +42,9 @@ function partModules(content: Uint8Array, checksum: number, largest: number): Ui
 const entryModule = (contents: string, requires: string[]) => `${ENTRY_MARK}
 // Use: const runner = new Runner(await require('./model.js').load());
 ${partLoader}
-exports.load = (options) => partLoader.loadParts({ ${contents}, parts: [
+exports.read = (options) => partLoader.readParts({ ${contents}, parts: [
 ${requires.map((call) => `  () => ${call},\n`).join('')}] }, options);
+exports.load = (options) => exports.read(options).then(partLoader.forRunner);
 `;
 
 function refuseOversized(bytes: number, { diagnostics }: Report): void {

@@ -1,5 +1,6 @@
 // Runs in the user's mini-program: the build puts this code at the top of each model.js that layout.ts writes.
-import { type LoadedModel, expandModel } from '../loader/expand.js';
+import { joined } from '../join-bytes.js';
+import { type LoadedModel, type ModelJson, type StoredModel, expandModel } from '../loader/expand.js';
 import type { LoadOptions } from '../loader/index.js';
 import { fromBase64 } from './base64.js';
 import { decodeUtf8 } from './utf8.js';
@@ -18,10 +19,10 @@ interface Contents {
   parts: (() => Part | Promise<Part>)[];
 }
 
-export async function loadParts(
+export async function readParts(
   { checksum, jsonBytes, total, parts }: Contents,
   { onProgress }: Pick<LoadOptions, 'onProgress'> = {},
-): Promise<LoadedModel> {
+): Promise<StoredModel> {
   let loaded = 0;
   onProgress?.({ loaded, total });
   const pieces = await Promise.all(
@@ -41,7 +42,8 @@ export async function loadParts(
     }),
   );
   if (loaded !== total) throw new Error(`The model takes ${total} bytes, but its parts hold ${loaded}.`);
-  const all = new Uint8Array(total);
-  pieces.reduce((offset, piece) => (all.set(piece, offset), offset + piece.length), 0);
-  return expandModel(JSON.parse(decodeUtf8(all.subarray(0, jsonBytes))) as object, [all.subarray(jsonBytes)]);
+  const all = joined(pieces);
+  return { json: JSON.parse(decodeUtf8(all.subarray(0, jsonBytes))) as ModelJson, chunks: [all.subarray(jsonBytes)] };
 }
+
+export const forRunner = ({ json, chunks }: StoredModel): LoadedModel => expandModel(json, chunks);

@@ -2,15 +2,17 @@
 const { once } = require('node:events');
 const { join } = require('node:path');
 const { Worker } = require('node:worker_threads');
+const { openRunPages, runOnce } = require('../../support/run-page.cjs');
 const { faultOf } = require('./compare.cjs');
 const { openShaders } = require('./shaders.cjs');
 
-const TARGETS = ['evaluator', 'onnx', 'paddlejs'];
+/** `run` is the Paddle.js output with the CPU fallback, opened by `paddlejs-opt/run`. */
+const TARGETS = ['evaluator', 'onnx', 'paddlejs', 'run'];
 const HANG_MS = 120_000;
 
 /** Paddle.js takes one float32 tensor, and WebGL does not define what is not finite. */
 function suits(target, { inputs: [image], outputs }) {
-  if (target !== 'paddlejs') return true;
+  if (target === 'evaluator' || target === 'onnx') return true;
   const isFinite = outputs.every(({ values }) => values.every(Number.isFinite));
   return isFinite && image?.dtype === 'float32' && image.values.length > 0;
 }
@@ -36,6 +38,8 @@ const verdictOnFault = (fault) => (fault ? { verdict: 'wrong', ...fault } : { ve
 function openJudge({ dist = join(__dirname, '../../../dist'), opset, answers } = {}) {
   const shaders = openShaders(answers);
   let worker;
+  let pages;
+  let page;
 
   async function ask(target, program) {
     worker ??= new Worker(join(__dirname, 'worker.cjs'), { workerData: { dist } });
@@ -59,13 +63,26 @@ function openJudge({ dist = join(__dirname, '../../../dist'), opset, answers } =
     return verdictOnFault(faultOf(expected, actual, { inShaders: true }));
   }
 
+  async function judgeByOpenModel(program, { files }) {
+    pages ??= await openRunPages(dist);
+    page ??= await pages.open();
+    try {
+      const outputs = await page.evaluate(runOnce, { url: pages.serve(files), input: program.inputs[0].values });
+      const actual = outputs.map(({ values }) => ({ values }));
+      return verdictOnFault(faultOf(program, actual, { inShaders: true }));
+    } catch (error) {
+      return crash(error.message);
+    }
+  }
+
   return {
     async judge(target, program) {
       const result = await ask(target, program);
       if (result.error) return verdictOnError(result.error);
+      if (target === 'run') return judgeByOpenModel(program, result);
       return target === 'paddlejs' ? judgeInShaders(program, result) : verdictOnFault(faultOf(program, result.outputs));
     },
-    close: () => Promise.all([worker?.terminate(), shaders.close()]),
+    close: () => Promise.all([worker?.terminate(), shaders.close(), pages?.close()]),
   };
 }
 

@@ -70,6 +70,10 @@ const tasks = {
     const { files: converted, report } = await library.optimize({ files }, fixing(inputs));
     return { files: converted, diagnostics: report.diagnostics };
   },
+
+  async run({ files, inputs }) {
+    return { files: (await library.optimize({ files }, { ...fixing(inputs), cpuFallback: true })).files };
+  },
 };
 
 parentPort.on('message', ({ target, program, options }) =>

@@ -1,0 +1,16 @@
+// What stands between a task and whatever computes the model: tensors in, tensors out.
+import type { Recipe } from '../recipe/types.js';
+import type { Feed, Tensor, TensorInfo } from '../types.js';
+
+export type { Feed, Tensor };
+
+export interface Backend {
+  /** Those that are still to be fed. */
+  readonly inputs: readonly TensorInfo[];
+  readonly recipe?: Recipe;
+  /** The memory of all textures, on Paddle.js. */
+  readonly gpuBytes?: number;
+  /** The outputs come in the order of the source model's. */
+  run(feeds: Record<string, Feed>): Promise<Tensor[]>;
+  dispose(): Promise<void>;
+}

@@ -1,0 +1,114 @@
+// Runs a Paddle.js model on the application's Paddle.js.
+import { UsageError } from '../../../errors.js';
+import { countOf } from '../../../feeds.js';
+import { type LoadedModel, type StoredModel, expandModel } from '../../../loader/expand.js';
+import type { Recipe } from '../../../recipe/types.js';
+import type { PaddleJsModel } from '../../../types.js';
+import type { Backend, Tensor } from '../../backend.js';
+import { openLeanSession } from './lean-session.js';
+import { type Globals, type PaddleJs, type Runner, withSettings } from './runtime.js';
+
+export interface Session {
+  gpuBytes?: number;
+  /** Gives what a Runner's `predict` would. */
+  run(input: Float32Array): Promise<unknown>;
+  dispose(): void;
+}
+
+type Var = PaddleJsModel['vars'][string];
+/** A model that has not been through the optimizer may list its vars in an array, and lack a `feedShape`. */
+type Document = Pick<PaddleJsModel, 'ops' | 'multiOutputs'> & {
+  vars: Record<string, Var> | Var[];
+  feedShape?: { fc?: number; fh: number; fw: number };
+  postOps?: { outputs: Record<string, string[]> }[];
+  recipe?: Recipe;
+};
+
+const INPUT = 'image';
+const BOX_COLUMNS = 6;
+
+const varNamed = ({ vars }: Document, key: string) =>
+  Array.isArray(vars) ? vars.find(({ name }) => name === key) : vars[key];
+
+function inputShapeOf(model: Document, given?: readonly number[]): number[] {
+  const { feedShape } = model;
+  const shape = feedShape ? [feedShape.fc ?? 3, feedShape.fh, feedShape.fw] : (given ?? varNamed(model, INPUT)?.shape);
+  if (!shape) throw new UsageError("This model does not record its input's shape: pass { inputShape }.");
+  return [1, ...[1, 1, ...shape].slice(-3)];
+}
+
+/** A function from what a Runner gives to the model's outputs. */
+function outputsReader(model: Document): (result: unknown) => Tensor[] {
+  const { multiOutputs, postOps, ops } = model;
+  const tensor = (name: string, shape: number[], values: unknown): Tensor => ({
+    name,
+    shape: [...shape],
+    data: new Float32Array((values as number[]).slice(0, countOf(shape))),
+  });
+  if (multiOutputs && postOps?.length) {
+    const name = postOps[0]!.outputs.Out![0]!;
+    return (rows) => [tensor(name, [(rows as number[][]).length, BOX_COLUMNS], (rows as number[][]).flat())];
+  }
+  if (multiOutputs) {
+    type Parts = Record<string, unknown>[];
+    return (parts) => multiOutputs.map(({ name, shape }, index) => tensor(name, shape, (parts as Parts)[index]![name]));
+  }
+  const name = ops.find(({ type }) => type === 'fetch')!.inputs.X![0]!;
+  const shape = [...varNamed(model, name)!.shape];
+  return (values) => [tensor(name, shape, values)];
+}
+
+function newRunner(paddlejs: PaddleJs, modelObj: LoadedModel['modelObj'], shape: number[], modelName: string): Runner {
+  const [, fc, fh, fw] = shape;
+  // A Runner makes a 2D canvas for its own resizing, which a worker cannot do and we do not need.
+  const settings = { canvas2d: { getContext: () => null } };
+  const options = { modelObj, modelName, feedShape: { fc, fh, fw } };
+  return withSettings(paddlejs, settings, () => new paddlejs.Runner(options) as Runner);
+}
+
+/** Whether the runtime is built as the versions are whose insides we know. */
+function isFamiliar(runner: Runner, globals?: Globals): globals is Globals {
+  const backend = globals?.backendInstance;
+  const parts = [runner.genOpData, runner.postProcess, backend?.texturesMap, backend?.attachFrameBuffer];
+  return globals?.backend === 'webgl' && parts.every(Boolean);
+}
+
+let stockRunners = 0;
+
+async function openStockSession(paddlejs: PaddleJs, loaded: LoadedModel, shape: number[]): Promise<Session> {
+  const runner = newRunner(paddlejs, loaded.modelObj, shape, `paddlejs-opt-${++stockRunners}`);
+  await runner.init();
+  // The runtime has no way to free anything.
+  return { run: (data) => runner.predictWithFeed([{ name: INPUT, data, shape }]), dispose() {} };
+}
+
+export async function openOnPaddleJs(
+  paddlejs: PaddleJs,
+  stored: StoredModel,
+  inputShape?: readonly number[],
+): Promise<Backend> {
+  if (!paddlejs.Runner || !paddlejs.env) throw new UsageError('paddlejs must be the module @paddlejs/paddlejs-core.');
+  const loaded = expandModel(stored.json, stored.chunks);
+  const model = loaded.modelObj.model as Document;
+  const shape = inputShapeOf(model, inputShape);
+  const readOutputs = outputsReader(model);
+  // The optimizer shares textures by giving vars one name. We can share more if each has its own.
+  if (!Array.isArray(model.vars)) for (const [key, each] of Object.entries(model.vars)) each.name = key;
+
+  const runner = newRunner(paddlejs, { model, params: loaded.modelObj.params as unknown }, shape, 'model');
+  const globals = (paddlejs.env.get('ns') as { GLOBALS?: Globals } | undefined)?.GLOBALS;
+  if (globals && globals.backend !== 'webgl') {
+    throw new UsageError(
+      "Import '@paddlejs/paddlejs-backend-webgl' before you open a model. No other backend runs it.",
+    );
+  }
+  const lean = isFamiliar(runner, globals) ? await openLeanSession(paddlejs, globals, runner) : undefined;
+  const session = lean ?? (await openStockSession(paddlejs, loaded, shape));
+  return {
+    inputs: [{ name: INPUT, dtype: 'float32', shape }],
+    recipe: model.recipe,
+    gpuBytes: session.gpuBytes,
+    run: async (feeds) => readOutputs(await session.run(feeds[INPUT]!.data as Float32Array)),
+    dispose: () => Promise.resolve(session.dispose()),
+  };
+}

@@ -1,0 +1,12 @@
+// `paddlejs-opt/run`. It ships to every page, so it must stay under 25 KB gzipped.
+// eslint-disable-next-line @typescript-eslint/triple-slash-reference -- an import cannot bring in an ambient module
+/// <reference path="./paddlejs-packages.d.ts" preserve="true" />
+export { ModelError, UsageError } from '../errors.js';
+export type { Feed, Input, Inputs, Tensor, TensorInfo } from '../types.js';
+export type { Backend } from './backend.js';
+export { type Model, type ModelOptions, openModel } from './open-model.js';
+export type { ModelSource } from './sources.js';
+export { predict } from './tasks/index.js';
+export type * from './tasks/types.js';
+export type { Picture, Pixels } from './tasks/index.js';
+export type { Recipe, Task } from '../recipe/types.js';

@@ -1,0 +1,68 @@
+// Chooses who computes a model, and makes calls to it safe.
+import { UsageError } from '../errors.js';
+import { feedsFor } from '../feeds.js';
+import type { LoadOptions } from '../loader/download.js';
+import type { Inputs } from '../types.js';
+import type { Backend } from './backend.js';
+import { inputForCore, openOnCore } from './backends/core.js';
+import { openParts } from './backends/fallback.js';
+import { type OnnxRuntime, openOnOnnxRuntime } from './backends/onnxruntime.js';
+import { openOnPaddleJs } from './backends/paddlejs/index.js';
+import type { PaddleJs } from './backends/paddlejs/runtime.js';
+
+import { type ModelSource, filesOf, isInMemory } from './sources.js';
+
+export interface BackendOptions extends LoadOptions {
+  /** `@paddlejs/paddlejs-core`, with its WebGL backend imported too. It runs Paddle.js models. */
+  paddlejs?: PaddleJs;
+  /** `onnxruntime-web`. It runs `.onnx` files. With neither runtime, our own core runs the model on the CPU. */
+  onnxruntime?: OnnxRuntime;
+  /** For ONNX Runtime's session, such as `{ executionProviders: ['webgpu'] }`. */
+  sessionOptions?: object;
+  /** For a Paddle.js model that has not been through the optimizer and does not record its input's shape. */
+  inputShape?: readonly number[];
+}
+
+export interface CheckedBackend extends Backend {
+  run(inputs: Inputs): ReturnType<Backend['run']>;
+}
+
+async function start(source: ModelSource, options: BackendOptions): Promise<Backend> {
+  const { paddlejs, onnxruntime, sessionOptions, inputShape, signal } = options;
+  const isForCore = !paddlejs && !onnxruntime;
+  // The core reads every format, so these need not even have been converted.
+  if (isForCore && isInMemory(source)) return openOnCore({ files: source.files, entry: source.entry }, inputShape);
+  const files = await filesOf(source, options);
+  signal?.throwIfAborted();
+  if (isForCore) return openOnCore(inputForCore(files), inputShape);
+  if ('onnx' in files) {
+    if (!onnxruntime) throw new UsageError('Paddle.js cannot run an .onnx file: pass { onnxruntime }.');
+    return openOnOnnxRuntime(onnxruntime, files.onnx, sessionOptions);
+  }
+  if (!paddlejs) throw new UsageError('ONNX Runtime cannot run a Paddle.js model: pass { paddlejs }.');
+  return files.json.fallback ? openParts(paddlejs, files) : openOnPaddleJs(paddlejs, files, inputShape);
+}
+
+/** Checks each call's inputs, and has calls that overlap take turns. */
+function checked(backend: Backend): CheckedBackend {
+  let last: Promise<unknown> = Promise.resolve();
+  let disposal: Promise<void> | undefined;
+  const inTurn = <T>(work: () => Promise<T>): Promise<T> => (last = last.then(work, work));
+  return {
+    ...backend,
+    async run(inputs) {
+      if (disposal) throw new UsageError('This model has been disposed of.');
+      const feeds = feedsFor(backend.inputs, inputs);
+      return inTurn(() => backend.run(feeds));
+    },
+    dispose: () => (disposal ??= inTurn(() => backend.dispose())),
+  };
+}
+
+export async function openBackend(source: ModelSource, options: BackendOptions = {}): Promise<CheckedBackend> {
+  const { signal } = options;
+  const backend = await start(source, options);
+  if (signal?.aborted) await backend.dispose();
+  signal?.throwIfAborted();
+  return checked(backend);
+}

@@ -1,0 +1,96 @@
+// A page with the published Paddle.js, in which `paddlejs-opt/run` is `window.run` and what is asked of the GPU is counted.
+const { existsSync, readFileSync } = require('node:fs');
+const { createServer } = require('node:http');
+const { extname, join } = require('node:path');
+const { launchChromium } = require('./runtime.cjs');
+
+const MEDIA_TYPES = { '': 'text/html', '.js': 'text/javascript', '.wasm': 'application/wasm' };
+const PAGE = `<link rel="icon" href="data:,"><script src="/core.js"></script><script src="/webgl.js"></script>
+<script type="module">window.run = await import('/dist/run.js'); window.core = paddlejs.core;</script>`;
+
+// Runs in the page, before the runtime.
+function watchGpu(hasWebGl2) {
+  const gpu = (window.gpu = { textures: new Map(), programs: new Set(), contexts: new Set() });
+  gpu.bytes = () => [...gpu.textures.values()].reduce((sum, bytes) => sum + bytes, 0);
+  const { getContext } = HTMLCanvasElement.prototype;
+  HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {
+    const context = kind === 'webgl2' && !hasWebGl2 ? null : getContext.call(this, kind, ...rest);
+    if (context && kind !== '2d') gpu.contexts.add(context);
+    return context;
+  };
+  const notes = {
+    texImage2D(_, __, ___, width, height, ____, format, type) {
+      const bytes = width * height * (format === this.RED ? 1 : 4) * (type === this.FLOAT ? 4 : 2);
+      gpu.textures.set(this.getParameter(this.TEXTURE_BINDING_2D), bytes);
+    },
+    deleteTexture: (texture) => gpu.textures.delete(texture),
+    linkProgram: (program) => gpu.programs.add(program),
+    deleteProgram: (program) => gpu.programs.delete(program),
+  };
+  for (const { prototype } of [WebGLRenderingContext, WebGL2RenderingContext]) {
+    for (const [name, note] of Object.entries(notes)) {
+      const original = prototype[name];
+      prototype[name] = function (...args) {
+        note.apply(this, args);
+        return original.apply(this, args);
+      };
+    }
+  }
+}
+
+async function openRunPages(dist = join(__dirname, '../../dist')) {
+  const served = new Map([
+    ['/', PAGE],
+    ['/core.js', readFileSync(require.resolve('@paddlejs/paddlejs-core'))],
+    ['/webgl.js', readFileSync(require.resolve('@paddlejs/paddlejs-backend-webgl'))],
+  ]);
+  const requests = [];
+  const server = createServer(({ url }, response) => {
+    requests.push(url);
+    const built = join(dist, /^\/dist\/([\w.-]+)$/.exec(url)?.[1] ?? 'none');
+    const body = served.get(url) ?? (existsSync(built) ? readFileSync(built) : undefined);
+    const headers = { 'content-type': MEDIA_TYPES[extname(url)] ?? 'application/octet-stream' };
+    response.writeHead(body ? 200 : 404, headers).end(body);
+  });
+  await new Promise((ready) => server.listen(0, '127.0.0.1', ready));
+  const browser = await launchChromium();
+  let folders = 0;
+
+  return {
+    requests,
+    /** Gives the URL of a folder that holds `files`. */
+    serve(files) {
+      const folder = `/model-${folders++}/`;
+      for (const [name, bytes] of Object.entries(files)) served.set(folder + name, Buffer.from(bytes));
+      return folder;
+    },
+    /** A fresh page. Its `errors` are those that it logged or did not catch. */
+    async open({ hasWebGl2 = true } = {}) {
+      const page = Object.assign(await browser.newPage(), { errors: [] });
+      page.on('console', (message) => message.type() === 'error' && page.errors.push(message.text()));
+      page.on('pageerror', ({ message }) => page.errors.push(message));
+      await page.addInitScript(watchGpu, hasWebGl2);
+      await page.goto(`http://127.0.0.1:${server.address().port}/`);
+      await page.waitForFunction(() => window.core);
+      await page.evaluate(() => window.core.env.set('MAX_TEXTURE_SIZE', 4096));
+      return page;
+    },
+    async close() {
+      await browser.close();
+      server.close();
+    },
+  };
+}
+
+/** For `page.evaluate`: opens a model on Paddle.js, runs it once, and disposes of it. */
+async function runOnce({ url, input }) {
+  const model = await window.run.openModel(url, { paddlejs: window.core });
+  try {
+    const { outputs } = await model.run(input);
+    return outputs.map(({ name, shape, data }) => ({ name, shape, values: Array.from(data) }));
+  } finally {
+    await model.dispose();
+  }
+}
+
+module.exports = { openRunPages, runOnce };
