@@ -85,7 +85,16 @@ export class Core {
   private isBusy = false;
   private lastWords?: string;
 
-  constructor(private readonly platform: Platform) {}
+  /** `fuller` takes over the calls that this core has no code for. */
+  constructor(
+    private readonly platform: Platform,
+    private readonly fuller?: Core,
+  ) {}
+
+  /** Whether its module has been loaded, or is on its way. */
+  get isChosen(): boolean {
+    return this.instantiate !== undefined;
+  }
 
   async init(wasm?: InitOptions['wasm']): Promise<void> {
     if (wasm !== undefined) {
@@ -96,18 +105,24 @@ export class Core {
   }
 
   /** Another instance of the same module, with a memory of its own. */
-  fork(): Core {
-    return new Core({ ...this.platform, load: () => this.compiled() });
+  fork(fuller?: Core): Core {
+    return new Core({ ...this.platform, load: () => this.compiled() }, fuller);
   }
 
   /** Is done with the caller's buffers before it yields: it either runs at once, or copies them and then waits. */
-  async call<Body>(job: Job): Promise<Reply<Body>> {
-    const request = requestOf(job);
-    if (this.instance && !this.isBusy) return this.run(this.instance, request, new Host(job));
-    const host = new Host({ ...job, source: job.source?.snapshot() });
-    do await this.load();
-    while (!this.instance); // An earlier call may have broken it while this one waited.
-    return this.run(this.instance, request, host);
+  call<Body>(job: Job): Promise<Reply<Body>> {
+    return this.send(requestOf(job), job);
+  }
+
+  private async send<Body>(request: string, job: Job): Promise<Reply<Body>> {
+    if (!this.instance || this.isBusy) {
+      job = { ...job, source: job.source?.snapshot() };
+      do await this.load();
+      while (!this.instance); // An earlier call may have broken it while this one waited.
+    }
+    const reply = this.run<Body>(this.instance, request, new Host(job));
+    const isBeyondIt = reply.body.diagnostics.some(({ id }) => id === 'needs-full-core');
+    return isBeyondIt && this.fuller ? this.fuller.send(request, job) : reply;
   }
 
   private run<Body>(instance: CoreModule, request: string, host: Host): Reply<Body> {

@@ -12,5 +12,6 @@ export const { init, optimize, inspect, check, evaluate, openEvaluator, listPass
         ? new URL('paddlejs-opt/core-simd.wasm', import.meta.url)
         : new URL('paddlejs-opt/core.wasm', import.meta.url),
     fetchBytes,
+    () => new URL('paddlejs-opt/core-lean.wasm', import.meta.url),
   ),
 );

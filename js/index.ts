@@ -10,5 +10,6 @@ export const { init, optimize, inspect, check, evaluate, openEvaluator, listPass
   standardPlatform(
     (hasSimd) => (hasSimd ? new URL('./core-simd.wasm', import.meta.url) : new URL('./core.wasm', import.meta.url)),
     fetchBytes,
+    () => new URL('./core-lean.wasm', import.meta.url),
   ),
 );

@@ -1,5 +1,6 @@
 // The library's functions, for one platform.
-import { Core, type Reply } from './core.js';
+import type { Reply } from './core.js';
+import { Cores } from './cores.js';
 import { ModelError, UsageError } from './errors.js';
 import { evaluateResultOf, evaluatorOf } from './evaluator.js';
 import { forMiniProgram } from './miniprogram/layout.js';
@@ -46,7 +47,7 @@ function withModel(output: Omit<T.OptimizeResult, 'model'>, json: string): T.Opt
 }
 
 export function createLibrary(platform: Platform): Library {
-  const core = new Core(platform);
+  const core = Cores.on(platform);
 
   async function call(command: Call, input: T.ModelInput, options: Options, on = core): Promise<Reply<Answer>> {
     const job = { options: coreOptions(command, options), source: sourceOf(input, platform) };

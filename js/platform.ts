@@ -8,6 +8,8 @@ export interface Platform {
   load(wasm: InitOptions['wasm']): Promise<Instantiate>;
   encode(text: string): Uint8Array;
   decode(bytes: Uint8Array): string;
+  /** Where the core is downloaded: the same with the lean one, which reads and writes only Paddle.js models. */
+  lean?: Platform;
 }
 
 // A module with one function, whose result is a 128-bit vector. Engines that know the type have bulk memory too.
@@ -23,16 +25,24 @@ const SIMD_PROBE = Uint8Array.of(
 export function standardPlatform(
   defaultUrl: (hasSimd: boolean) => URL,
   download: (location: string | URL) => Promise<ArrayBuffer | ArrayBufferView>,
+  leanUrl?: () => URL,
 ): Platform {
-  return {
-    async load(wasm = defaultUrl(WebAssembly.validate(SIMD_PROBE))) {
-      const source = typeof wasm === 'string' || wasm instanceof URL ? await download(wasm) : wasm;
-      const module = source instanceof WebAssembly.Module ? source : await WebAssembly.compile(source);
-      return (imports) => WebAssembly.instantiate(module, imports);
-    },
+  const hasSimd = () => WebAssembly.validate(SIMD_PROBE);
+  const load: Platform['load'] = async (wasm = defaultUrl(hasSimd())) => {
+    const source = typeof wasm === 'string' || wasm instanceof URL ? await download(wasm) : wasm;
+    const module = source instanceof WebAssembly.Module ? source : await WebAssembly.compile(source);
+    return (imports) => WebAssembly.instantiate(module, imports);
+  };
+  const full: Platform = {
+    load,
     encode: (text) => new TextEncoder().encode(text),
     decode: (bytes) => new TextDecoder().decode(bytes),
   };
+  if (!leanUrl) return full;
+  // The lean core needs SIMD, and a site that copies our files by hand may serve only the full ones.
+  const loadLean: Platform['load'] = (wasm) =>
+    wasm === undefined && hasSimd() ? load(leanUrl()).catch(() => load(undefined)) : load(wasm);
+  return { ...full, lean: { ...full, load: loadLean } };
 }
 
 export async function fetchBytes(url: string | URL): Promise<ArrayBuffer> {

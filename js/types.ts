@@ -290,6 +290,6 @@ export interface Evaluator {
 }
 
 export interface InitOptions {
-  /** `core-simd.wasm` or `core.wasm`: its URL (in Node or a mini-program, its path), its bytes, or the compiled module. */
+  /** One of the cores, such as `core-simd.wasm`: its URL (in Node or a mini-program, its path), its bytes, or the compiled module. */
   wasm?: string | URL | Bytes | WebAssembly.Module;
 }

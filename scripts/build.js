@@ -15,7 +15,7 @@ const { values: flags } = parseArgs({ options: { quick: { type: 'boolean' }, 'js
 const core = join(root, 'build/core');
 const dist = join(root, 'dist');
 const BUNDLERS = ['vite', 'webpack', 'rollup', 'esbuild'];
-const MODULES = ['core.wasm', 'core-simd.wasm'];
+const MODULES = ['core.wasm', 'core-simd.wasm', 'core-lean.wasm'];
 const COMMON_JS_MARKER = '{ "type": "commonjs" }\n';
 
 function compileCore() {
@@ -28,7 +28,9 @@ function compileCore() {
   run('emcmake', ['cmake', '-G', 'Ninja', '--log-level=WARNING', '-B', folder, ...settings], { env });
   run('cmake', ['--build', folder], { env });
   mkdirSync(core, { recursive: true });
-  for (const file of ['core.cjs', ...MODULES]) copyFileSync(join(folder, file), join(core, file));
+  copyFileSync(join(folder, 'core.cjs'), join(core, 'core.cjs'));
+  // A quick build links one module, which stands in for all.
+  for (const file of MODULES) copyFileSync(join(folder, flags.quick ? 'core.wasm' : file), join(core, file));
 }
 
 const PLAIN = { absWorkingDir: root, bundle: true, target: 'es2020', outdir: dist };

@@ -10,6 +10,7 @@ const COPIED = [
   'web/icon.svg',
   'dist/core.wasm',
   'dist/core-simd.wasm',
+  'dist/core-lean.wasm',
   'node_modules/onnxruntime-web/dist/ort-wasm-simd-threaded.wasm',
 ];
 

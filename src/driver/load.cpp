@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "driver/lean.h"
 #include "fallback/manifest.h"
 #include "fallback/reader.h"
 #include "ir/json.h"
@@ -44,10 +45,14 @@ Result<ModelFile> open_model_file(const InputFiles& files, const std::string& na
   if (paddle::is_mistaken_for_model(kind)) return paddle::explain_kind(kind);
   const Bytes bytes = TRY(files.read(name, limits::kModelFileBytes));
   if (kind == FileKind::kPdmodel || (has_pdmodel_name(name) && !could_be_json(bytes.text()))) {
+    if (kIsLean) return needs_full_core();
     return ModelFile{name, TRY(paddle::parse_pdmodel(bytes.text()))};
   }
   rapidjson::Document json = TRY(parse_json(bytes.text()));
-  if (paddle::is_pir(json)) return ModelFile{name, TRY(paddle::parse_pir(json))};
+  if (paddle::is_pir(json)) {
+    if (kIsLean) return needs_full_core();
+    return ModelFile{name, TRY(paddle::parse_pir(json))};
+  }
   if (!paddlejs::is_paddlejs_model(json) && !fallback::has_parts(json)) return not_a_model(json);
   return ModelFile{name, std::move(json)};
 }
@@ -86,6 +91,7 @@ Result<ModelFile> find_model_file(const InputFiles& files) {
   Names models;
   for (const std::string& name : model_candidates(kinds)) {
     Result<ModelFile> file = open_named(files, name);
+    if (kIsLean && !file && file.problem().id == needs_full_core().id) return file;
     if (file) models.emplace_back(name);
     // Among failures, a broken file says more than one that is just something else.
     if (!best || file || (!*best && best->problem().id == "wrong-format")) best = std::move(file);
@@ -107,7 +113,7 @@ Result<ModelFile> find_model_file(const InputFiles& files) {
 
 Result<Loaded> read_opened(const ModelFile& file, const InputFiles& files, const ReadOptions& options,
                            Diagnostics& diagnostics) {
-  if (const auto* program = std::get_if<paddle::Program>(&file.content)) {
+  if (const auto* program = std::get_if<paddle::Program>(&file.content); program && !kIsLean) {
     return Loaded{TRY(paddle::read_model(*program, file.name, files, options, diagnostics))};
   }
   const Json& json = *std::get_if<rapidjson::Document>(&file.content);

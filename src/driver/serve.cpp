@@ -3,6 +3,7 @@
 #include <array>
 
 #include "driver/commands.h"
+#include "driver/lean.h"
 #include "driver/session.h"
 #include "driver/targets.h"
 #include "ir/json.h"
@@ -47,6 +48,7 @@ Status read_options(const Json& json, Request& request) {
   request.read.every_chunk = flag("everyChunk");
   request.read.list_nodes = flag("nodes");
   request.format = as_string(member(&json, "format")).value_or(request.format);
+  if (kIsLean && request.format != "paddlejs") return needs_full_core();
   request.opset = as_int(member(&json, "opset")).value_or(request.opset);
   request.read.keep_dynamic = target_for(request)->facts().keeps_open_sizes;
   request.read.params_file = as_string(member(&json, "params")).value_or("");

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "driver/lean.h"
 #include "fallback/target.h"
+#include "onnx/passes/passes.h"
 #include "onnx/target.h"
 #include "paddlejs/target.h"
 
@@ -31,7 +33,7 @@ std::vector<std::unique_ptr<Target>> all_targets(const Request& request, const L
       request.cpu_fallback
           ? fallback::make_target({for_paddlejs, request.disabled_passes})
           : paddlejs::make_target(for_paddlejs, loaded && loaded->paddlejs ? &*loaded->paddlejs : nullptr));
-  targets.push_back(onnx::make_target({request.opset, request.read.list_nodes}));
+  if (!kIsLean) targets.push_back(onnx::make_target({request.opset, request.read.list_nodes}));
   return targets;
 }
 
@@ -52,6 +54,7 @@ std::vector<Pass> passes_of(const Target& target) {
 std::vector<Pass> all_passes() {
   std::vector<Pass> passes;
   for (const std::unique_ptr<Target>& target : all_targets({})) add_new_passes(passes_of(*target), passes);
+  if (kIsLean) add_new_passes(onnx::onnx_passes(), passes);
   return passes;
 }
 

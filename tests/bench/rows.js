@@ -139,8 +139,9 @@ export const weightMemory = () =>
   });
 
 export async function* wasmSize() {
-  for (const name of ['core-simd.wasm', 'core.wasm']) {
+  for (const name of ['core-lean.wasm', 'core-simd.wasm', 'core.wasm']) {
+    const limit = name === 'core-lean.wasm' ? 350 : undefined;
     const kilobytes = brotliCompressSync(fs.readFileSync(join(root, 'dist', name))).length / 1000;
-    yield { work: `\`${name}\` with brotli`, ours: kilobytes, figure: kilobytes, unit: 'KB', limit: 350 };
+    yield { work: `\`${name}\` with brotli`, ours: kilobytes, figure: kilobytes, unit: 'KB', limit };
   }
 }

@@ -12,7 +12,7 @@ for (const [name, measure] of Object.entries(rows)) {
   for await (const { work, ours, baseline, unit, figure = ours / baseline, limit } of measure()) {
     const shown = (value) => (value === undefined ? '' : `${Number(value.toPrecision(3))} ${unit}`);
     console.log(
-      `| ${work} | ${shown(ours)} | ${shown(baseline)} | ${figure.toFixed(2)} | ${limit} | ${figure <= limit ? 'yes' : 'no'} |`,
+      `| ${work} | ${shown(ours)} | ${shown(baseline)} | ${figure.toFixed(2)} | ${limit ?? ''} | ${figure > limit ? 'no' : 'yes'} |`,
     );
     if (figure > limit) process.exitCode = 1;
   }
