@@ -2,6 +2,7 @@
 import createCore, { type CoreModule } from '#core';
 import { ModelError, messageOf } from './errors.js';
 import type { Instantiate, Platform } from './platform.js';
+import { LentFiles, type Receiver } from './lent-files.js';
 import type { Sample } from './sample.js';
 import type { Source } from './source.js';
 import type { Diagnostic, InitOptions, Progress } from './types.js';
@@ -12,6 +13,8 @@ export interface Job {
   source?: Source;
   samples?: Sample[];
   onProgress?: (progress: Progress) => void;
+  /** Takes the files in place of the reply. */
+  receive?: Receiver;
 }
 
 export interface Reply<Body> {
@@ -26,6 +29,7 @@ class Host {
   callbackFailure?: { cause: unknown };
   private file = new Uint8Array(0);
   private filled = 0;
+  private readonly lent = new LentFiles();
 
   constructor(private readonly job: Job) {
     this.sampleLength = (job.samples ?? []).reduce((total, { values }) => total + values.length, 0);
@@ -49,21 +53,31 @@ class Host {
   }
 
   progress(stage: string, done: number, total: number): void {
-    try {
-      this.job.onProgress?.({ stage, done, total });
-    } catch (cause) {
-      this.callbackFailure ??= { cause };
-    }
+    this.callBack(() => this.job.onProgress?.({ stage, done, total }));
   }
 
   beginFile(name: string, size: number): void {
+    if (this.job.receive) return this.lent.begin(name);
     this.files[name] = this.file = new Uint8Array(size);
     this.filled = 0;
   }
 
   append(piece: Uint8Array): void {
+    if (this.job.receive) return this.lent.append(piece);
     this.file.set(piece, this.filled);
     this.filled += piece.length;
+  }
+
+  endFiles({ buffer }: Uint8Array): void {
+    this.callBack(() => this.job.receive?.(this.lent.within(buffer)));
+  }
+
+  private callBack(callback: () => void): void {
+    try {
+      callback();
+    } catch (cause) {
+      this.callbackFailure ??= { cause };
+    }
   }
 }
 

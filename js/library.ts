@@ -1,13 +1,14 @@
 // The library's functions, for one platform.
-import type { Reply } from './core.js';
+import type { Job, Reply } from './core.js';
 import { Cores } from './cores.js';
 import { ModelError, UsageError } from './errors.js';
 import { evaluateResultOf, evaluatorOf } from './evaluator.js';
+import { type Lending, RECEIVE } from './lent-files.js';
 import { forMiniProgram } from './miniprogram/layout.js';
 import { type Call, type Options, checkInitOptions, coreOptions } from './options.js';
 import type { Platform } from './platform.js';
 import { withFullHint } from './remedies.js';
-import { nonFiniteSamples, samplesOf } from './sample.js';
+import { LazySample, listOfSamples, nonFiniteSamples, outlinesOf, samplesOf } from './sample.js';
 import { sourceOf } from './source.js';
 import type * as T from './types.js';
 
@@ -32,6 +33,13 @@ type Answer = T.Report & Pick<T.InspectResult, 'graph'>;
 
 const isError = ({ severity }: T.Diagnostic) => severity === 'error';
 
+const isLargeAndUnread = (sample: unknown) => sample instanceof LazySample && sample.outline.length > 2 ** 22;
+
+function refuseMisuse(diagnostics: T.Diagnostic[]): void {
+  const misuse = diagnostics.find(({ id }) => id === 'wrong-option');
+  if (misuse) throw new UsageError(`${misuse.message}. ${misuse.hint ?? ''}`.trim());
+}
+
 /** The model is parsed when it is first read, as most callers only store the files. */
 function withModel(output: Omit<T.OptimizeResult, 'model'>, json: string): T.OptimizeResult {
   let model: T.PaddleJsModel | undefined;
@@ -49,8 +57,17 @@ function withModel(output: Omit<T.OptimizeResult, 'model'>, json: string): T.Opt
 export function createLibrary(platform: Platform): Library {
   const core = Cores.on(platform);
 
+  /** Has the core say whether samples of these sizes can be used, so that a useless one is never read. */
+  async function admitSamples(job: Job, withheldSamples: object[]): Promise<void> {
+    const { diagnostics } = (await core.call({ ...job, options: { ...job.options, withheldSamples } })).body;
+    refuseMisuse(diagnostics);
+    if (diagnostics.some(isError)) throw new ModelError(diagnostics.map(withFullHint));
+  }
+
   async function call(command: Call, input: T.ModelInput, options: Options, on = core): Promise<Reply<Answer>> {
     const job = { options: coreOptions(command, options), source: sourceOf(input, platform) };
+    const outlines = outlinesOf(options.sample);
+    if (listOfSamples(options.sample).some(isLargeAndUnread)) await admitSamples(job, outlines);
     const samples = samplesOf(options.sample);
     const wrongSamples = nonFiniteSamples(samples);
     // `check` still lists the faults that it can find without a sample.
@@ -59,11 +76,11 @@ export function createLibrary(platform: Platform): Library {
       ...job,
       samples: wrongSamples.length > 0 ? [] : samples,
       onProgress: options.onProgress,
+      receive: (options as Lending)[RECEIVE],
     });
     const diagnostics = [...reply.body.diagnostics.map(withFullHint), ...wrongSamples];
     reply.body.diagnostics = diagnostics;
-    const misuse = diagnostics.find(({ id }) => id === 'wrong-option');
-    if (misuse) throw new UsageError(`${misuse.message}. ${misuse.hint ?? ''}`.trim());
+    refuseMisuse(diagnostics);
     // To `check`, errors are an answer, as long as it could read the model.
     if (diagnostics.some(isError) && !(command === 'check' && 'before' in reply.body))
       throw new ModelError(diagnostics);

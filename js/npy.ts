@@ -6,6 +6,8 @@ type ReadValue = (view: DataView, offset: number, littleEndian: boolean) => numb
 export const NPY_MAGIC = '\x93NUMPY';
 /** NumPy itself refuses far shorter headers. */
 const LONGEST_HEADER = 65535;
+/** The header lies within so many bytes from the start. */
+export const NPY_START_BYTES = 12 + LONGEST_HEADER;
 
 function readHalf(view: DataView, offset: number, littleEndian: boolean): number {
   const bits = view.getUint16(offset, littleEndian);
@@ -42,7 +44,8 @@ const latin1 = (bytes: Uint8Array): string => String.fromCharCode(...bytes);
 
 export const isNpy = (bytes: Uint8Array): boolean => latin1(bytes.subarray(0, NPY_MAGIC.length)) === NPY_MAGIC;
 
-export function parseNpy(bytes: Uint8Array): { values: Float32Array; shape: number[] } {
+/** `bytes` may be only the start of the file. */
+export function parseNpyHeader(bytes: Uint8Array, fileSize: number) {
   const headerStart = bytes[6] === 1 ? 10 : 12;
   const headerLength = bytes.subarray(8, headerStart).reduceRight((length, byte) => length * 256 + byte, 0);
   const dataStart = headerStart + headerLength;
@@ -57,9 +60,15 @@ export function parseNpy(bytes: Uint8Array): { values: Float32Array; shape: numb
   const shape = (/'shape': *\(([^)]*)\)/.exec(header)?.[1]?.match(/\d+/g) ?? []).map(Number);
   const count = shape.reduce((product, size) => product * size, 1);
   const width = Number(code[1]);
-  if (bytes.length - dataStart !== count * width) {
+  if (fileSize - dataStart !== count * width) {
     throw new UsageError(`The .npy sample does not hold the values of its shape, [${shape.join()}].`);
   }
-  const view = new DataView(bytes.buffer, bytes.byteOffset + dataStart);
-  return { values: new Float32Array(count).map((_, index) => read(view, index * width, order !== '>')), shape };
+  const valueAt = (view: DataView, index: number) => read(view, dataStart + index * width, order !== '>');
+  return { shape, count, valueAt };
+}
+
+export function parseNpy(bytes: Uint8Array): { values: Float32Array; shape: number[] } {
+  const { shape, count, valueAt } = parseNpyHeader(bytes, bytes.length);
+  const view = new DataView(bytes.buffer, bytes.byteOffset);
+  return { values: new Float32Array(count).map((_, index) => valueAt(view, index)), shape };
 }

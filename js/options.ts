@@ -1,7 +1,7 @@
 // Checks the caller's options, and spells them for the core.
 import { UsageError, WrongValueError } from './errors.js';
-import { LARGEST_PART_KB } from './miniprogram/layout.js';
-import { listOfSamples } from './sample.js';
+import { ALL_PACKAGES, LARGEST_PART_KB } from './miniprogram/layout.js';
+import { LazySample, listOfSamples } from './sample.js';
 import type { InspectOptions, OptimizeOptions } from './types.js';
 import { isBytes, isListOf, isRecord, kindOf } from './value-kinds.js';
 
@@ -16,7 +16,8 @@ const isShape = (value: unknown) => isListOf(value, isSize);
 const isRecordOf = (value: unknown, accepts: (item: unknown) => boolean) =>
   isRecord(value) && Object.values(value).every(accepts);
 const isValues = (value: unknown) => isListOf(value, Number.isFinite);
-const isSample = (value: unknown) => isBytes(value) || isListOf(value, (item) => typeof item === 'number');
+const isSample = (value: unknown) =>
+  value instanceof LazySample || isBytes(value) || isListOf(value, (item) => typeof item === 'number');
 
 const flag: Rule = ['true or false', (value) => typeof value === 'boolean'];
 const names: Rule = ['an array of names', (value) => isListOf(value, (name) => typeof name === 'string')];
@@ -112,6 +113,7 @@ export function coreOptions(command: Call, options: Options): Record<string, unk
     command,
     sample: undefined,
     inputShapes: Array.isArray(inputShape) ? { '': inputShape } : inputShape,
+    packageBytes: options.target === 'miniprogram' ? ALL_PACKAGES : undefined,
     chunkBytes: chunkSize && chunkSize * 1024,
   };
 }

@@ -1,14 +1,15 @@
 // The evaluator's answer, as JSON text or as .npy files.
-import { kStringMaxLength } from 'node:buffer';
 import { ModelError } from '../errors.js';
 import { NPY_MAGIC } from '../npy.js';
-import type { EvaluateResult } from '../types.js';
+import type { EvaluateResult, TensorInfo } from '../types.js';
 
 type Output = EvaluateResult['outputs'][number];
 
 const VALUES_PER_PIECE = 1 << 16;
+const MOST_PRINTED_VALUES = 50_000_000;
 
-function* jsonPieces({ outputs, diagnostics }: EvaluateResult): Generator<string> {
+/** In pieces, each made as it is wanted. */
+export function* answerJson({ outputs, diagnostics }: EvaluateResult): Generator<string> {
   yield '{"outputs":[';
   for (const [index, { data, ...tensor }] of outputs.entries()) {
     yield `${index > 0 ? ',' : ''}${JSON.stringify(tensor).slice(0, -1)},"data":[`;
@@ -21,19 +22,15 @@ function* jsonPieces({ outputs, diagnostics }: EvaluateResult): Generator<string
   yield `],"diagnostics":${JSON.stringify(diagnostics)}}`;
 }
 
-/** In pieces. An answer that is longer than a string can be is refused, as `JSON.parse` could not read it back. */
-export function answerJson(result: EvaluateResult): string[] {
-  const pieces: string[] = [];
-  let length = 0;
-  for (const piece of jsonPieces(result)) {
-    pieces.push(piece);
-    if ((length += piece.length) <= kStringMaxLength) continue;
-    const count = result.outputs.reduce((total, { data }) => total + data.length, 0);
-    const message = `the answer has ${count} values, which is too many to print as JSON`;
-    const hint = 'Write it to a file with -o answer.npy.';
-    throw new ModelError([...result.diagnostics, { id: 'limit-exceeded', severity: 'error', message, hint }]);
-  }
-  return pieces;
+/** Refuses an answer that would be about a gigabyte of text or more. A size that is still open counts as 1. */
+export function refuseUnprintable(outputs: TensorInfo[]): void {
+  const sizeOf = ({ shape }: TensorInfo) => shape.reduce((product, size) => product * Math.abs(size), 1);
+  const count = outputs.reduce((total, output) => total + sizeOf(output), 0);
+  if (count <= MOST_PRINTED_VALUES) return;
+  const message = `the answer has ${count} values; the limit for JSON is ${MOST_PRINTED_VALUES}`;
+  const hint = 'Write it to a file with -o answer.npy.';
+  const values = { limit: MOST_PRINTED_VALUES };
+  throw new ModelError([{ id: 'limit-exceeded', severity: 'error', message, hint, values }]);
 }
 
 /** NumPy's name for each element type, and how to store values in it. */

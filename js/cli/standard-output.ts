@@ -11,10 +11,11 @@ async function write(text: string): Promise<void> {
 }
 
 /** Prints one line, given in pieces. Unlike `console.log`, it fails if the text does not arrive. */
-export async function printLine(pieces: string[]): Promise<void> {
+export async function printLine(pieces: Iterable<string>): Promise<void> {
   process.stdout.on('error', () => {}); // Each write is told of its own failure.
   try {
-    for (const piece of [...pieces, '\n']) await write(piece);
+    for (const piece of pieces) await write(piece);
+    await write('\n');
   } catch (cause) {
     if ((cause as NodeJS.ErrnoException).code === 'EPIPE') return; // The reader, such as `head`, has had enough.
     const message = `could not write to standard output: ${messageOf(cause)}`;

@@ -1,5 +1,5 @@
 // Looks into files without reading more of them than is needed.
-import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
+import { closeSync, openSync, readFileSync, readSync, statSync, writeFileSync } from 'node:fs';
 
 /** Undefined for all but a regular file or a link to one. Reading anything else, such as a pipe, might never end. */
 export function sizeOfFile(path: string): number | undefined {
@@ -26,12 +26,15 @@ export function readStart(path: string, target: Uint8Array): void {
   }
 }
 
-/** The first bytes of a file, each as one letter. Empty if there is no such file. */
-export function startOf(path: string): string {
-  const start = Buffer.alloc(Math.min(sizeOfFile(path) ?? 0, 256));
+/** Fewer if the file is shorter, and none if there is no such file. */
+export function firstBytesOf(path: string, count: number): Buffer {
+  const start = Buffer.alloc(Math.min(sizeOfFile(path) ?? 0, count));
   if (start.length > 0) readStart(path, start);
-  return start.toString('latin1');
+  return start;
 }
+
+/** The first bytes of a file, each as one letter. */
+export const startOf = (path: string): string => firstBytesOf(path, 256).toString('latin1');
 
 /** The text of a model's own file. Empty if there is no such file, or if it is larger than the core would read. */
 export function modelTextOf(path: string): string {
@@ -39,8 +42,24 @@ export function modelTextOf(path: string): string {
   return size <= 256 * 2 ** 20 ? new TextDecoder().decode(readFileSync(path)) : '';
 }
 
-export const holdsBytes = (path: string, bytes: Uint8Array): boolean =>
-  sizeOfFile(path) === bytes.length && readFileSync(path).equals(bytes);
+/** A file's bytes, whole or in pieces. */
+export type Content = Uint8Array | Uint8Array[];
+
+export const bytesOf = (content: Content): Uint8Array => (Array.isArray(content) ? Buffer.concat(content) : content);
+
+export function holdsBytes(path: string, content: Content): boolean {
+  const size = [content].flat().reduce((total, piece) => total + piece.length, 0);
+  return sizeOfFile(path) === size && readFileSync(path).equals(bytesOf(content));
+}
+
+export function writeContent(path: string, content: Content): void {
+  const descriptor = openSync(path, 'w');
+  try {
+    for (const piece of [content].flat()) writeFileSync(descriptor, piece);
+  } finally {
+    closeSync(descriptor);
+  }
+}
 
 export function haveSameContent(path: string, other: string): boolean {
   const size = sizeOfFile(path);

@@ -2,8 +2,9 @@
 import * as fs from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { ModelError, UsageError, messageOf } from '../errors.js';
+import { type Content, writeContent } from './contents.js';
 
-export type Files = Record<string, Uint8Array>;
+export type Files = Record<string, Content>;
 
 export interface Change {
   /** Files to move away, in this order: those that are replaced, and those that are no longer needed. */
@@ -42,7 +43,7 @@ class Transaction {
   ) {}
 
   apply({ remove, write }: Change): void {
-    Object.values(write).forEach((bytes, index) => fs.writeFileSync(join(this.staging, `new-${index}`), bytes));
+    Object.values(write).forEach((content, index) => writeContent(join(this.staging, `new-${index}`), content));
     for (const name of remove) this.move(join(this.folder, name), join(this.staging, 'old', name));
     Object.keys(write).forEach((name, index) => this.move(join(this.staging, `new-${index}`), join(this.folder, name)));
   }

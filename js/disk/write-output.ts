@@ -2,7 +2,7 @@
 import { lstatSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { UsageError } from '../errors.js';
-import { holdsBytes, sizeOfFile, startOf } from './contents.js';
+import { bytesOf, holdsBytes, sizeOfFile, startOf } from './contents.js';
 import { earlierModelIn, isEntryFile } from './earlier-model.js';
 import { weightsForGraph } from './graph-only.js';
 import { identityOf, withoutParentSteps } from './paths.js';
@@ -77,7 +77,7 @@ export function writeModel(path: string, files: Files, origin: Origin = {}, isGr
   replaceFiles(folder, exclusiveStaging, () => {
     const earlier = earlierModelIn(folder, model);
     const graph = isGraphOnly ? files['model.json'] : undefined;
-    const weights = graph && model ? weightsForGraph(graph, folder, earlier, model) : undefined;
+    const weights = graph && model ? weightsForGraph(bytesOf(graph), folder, earlier, model) : undefined;
     const write = { ...files, ...weights?.copies };
     const stale = [...earlier].filter((name) => !(name in write) && !weights?.kept.includes(name));
     return inSafeOrder(changeOf(folder, write, stale, (name) => earlier.has(name), origin));

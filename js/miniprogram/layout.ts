@@ -4,7 +4,7 @@ import partLoader from '#part-loader';
 import { ModelError } from '../errors.js';
 import { joined, sizeOf } from '../join-bytes.js';
 import { withFullHint } from '../remedies.js';
-import type { PackageReport, Report } from '../types.js';
+import type { Diagnostic, PackageReport, Report } from '../types.js';
 import { toBase64 } from './base64.js';
 import { encodeUtf8 } from './utf8.js';
 
@@ -12,7 +12,9 @@ import { encodeUtf8 } from './utf8.js';
 export const LARGEST_PART_KB = 1950;
 /** Leaves the other half of the main package to the app and the runtime. */
 const MAIN_PACKAGE_SHARE = 1_000_000;
-const ALL_PACKAGES = 30 * 1024 * 1024;
+export const ALL_PACKAGES = 30 * 1024 * 1024;
+/** For a mini-program that a service provider develops on its owner's behalf. */
+const ALL_PACKAGES_OF_PROVIDER = 20 * 1024 * 1024;
 /** More than the code around a part's data. */
 const PART_OVERHEAD = 100;
 
@@ -47,18 +49,23 @@ ${requires.map((call) => `  () => ${call},\n`).join('')}] }, options);
 exports.load = (options) => exports.read(options).then(partLoader.forRunner);
 `;
 
-function refuseOversized(bytes: number, { diagnostics }: Report): void {
-  if (bytes <= ALL_PACKAGES) return;
-  const message = `the output takes ${bytes} bytes, and all of a mini-program's packages may hold ${ALL_PACKAGES}`;
+/** Adds a warning if only some mini-programs can hold the output, and refuses it if none can. */
+function withSizeJudged(bytes: number, diagnostics: Diagnostic[]): Diagnostic[] {
   const remedies = [
     { options: { precision: 'int8' }, purpose: 'make the weights smaller' },
     { options: { target: 'web' }, purpose: 'load the model from a server' },
   ];
-  const values = { limit: ALL_PACKAGES };
-  throw new ModelError([
-    ...diagnostics,
-    withFullHint({ id: 'miniprogram-too-large', severity: 'error', message, values, remedies }),
-  ]);
+  const over = (limit: number, whose: string) => {
+    const message = `the output takes ${bytes} bytes, and all the packages of ${whose} may hold ${limit}`;
+    return { message, values: { limit }, remedies };
+  };
+  if (bytes > ALL_PACKAGES) {
+    const facts = over(ALL_PACKAGES, 'a mini-program');
+    throw new ModelError([...diagnostics, withFullHint({ id: 'miniprogram-too-large', severity: 'error', ...facts })]);
+  }
+  if (bytes <= ALL_PACKAGES_OF_PROVIDER) return diagnostics;
+  const facts = over(ALL_PACKAGES_OF_PROVIDER, 'a mini-program that a service provider develops');
+  return [...diagnostics, withFullHint({ id: 'miniprogram-large', severity: 'warning', ...facts })];
 }
 
 /** `source` holds model.json and then its chunks, in order. */
@@ -89,8 +96,8 @@ export function forMiniProgram(
   main.bytes = sizeOf(main.files.map((name) => files[name]!));
 
   const bytes = sizeOf(Object.values(files));
-  refuseOversized(bytes, report);
+  const diagnostics = withSizeJudged(bytes, report.diagnostics);
   const weightBytes = Math.ceil(((content.length - json.length) * 4) / 3);
   const after = { ...report.after, bytes, weightBytes, modelBytes: bytes - weightBytes };
-  return { files, report: { ...report, after, packages } };
+  return { files, report: { ...report, after, packages, diagnostics } };
 }

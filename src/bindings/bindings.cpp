@@ -30,6 +30,7 @@ std::string call(const std::string& options_json, const val& host) {
     host.call<void>("beginFile", file.name, static_cast<double>(file.size()));
     for (const Bytes& piece : file.pieces) host.call<void>("append", view_of(piece));
   }
+  if (!reply.files.empty()) host.call<void>("endFiles", view_of({}));
   return reply.json;
 }
 

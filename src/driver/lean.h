@@ -1,5 +1,5 @@
-// The lean module reads and writes only Paddle.js models, so that a page downloads less. The driver is compiled a second
-// time for it, and the linker drops whatever is reached only where `kIsLean` is false.
+// The lean module reads and writes only Paddle.js models, so that a page downloads less. The driver is compiled a
+// second time for it, and the linker drops whatever is reached only where `kIsLean` is false.
 #pragma once
 
 #include "ir/diagnostic.h"

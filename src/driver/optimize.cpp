@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "driver/admission.h"
 #include "driver/broken_weights.h"
 #include "driver/commands.h"
 #include "driver/pipeline.h"
@@ -69,7 +70,7 @@ Status require_weights(const Request& request, const Loaded& loaded) {
   if (target_for(request)->facts().needs_weights) return refusal("a model cannot be written in this format");
   if (request.verify) return refusal("a model cannot be verified");
   if (request.precision != paddlejs::Width::kFloat) return refusal("a model cannot be packed");
-  if (request.for_miniprogram) return refusal("a model cannot be written for a mini-program");
+  if (request.package_bytes) return refusal("a model cannot be written for a mini-program");
   if (loaded.paddlejs && is_packed(loaded.paddlejs->document)) return refusal("a packed model cannot be optimized");
   return kOk;
 }
@@ -78,6 +79,7 @@ Status require_weights(const Request& request, const Loaded& loaded) {
 Result<std::optional<Written>> convert(const Request& request, std::optional<paddlejs::Source>& source,
                                        Response& response) {
   request.progress("read", 0, 0);
+  TRY(admit_source_to_packages(request));
   Loaded loaded = TRY(load(request.files, request.entry, request.read, response.diagnostics));
   TRY(require_weights(request, loaded));
   if (std::optional<Diagnostic> broken = find_negative_variance(loaded)) {
@@ -113,6 +115,7 @@ Status optimize_into(const Request& request, Response& response) {
   std::optional<paddlejs::Source> source;
   std::optional<Written> written = TRY(convert(request, source, response));
   if (!written) return kOk;
+  TRY(admit_weights_to_packages(request, written->summary.weight_bytes));
   // Before packing, which changes the answers on purpose and measures that itself.
   if (request.verify) response.verification = TRY(verify(request, written->files, response.diagnostics));
   if (request.precision != paddlejs::Width::kFloat) {

@@ -26,7 +26,7 @@ struct Request {
   bool prints_graph = false;
   paddlejs::Width precision = paddlejs::Width::kFloat;
   std::optional<double> max_error;
-  bool for_miniprogram = false;  // JavaScript lays the files out.
+  std::optional<int64_t> package_bytes;  // For a mini-program: what all of its packages may hold.
 
   std::span<const Pass> passes = neutral_passes();
   // `done` counts up to `total`, which is zero if the stage cannot be measured.

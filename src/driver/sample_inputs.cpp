@@ -28,25 +28,8 @@ Tensor description_of(const Shape& picture, const Value& input) {
   return rows;
 }
 
-// Null if the graph has no input.
-const Value* main_input(const Graph& graph) {
-  const Values& inputs = graph.inputs();
-  const auto found = std::ranges::find_if_not(inputs, describes_picture);
-  return found != inputs.end() ? *found : inputs.empty() ? nullptr : inputs.front();
-}
-
 Result<Tensor> fitted(const Tensor& sample, const Value& input) {
-  const Shape given = with_leading_ones(without_leading_ones(sample.shape()), input.rank());
-  const bool is_flat = rank(sample.shape()) == 1 && sample.size() == element_count(input.shape());
-  if (is_flat || std::ranges::equal(given, input.shape(), may_equal)) {
-    return sample.reshaped(is_flat ? input.shape() : given).cast(input.dtype());
-  }
-  return about_tensor(input.name,
-                      error("wrong-sample",
-                            cat("the sample is ", sample.shape(), ", but the input ", quoted(input.name), " is ",
-                                shape_text(input.shape())),
-                            "Give a sample of that shape.")
-                          .with(remedy::input_shape("give the model the shape of the sample", sample.shape())));
+  return sample.reshaped(TRY(fitted_shape(sample.shape(), input))).cast(input.dtype());
 }
 
 Result<TensorType> with_fixed_sizes(const Value& input) {
@@ -71,15 +54,33 @@ Result<std::vector<Tensor>> with_other_inputs(const Graph& graph, const Tensor& 
   return tensors;
 }
 
+}  // namespace
+
+const Value* main_input(const Graph& graph) {
+  const Values& inputs = graph.inputs();
+  const auto found = std::ranges::find_if_not(inputs, describes_picture);
+  return found != inputs.end() ? *found : inputs.empty() ? nullptr : inputs.front();
+}
+
+Result<Shape> fitted_shape(const Shape& sample, const Value& input) {
+  if (rank(sample) == 1 && sample[0] == element_count(input.shape())) return input.shape();
+  const Shape given = with_leading_ones(without_leading_ones(sample), input.rank());
+  if (std::ranges::equal(given, input.shape(), may_equal)) return given;
+  return about_tensor(input.name, error("wrong-sample",
+                                        cat("the sample is ", sample, ", but the input ", quoted(input.name), " is ",
+                                            shape_text(input.shape())),
+                                        "Give a sample of that shape.")
+                                      .with(remedy::input_shape("give the model the shape of the sample", sample)));
+}
+
 Status check_effort(const Graph& graph) {
+  TRY(check_evaluation_bytes(evaluation_bytes(graph)));
   const double steps = evaluation_steps(graph);
   if (steps <= limits::kEvaluationSteps) return kOk;
   return limit_exceeded(cat("evaluating it takes ", steps, " steps; the limit is ", limits::kEvaluationSteps),
                         limits::kEvaluationSteps)
       .with(remedy::smaller_input());
 }
-
-}  // namespace
 
 Result<std::vector<TestInput>> test_inputs(const Graph& graph, std::span<const Tensor> samples,
                                            std::initializer_list<Picture> pictures) {

@@ -12,6 +12,13 @@ struct TestInput {
   std::vector<Tensor> tensors;  // In the order of graph.inputs().
 };
 
+// Null if the graph has no input.
+const Value* main_input(const Graph& graph);
+// The shape in which a sample goes to that input.
+Result<Shape> fitted_shape(const Shape& sample, const Value& input);
+// Refuses a graph that would take too much time or memory to evaluate. The two functions below ask this first.
+Status check_effort(const Graph& graph);
+
 // One for each of the user's samples or, if there is none, for each of `pictures`.
 Result<std::vector<TestInput>> test_inputs(const Graph& graph, std::span<const Tensor> samples,
                                            std::initializer_list<Picture> pictures = {Picture::kWaves});

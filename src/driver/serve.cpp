@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 
+#include "driver/admission.h"
 #include "driver/commands.h"
 #include "driver/lean.h"
 #include "driver/session.h"
@@ -17,13 +18,20 @@ Names names_in(const Json* list) {
   return names;
 }
 
+std::vector<Shape> shapes_in(const Json* samples) {
+  std::vector<Shape> shapes;
+  for (const Json& sample : elements(samples)) {
+    shapes.push_back(as_ints(member(&sample, "shape")).value_or(Shape{as_int(member(&sample, "length")).value_or(0)}));
+  }
+  return shapes;
+}
+
 // The samples arrive end to end, in one tensor.
-std::vector<Tensor> split_samples(const Tensor& joined, const Json* descriptions) {
+std::vector<Tensor> split_samples(const Tensor& joined, const std::vector<Shape>& shapes) {
   std::vector<Tensor> samples;
   size_t start = 0;
-  for (const Json& description : elements(descriptions)) {
-    const Shape flat{as_int(member(&description, "length")).value_or(0)};
-    const TensorType type{DType::kFloat32, as_ints(member(&description, "shape")).value_or(flat)};
+  for (const Shape& shape : shapes) {
+    const TensorType type{DType::kFloat32, shape};
     start += samples.emplace_back(type, joined.bytes().slice(start, byte_size(type))).bytes().size();
   }
   return samples;
@@ -58,10 +66,11 @@ Status read_options(const Json& json, Request& request) {
   request.precision =
       paddlejs::width_named(as_string(member(&json, "precision")).value_or("")).value_or(request.precision);
   if (const Json* error = member(&json, "maxError"); error && error->IsNumber()) request.max_error = error->GetDouble();
-  request.for_miniprogram = as_string(member(&json, "target")) == "miniprogram";
+  request.package_bytes = as_int(member(&json, "packageBytes"));
   if (const std::optional<int64_t> bytes = as_int(member(&json, "chunkBytes"))) request.chunk_bytes = *bytes;
   for (const Name type : names_in(member(&json, "allowOp"))) request.allowed_ops.insert(type.str());
-  if (!request.samples.empty()) request.samples = split_samples(request.samples.front(), member(&json, "samples"));
+  if (!request.samples.empty())
+    request.samples = split_samples(request.samples.front(), shapes_in(member(&json, "samples")));
   const std::vector<Pass> passes = all_passes();
   for (const std::string_view name : names_in(member(&json, "disable"))) {
     const auto pass = std::ranges::find(passes, name, &Pass::name);
@@ -193,6 +202,12 @@ Result<Reply> dispatch(std::string_view options_json, Request& request) {
   TRY(read_options(options, request));
   const std::string_view command = as_string(member(&options, "command")).value_or("");
   if (command == "passes") return Reply{passes_json(), {}};
+  // JavaScript asks first, before it reads large samples.
+  if (const Json* withheld = member(&options, "withheldSamples")) {
+    TRY(admit_samples(command, request, shapes_in(withheld)));
+    return Reply{response_json({}), {}};
+  }
+  if (request.read.keep_dynamic) TRY(admit_samples(command, request, shapes_in(member(&options, "samples"))));
   Response response = command == "optimize"        ? optimize(request)
                       : command == "openEvaluator" ? open_session(request)
                       : command == "predict"       ? predict(request)

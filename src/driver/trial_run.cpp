@@ -49,7 +49,8 @@ bool is_worth_evaluating(const Model& model, std::span<const Tensor> samples) {
   if (!model.has_weights || !samples.empty()) return model.has_weights;
   const auto is_oversized = [](const Op* op) { return op->def && paddlejs::oversized_tensor(*op); };
   const auto fits = [](const Value* input) { return element_count(input->shape()) <= paddlejs::kTextureValues; };
-  return evaluation_steps(model.graph) <= limits::kUnaskedSteps && std::ranges::all_of(model.graph.inputs(), fits) &&
+  return evaluation_steps(model.graph) <= limits::kUnaskedSteps && check_effort(model.graph) &&
+         std::ranges::all_of(model.graph.inputs(), fits) &&
          std::ranges::none_of(model.graph.sorted_ops(), is_oversized);
 }
 

@@ -70,6 +70,7 @@ class Verifier {
     original_ = TRY(load(request_.files, request_.entry, request_.read, ignored_));
     result_ =
         TRY(can_read_back() ? load(as_input(written), "", {.keep_dynamic = true}, ignored_) : transformed(INT64_MAX));
+    TRY(check_effort(result_.model.graph));
     Graph& graph = original_.model.graph;
     // The runtime gives a detector's rows alone, and the conversion has said so.
     if (post_op()) keep_only_output(post_op()->result, graph);

@@ -11,22 +11,24 @@ namespace pdopt {
 Importer::Importer(Graph& graph, const std::vector<OpDesc>& ops, RecordedType recorded, int64_t paddle_version)
     : builder_(graph), ops_(ops), recorded_(std::move(recorded)), paddle_version_(paddle_version) {
   result_names_.reserve(ops.size());
+  definitions_.reserve(ops.size());
   for (size_t index = 0; index < ops.size(); ++index) {
     for (const Name name : result_names_.emplace_back(result_names(ops[index]))) {
-      if (!name.empty()) definitions_[name].push_back({static_cast<int64_t>(index), nullptr});
+      if (!name.empty()) definitions_[name.id()].push_back({static_cast<int64_t>(index), nullptr});
     }
   }
 }
 
 void Importer::define(Name name, Value* value) {
-  std::vector<Definition>& definitions = definitions_[name];
+  std::vector<Definition>& definitions = definitions_[name.id()];
   definitions.insert(definitions.begin(), {kGiven, value});
 }
 
 // The last write before the reader or, in a file whose ops are out of order, the first one after it.
 const Importer::Definition* Importer::definition_for(Name name, size_t reader) const {
-  const std::vector<Definition>& all = definitions_.get(name);
-  if (all.empty()) return nullptr;
+  const auto found = definitions_.find(name.id());
+  if (found == definitions_.end() || found->second.empty()) return nullptr;
+  const std::vector<Definition>& all = found->second;
   const auto later = std::ranges::lower_bound(all, static_cast<int64_t>(reader), {}, &Definition::writer);
   return later == all.begin() ? &*later : &*(later - 1);
 }
@@ -136,7 +138,7 @@ Status Importer::bind(size_t index, const Values& results) {
   for (size_t i = 0; i < names.size(); ++i) {
     hand_on_name(names[i], results[i]);
     const auto own =
-        std::ranges::equal_range(definitions_[names[i]], static_cast<int64_t>(index), {}, &Definition::writer);
+        std::ranges::equal_range(definitions_[names[i].id()], static_cast<int64_t>(index), {}, &Definition::writer);
     for (Definition& definition : own) definition.value = results[i];
   }
   return kOk;

@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "importer/op_desc.h"
-
+#include "ir/hash_tables.h"
 #include "ir/summary.h"
 #include "ops/builder.h"
 
@@ -63,7 +63,8 @@ class Importer {
   RecordedType recorded_;
   int64_t paddle_version_;
   std::vector<Names> result_names_;
-  ByName<std::vector<Definition>> definitions_;  // Ordered by writer.
+  // By the name's id, and ordered by writer. Each block has an importer, so a ByName would make many blocks quadratic.
+  HashMap<uint32_t, std::vector<Definition>> definitions_;
 };
 
 }  // namespace pdopt

@@ -1,7 +1,9 @@
 #include "ops/effort.h"
-#include "ops/inference.h"
 
 #include <algorithm>
+
+#include "ir/limits.h"
+#include "ops/inference.h"
 
 namespace pdopt {
 
@@ -31,6 +33,41 @@ double evaluation_steps(const Graph& graph) {
   for (const Value* input : graph.inputs()) steps += count_from(input) * kStepsPerValue;
   for (const Op* op : graph.sorted_ops()) steps += evaluation_steps(*op);
   return steps;
+}
+
+int64_t evaluation_bytes(const Graph& graph) {
+  const std::vector<Op*> ops = graph.sorted_ops();
+  std::vector<uint32_t> readers = count_readers(graph, ops);
+  const auto bytes_of = [](const Value* value) {
+    return value->data || value->unread_weight ? 0 : std::max<int64_t>(byte_size(value->type), 0);
+  };
+  int64_t alive = 0;
+  for (const Value* input : graph.inputs()) alive += bytes_of(input);
+  int64_t most = alive;
+  for (const Op* op : ops) {
+    for (const Value* result : op->results) alive += bytes_of(result);
+    most = std::max(most, alive);
+    for (const Operand& operand : op->inputs) alive -= --readers[operand.value->id] == 0 ? bytes_of(operand.value) : 0;
+    for (const Value* result : op->results) alive -= readers[result->id] == 0 ? bytes_of(result) : 0;
+  }
+  return most;
+}
+
+Status check_evaluation_bytes(int64_t bytes) {
+  if (bytes <= limits::kEvaluationBytes) return kOk;
+  return limit_exceeded(cat("evaluating it needs ", bytes, " bytes; the limit is ", limits::kEvaluationBytes),
+                        limits::kEvaluationBytes)
+      .with(remedy::smaller_input());
+}
+
+std::vector<uint32_t> count_readers(const Graph& graph, const std::vector<Op*>& ops) {
+  std::vector<uint32_t> readers(graph.value_id_limit());
+  for (const auto* list : {&ops, &graph.outputs()}) {
+    for (const Op* op : *list) {
+      for (const Operand& operand : op->inputs) ++readers[operand.value->id];
+    }
+  }
+  return readers;
 }
 
 }  // namespace pdopt

@@ -1,6 +1,7 @@
-// How long evaluation would take, so that a small file cannot ask for hours of it.
+// How much time and memory evaluation would take, so that a small file cannot ask for hours or gigabytes.
 #pragma once
 
+#include "ir/diagnostic.h"
 #include "ir/graph.h"
 
 namespace pdopt {
@@ -8,6 +9,12 @@ namespace pdopt {
 // In steps of about one multiplication in a matrix product. A size that is open counts as 1.
 double evaluation_steps(const Op& op);
 double evaluation_steps(const Graph& graph);
+
+// The most that the tensors which are alive at once take, without the weights. A tensor with an open size counts as 0.
+int64_t evaluation_bytes(const Graph& graph);
+Status check_evaluation_bytes(int64_t bytes);
+// How often `ops` and the graph's outputs read each value, by its id.
+std::vector<uint32_t> count_readers(const Graph& graph, const std::vector<Op*>& ops);
 
 // For the definitions of ops that read a value more than once.
 

@@ -13,13 +13,7 @@ namespace {
 class LiveTensors {
  public:
   LiveTensors(const Graph& graph, const std::vector<Op*>& ops)
-      : tensors_(graph.value_id_limit()), readers_(graph.value_id_limit()) {
-    for (const auto* list : {&ops, &graph.outputs()}) {
-      for (const Op* op : *list) {
-        for (const Operand& operand : op->inputs) ++readers_[operand.value->id];
-      }
-    }
-  }
+      : tensors_(graph.value_id_limit()), readers_(count_readers(graph, ops)) {}
 
   const Tensor* find(const Value* value) const {
     const std::optional<Tensor>& tensor = value->data ? value->data : tensors_[value->id];
@@ -55,11 +49,7 @@ Result<Tensors> evaluate_op(const Op& op, const LiveTensors& live, const BlockRu
   }
   int64_t needed = live.bytes();
   for (const Value* result : op.results) needed += std::max<int64_t>(byte_size(result->type), 0);
-  if (needed > limits::kEvaluationBytes) {
-    return limit_exceeded(cat("evaluating it needs ", needed, " bytes; the limit is ", limits::kEvaluationBytes),
-                          limits::kEvaluationBytes)
-        .with(remedy::smaller_input());
-  }
+  TRY(check_evaluation_bytes(needed));
   return run_op(op, inputs, run_block);
 }
 
@@ -72,6 +62,7 @@ Result<Tensors> evaluate_graph(const Graph& graph, std::span<const Tensor> input
   for (const Op* op : ops) {
     Result<std::vector<Tensor>> results = evaluate_op(*op, live, run_block);
     if (!results && !first_problem) first_problem = in_op(op->name(), op->result()->name, results.problem());
+    if (first_problem && first_problem->id == "limit-exceeded") break;
     for (const Operand& operand : op->inputs) live.release(operand.value);
     for (size_t i = 0; results && i < op->results.size(); ++i) {
       if (observer) observer(*op->results[i], (*results)[i]);

@@ -8,11 +8,19 @@ import ort from 'onnxruntime-web';
 import { evaluate, optimize } from 'paddlejs-opt';
 import { root } from '../../scripts/shell.js';
 import { condaPrefix } from '../../scripts/toolchain.js';
+import hopeless from '../support/hopeless.cjs';
 import support from '../support/index.cjs';
-import { medianTimes, shared } from './measure.js';
+import { LARGE_GRAPHS, repeated } from './large-graphs.js';
+import { INPUT_SHAPES, median, medianTimes, optimizingTasks, shared } from './measure.js';
 
-const { ModelBuilder, filesOf, randomValues, readFolder } = support;
+const { ModelBuilder, cliWithHook, randomValues, readFolder } = support;
 const cli = join(root, 'dist/cli.js');
+
+function costOf(args) {
+  const start = performance.now();
+  const { status, stderr } = cliWithHook(hopeless.PRINT_PEAK_MEMORY, ...args);
+  return { status, seconds: (performance.now() - start) / 1000, megabytes: /peak (\d+)/.exec(stderr)[1] / 1e6 };
+}
 
 async function* inScratchFolder(rows) {
   const folder = fs.mkdtempSync(join(tmpdir(), 'paddlejs-opt-bench-'));
@@ -24,18 +32,23 @@ async function* inScratchFolder(rows) {
 }
 
 export async function* optimizing() {
-  for (const [name, inputShape] of [['ocr_det_mobile_v2', [1, 3, 640, 640]], ['ocr_v3_rec']]) {
-    const { 'model.json': json, 'chunk_1.dat': chunk } = readFolder(join(shared, 'models/paddlejs', name));
-    const text = json.toString();
-    const [ours, baseline] = await medianTimes(
-      [
-        () => optimize({ files: { 'model.json': json, 'chunk_1.dat': chunk } }, { inputShape }),
-        () => [JSON.stringify(JSON.parse(text)), Uint8Array.prototype.slice.call(chunk)],
-      ],
-      { runs: 41, warmUp: 40 },
-    );
-    yield { work: `Optimize \`${name}\``, ours, baseline, unit: 'ms', limit: 4 };
+  for (const name of Object.keys(INPUT_SHAPES)) {
+    const [ours, baseline] = await medianTimes(optimizingTasks(name), { runs: 41, warmUp: 40 });
+    yield { work: `Optimize \`${name}\`, warm`, ours, baseline, unit: 'ms', limit: 4 };
   }
+}
+
+export function* firstCalls() {
+  const script = join(root, 'tests/bench/first-calls.js');
+  const processes = Array.from({ length: 5 }, () =>
+    JSON.parse(execFileSync(process.execPath, [script, 'ocr_v3_rec', '31'])),
+  );
+  const row = (pick) => {
+    const [ours, baseline] = [0, 1].map((side) => median(processes.map((times) => pick(times[side]))));
+    return { ours, baseline, unit: 'ms' };
+  };
+  yield { work: 'Optimize `ocr_v3_rec`, the first 31 calls', ...row(median), limit: 4 };
+  yield { work: 'Optimize `ocr_v3_rec`, the very first call, which loads the core', ...row((times) => times[0]) };
 }
 
 export const onnx = () =>
@@ -56,46 +69,14 @@ export const onnx = () =>
     yield { work: '`ppocr_v4_rec` to ONNX', ours, baseline, unit: 'ms', limit: 0.2 };
   });
 
-const IMAGE = [1, 3, 6, 8];
-const repeated = (count, step, first) => Array.from({ length: count }).reduce(step, first);
-const GRAPHS = {
-  'a chain': (b, ops) =>
-    repeated(
-      ops,
-      (x, _, i) => b.op(['sigmoid', 'scale', 'relu', 'assign'][i % 4], x, i % 4 === 1 ? { scale: 2 } : {}, IMAGE),
-      b.input,
-    ),
-  'a wide fan-out': (b, ops) =>
-    repeated(
-      ops / 2,
-      (X, _, i) => b.op('elementwise_add', { X, Y: b.op('scale', b.input, { scale: i + 2 }, IMAGE) }, {}, IMAGE),
-      b.input,
-    ),
-  'many size tensors': (b, ops) =>
-    repeated(
-      ops / 4,
-      (x) => {
-        const size = b.op(
-          'slice',
-          { Input: b.op('shape', { Input: x }, {}, [4]) },
-          { axes: [0], starts: [0], ends: [4] },
-          [4],
-        );
-        return b.op('sigmoid', b.op('reshape2', { X: x, Shape: size }, {}, IMAGE), {}, IMAGE);
-      },
-      b.input,
-    ),
-};
-
 export async function* scaling() {
-  for (const [name, build] of Object.entries(GRAPHS)) {
-    const actions = [100_000, 10_000].map((ops) => {
-      const builder = new ModelBuilder(IMAGE);
-      const files = filesOf(builder.finish(build(builder, ops)));
-      return () => optimize({ files });
-    });
-    const [ours, baseline] = await medianTimes(actions, { runs: 3 });
-    yield { work: `100,000 ops against 10,000: ${name}`, ours, baseline, unit: 'ms', limit: 13 };
+  for (const [name, filesWith] of Object.entries(LARGE_GRAPHS)) {
+    const models = [await filesWith(100_000), await filesWith(10_000)];
+    for (const format of ['paddlejs', 'onnx']) {
+      const actions = models.map((files) => () => optimize({ files }, { format }));
+      const [ours, baseline] = await medianTimes(actions, { runs: 3 });
+      yield { work: `100,000 ops against 10,000: ${name}, to ${format}`, ours, baseline, unit: 'ms', limit: 12 };
+    }
   }
 }
 
@@ -125,18 +106,24 @@ export const weightMemory = () =>
     };
     const { model } = builder.finish(repeated(layers, layer, builder.input));
     fs.writeFileSync(join(folder, 'model.json'), JSON.stringify({ ...model, chunkNum: layers }));
-    const reportPeak = 'data:text/javascript,process.on("exit", () => console.log(process.resourceUsage().maxRSS))';
-    const kilobytes = execFileSync(process.execPath, ['--import', reportPeak, cli, folder, '-o', join(folder, 'out')], {
-      stdio: 'pipe',
-    });
-    yield {
-      work: 'Peak memory of the command',
-      ours: (Number(kilobytes) * 1024) / 1e6,
-      baseline: (layers * width * width * 4) / 1e6,
-      unit: 'MB',
-      limit: 3.5,
-    };
+    const baseline = (layers * width * width * 4) / 1e6;
+    for (const [work, input, output] of [
+      ['a file for each weight', folder, join(folder, 'out')],
+      ['chunks of 4 MB', join(folder, 'out'), join(folder, 'again')],
+    ]) {
+      const { megabytes, status } = costOf([input, '-o', output]);
+      const ours = status === 0 ? megabytes : Infinity;
+      yield { work: `Peak memory of the command, with ${work}`, ours, baseline, unit: 'MB', limit: 2 };
+    }
   });
+
+export function* refusals() {
+  const costs = Object.values(hopeless.HOPELESS).map((make) => costOf(make()[1]));
+  const worst = (key) => Math.max(...costs.map((cost) => (cost.status === 1 ? cost[key] : Infinity)));
+  const [seconds, megabytes] = [worst('seconds'), worst('megabytes')];
+  yield { work: `The slowest of ${costs.length} refusals`, ours: seconds, figure: seconds, unit: 's', limit: 2 };
+  yield { work: 'The most memory of those', ours: megabytes, figure: megabytes, unit: 'MB', limit: 500 };
+}
 
 export async function* wasmSize() {
   for (const name of ['core-lean.wasm', 'core-simd.wasm', 'core.wasm']) {

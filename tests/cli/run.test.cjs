@@ -3,7 +3,7 @@ const { spawnSync } = require('node:child_process');
 const fs = require('node:fs');
 const { join } = require('node:path');
 const { evaluate } = require('../../dist/node.cjs');
-const { cli, cliWithHook, readFolder, root, scratchFolder } = require('../support/index.cjs');
+const { cli, readFolder, root, scratchFolder } = require('../support/index.cjs');
 const { npyFile } = require('../support/npy.cjs');
 const { pdmodelFiles } = require('../support/paddle-pdmodel.cjs');
 
@@ -44,18 +44,6 @@ describe('standard output', () => {
   test('that its reader closes is no failure', () => {
     const result = inShell('set -o pipefail; "$@" | head -c 10', 'run', tiny, ...LARGE);
     expect(result).toMatchObject({ status: 0, stdout: '{"outputs"' });
-  });
-
-  test('refuses an answer that is longer than a string can be', () => {
-    const shortStrings = `import buffer from 'node:buffer'; import { syncBuiltinESMExports } from 'node:module';
-      buffer.kStringMaxLength = 10000;
-      syncBuiltinESMExports();`;
-    const result = cliWithHook(shortStrings, 'run', tiny, ...LARGE);
-    expect(result).toMatchObject({
-      status: 1,
-      stdout: '',
-      stderr: expect.stringMatching(/limit-exceeded.*-o answer/s),
-    });
   });
 });
 

@@ -1,7 +1,7 @@
 const { join } = require('node:path');
 const { expandModel } = require('../../dist/loader.cjs');
 const { optimize } = require('../../dist/node.cjs');
-const { cli, errorsOf, filesOf, modelOf, root, scratchFolder } = require('../support/index.cjs');
+const { ModelBuilder, cli, errorsOf, filesOf, modelOf, root, scratchFolder } = require('../support/index.cjs');
 const { filesUnder } = require('../support/project.cjs');
 const { launch } = require('../support/wechat.cjs');
 
@@ -66,6 +66,26 @@ describe('output', () => {
     await expect(launch({ ...project, [part]: other[part] })('m/model.js').load()).rejects.toThrow('another model');
     delete project[part];
     await expect(launch(project)('m/model.js').load()).rejects.toThrow('Could not load part 2');
+  });
+
+  test("warns past what a service provider's mini-program holds, and refuses past what any does", async () => {
+    const holding = (megabytes) => {
+      const rows = Math.ceil((megabytes * 2 ** 20 * 3) / 4 / 4 / 4096);
+      const builder = new ModelBuilder([1, 1, 1, rows]);
+      builder.vars.w = { name: 'w', shape: [rows, 4096], persistable: true };
+      const { model } = builder.finish(builder.op('matmul_v2', { X: builder.input, Y: 'w' }));
+      return { model, weights: [new Float32Array(rows * 4096).map((_, index) => index % 7)] };
+    };
+    expect((await optimize(holding(20), { target })).report.diagnostics).toContainEqual(
+      expect.objectContaining({ id: 'miniprogram-large', severity: 'warning', values: { limit: 20 * 2 ** 20 } }),
+    );
+    expect(await errorsOf(optimize(holding(30.1), { target }))).toMatchObject([
+      {
+        id: 'miniprogram-too-large',
+        values: { limit: 30 * 2 ** 20 },
+        hint: expect.stringContaining('--precision int8'),
+      },
+    ]);
   });
 
   test('needs the weights, and parts that fit a package', async () => {

@@ -22,7 +22,11 @@ function difference(expected, actual) {
 }
 
 const scratchFolders = [];
-globalThis.afterAll?.(() => scratchFolders.forEach((folder) => fs.rmSync(folder, { recursive: true, force: true })));
+const removeScratchFolders = () =>
+  scratchFolders.forEach((folder) => fs.rmSync(folder, { recursive: true, force: true }));
+// The benchmarks run outside Jest.
+if (globalThis.afterAll) afterAll(removeScratchFolders);
+else process.on('exit', removeScratchFolders);
 
 /** A new folder that holds `files`, and is removed after the test file. */
 function scratchFolder(files = {}) {

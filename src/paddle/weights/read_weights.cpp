@@ -60,10 +60,6 @@ class WeightReader {
   template <typename Weights>
   Status read_file(const std::string& name, const Weights& weights) {
     Bytes bytes = TRY(files_.read(name, limits::kWeightBytes));
-    total_bytes_ += static_cast<int64_t>(bytes.size());
-    if (total_bytes_ > limits::kWeightBytes) {
-      return error("limit-exceeded", cat("the weights have more than ", limits::kWeightBytes, " bytes"));
-    }
     TRY(refuse_other_kinds(name, bytes.text()));
     TensorStream stream(std::move(bytes));
     size_t count = 0;
@@ -98,7 +94,6 @@ class WeightReader {
   const InputFiles& files_;
   NameSet read_;
   NameSet dequantized_;
-  int64_t total_bytes_ = 0;
 };
 
 }  // namespace
@@ -112,6 +107,13 @@ Result<WeightValues> read_weights(const Program& program, const WeightFiles& whe
   if (where.layout == WeightFiles::Layout::kCombined) {
     TRY(read(where.name, program.weights));
   } else {
+    int64_t total = 0;
+    for (const auto& [name, type] : program.weights)
+      total += files.has(where.name + name) ? files.sizes.at(where.name + name) : 0;
+    if (total > limits::kWeightBytes) {
+      return limit_exceeded(cat("the weights have ", total, " bytes; the limit is ", limits::kWeightBytes),
+                            limits::kWeightBytes);
+    }
     for (const auto& weight : program.weights) TRY(read(where.name + weight.first, std::span(&weight, 1)));
   }
   return std::move(reader.values);

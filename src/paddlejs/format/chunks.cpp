@@ -8,6 +8,8 @@
 namespace pdopt::paddlejs {
 namespace {
 
+constexpr int64_t kLargestStandIn = 1 << 20;
+
 struct Extent {
   const Var* var;
   Encoding encoding;
@@ -26,29 +28,37 @@ std::vector<Extent> extents_of(const Document& document) {
   return extents;
 }
 
-// Hands out the chunks' bytes in order. Only a weight that lies across two chunks is copied.
+// Hands out the chunks' bytes in order. Only a weight that lies across two chunks is copied. Each chunk is read when it
+// is reached, so that it can be freed as soon as no weight is a view of it.
 class ChunkStream {
  public:
-  explicit ChunkStream(const std::vector<Bytes>& chunks) : chunks_(chunks) {}
+  ChunkStream(const InputFiles& files, std::span<const std::string> names) : files_(files), names_(names) {}
 
-  Bytes take(size_t size) {
-    OutputFile weight;
-    while (size > 0) {
-      const size_t part = std::min(size, chunks_[index_].size() - offset_);
-      if (part > 0) weight.pieces.push_back(chunks_[index_].slice(offset_, part));
-      size -= part;
-      offset_ += part;
-      if (size == 0) break;
-      ++index_;
-      offset_ = 0;
+  Result<Bytes> take(size_t size) {
+    if (size > 0 && rest_.size() == 0) TRY(read_next());
+    if (size <= rest_.size()) return cut_off(size);
+    Bytes weight = Bytes::to_be_filled(size);
+    for (size_t done = 0; done < size;) {
+      if (rest_.size() == 0) TRY(read_next());
+      const Bytes part = cut_off(std::min(size - done, rest_.size()));
+      std::copy_n(part.data(), part.size(), weight.mutable_data() + done);
+      done += part.size();
     }
-    return weight.pieces.size() == 1 ? weight.pieces.front() : weight.joined();
+    return weight;
   }
 
  private:
-  const std::vector<Bytes>& chunks_;
-  size_t index_ = 0;
-  size_t offset_ = 0;
+  Status read_next() {
+    rest_ = TRY(files_.read(names_[next_++], limits::kWeightBytes));
+    return kOk;
+  }
+
+  Bytes cut_off(size_t size) { return std::exchange(rest_, rest_.slice(size, rest_.size() - size)).slice(0, size); }
+
+  const InputFiles& files_;
+  std::span<const std::string> names_;
+  size_t next_ = 0;
+  Bytes rest_;
 };
 
 Diagnostic size_mismatch(const Document& document, const std::string& last_chunk, int64_t given) {
@@ -107,10 +117,14 @@ Result<std::vector<StoredTensor>> read_stored(const InputFiles& files, const std
         diagnostics.push_back(in_file(name, warning("unused-file", cat("not read, as chunkNum is ", declared))));
     }
   }
-  std::vector<Bytes> chunks;
+  int64_t total = 0;
+  for (const std::string& name : names) total += files.sizes.at(name);
   int64_t given = 0;
   for (const std::string& name : names) {
-    given += static_cast<int64_t>(chunks.emplace_back(TRY(files.read(name, limits::kWeightBytes))).size());
+    // If they do not fit, a small one may prove to be a failed download.
+    const int64_t size = files.sizes.at(name);
+    if (total != needed && size < kLargestStandIn) TRY(files.read(name, limits::kWeightBytes));
+    given += size;
     if (given > needed) return size_mismatch(document, name, given);
   }
   if (given < needed && (names.empty() || std::ssize(names) < declared)) {
@@ -119,9 +133,9 @@ Result<std::vector<StoredTensor>> read_stored(const InputFiles& files, const std
                        .with({"graphOnly", "work without the weights", true}));
   }
   if (given < needed) return size_mismatch(document, names.back(), given);
-  ChunkStream stream(chunks);
+  ChunkStream stream(files, names);
   std::vector<StoredTensor> stored;
-  for (const Extent& extent : extents) stored.push_back({extent.encoding, stream.take(extent.bytes)});
+  for (const Extent& extent : extents) stored.push_back({extent.encoding, TRY(stream.take(extent.bytes))});
   return stored;
 }
 
