@@ -33,7 +33,7 @@ function compileCore() {
   for (const file of MODULES) copyFileSync(join(folder, flags.quick ? 'core.wasm' : file), join(core, file));
 }
 
-const PLAIN = { absWorkingDir: root, bundle: true, target: 'es2020', outdir: dist };
+const PLAIN = { absWorkingDir: root, bundle: true, metafile: true, target: 'es2020', outdir: dist };
 // The newest syntax that WeChat's engines and its tools all take.
 const MINI_PROGRAM_SYNTAX = 'es2017';
 
@@ -56,9 +56,10 @@ async function partLoaderPlugin() {
   };
 }
 
+/** Gives the paths of all the files that went into the bundles. */
 async function bundle() {
   const library = { ...PLAIN, alias: { '#core': join(core, 'core.cjs') }, plugins: [await partLoaderPlugin()] };
-  const node = { ...library, platform: 'node', external: ['unplugin'] };
+  const node = { ...library, platform: 'node' };
   const commonJs = { format: 'cjs', outExtension: { '.js': '.cjs' } };
   const nodeCommonJs = {
     ...node,
@@ -70,7 +71,17 @@ async function bundle() {
   const plugins = Object.fromEntries(BUNDLERS.map((name) => [name, `js/plugin/${name}.ts`]));
   const builds = [
     { ...library, format: 'esm', entryPoints: { browser: 'js/index.ts', development: 'js/development.ts' } },
-    { ...node, format: 'esm', entryPoints: { node: 'js/node.ts', cli: 'js/cli/main.ts', ...plugins }, splitting: true },
+    { ...node, format: 'esm', entryPoints: { node: 'js/node.ts' } },
+    {
+      ...node,
+      format: 'esm',
+      entryPoints: { cli: 'js/cli/main.ts', ...plugins, 'webpack-loader': 'js/plugin/webpack-loader.ts' },
+      splitting: true,
+      // The picture decoders are CommonJS, and require Node's own modules.
+      banner: {
+        js: "import { createRequire as requireFrom } from 'node:module';\nconst require = requireFrom(import.meta.url);",
+      },
+    },
     { ...nodeCommonJs, entryPoints: ['js/node.ts'] },
     // `require()` gives the plugin itself.
     { ...nodeCommonJs, entryPoints: plugins, footer: { js: 'module.exports = paddlejs.default = paddlejs;' } },
@@ -87,8 +98,9 @@ async function bundle() {
       banner: { js: "'use strict';\nvar WebAssembly = { RuntimeError: Error };" },
     },
   ];
-  await Promise.all(builds.map((options) => build(options)));
+  const results = await Promise.all(builds.map((options) => build(options)));
   for (const file of MODULES) copyFileSync(join(core, file), join(dist, file));
+  return results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
 }
 
 // WeChat's "Build npm" copies this folder whole, and knows nothing of "exports".
@@ -112,7 +124,7 @@ function writeTypes() {
 
 if (!flags['js-only']) compileCore();
 rmSync(dist, { recursive: true, force: true });
-await bundle();
+const bundledFiles = await bundle();
 completeMiniProgramFolder();
 writeTypes();
-writeFileSync(join(dist, 'licenses.txt'), licensesText());
+writeFileSync(join(dist, 'licenses.txt'), licensesText(bundledFiles));

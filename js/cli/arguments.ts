@@ -3,7 +3,7 @@ import { parseArgs } from 'node:util';
 import { UsageError, orUsageError } from '../errors.js';
 import { COMMAND_OPTIONS, type Command, type Options } from '../options.js';
 import { LEGACY_FLAGS, isOn, withSwitchValues } from './legacy-flags.js';
-import { OPTION_FLAGS, flagOf, optionsOf, readSamples } from './option-flags.js';
+import { OPTION_FLAGS, flagOf, optionsOf } from './option-flags.js';
 
 export type Invocation =
   | { command: 'help' }
@@ -61,7 +61,7 @@ export function parseInvocation(args: string[]): Invocation {
 
   const all: Options = {
     ...optionsOf({ 'chunk-size': flags.sliceDataSize, ...flags }),
-    sample: readSamples(flags.sample),
+    sample: flags.sample && [], // They are read once the model is open.
     graph: flags.graph,
     format: /\.onnx$/i.test(output) ? 'onnx' : undefined,
   };

@@ -2,12 +2,15 @@
 import { basename, dirname } from 'node:path';
 import { isOurOnnx } from '../disk/earlier-model.js';
 import { withoutParentSteps } from '../disk/paths.js';
-import { type ModelOnDisk, openModel } from '../disk/read-model.js';
+import { type ModelOnDisk, describe, readModel } from '../disk/read-model.js';
+import { readSamples } from '../disk/samples.js';
+import type { Files } from '../disk/replace-files.js';
 import { writeFiles, writeModel } from '../disk/write-output.js';
+import { type Lending, RECEIVE } from '../lent-files.js';
 import { check, evaluate, inspect, listPasses, optimize } from '../node.js';
 import { NPY_MAGIC } from '../npy.js';
 import type { Diagnostic } from '../types.js';
-import { answerFiles, answerJson } from './answer.js';
+import { answerFiles, answerJson, refuseUnprintable } from './answer.js';
 import type { Invocation } from './arguments.js';
 import { packagesText } from './packages.js';
 import { checkText, columns, graphText, inspectionText, printable, reportText, tensorText } from './text.js';
@@ -18,7 +21,7 @@ export interface Outcome {
   answer?: string;
   message?: string;
   /** The result as JSON, in pieces, where that is printed even without --json. */
-  json?: string[];
+  json?: Iterable<string>;
 }
 
 type Work = Extract<Invocation, { input: string }>;
@@ -34,20 +37,32 @@ async function convert(model: ModelOnDisk, work: Work): Promise<Outcome> {
   if (work.describe) console.error(`${inspectionText(await inspect(model.input, { inputShape, inputValues }))}\n`);
   const optional = work.unoptimized ? (await listPasses()).filter(({ required }) => !required) : undefined;
   const disable = optional?.map(({ name }) => name) ?? options.disable;
-  const { files, report } = await optimize(model.input, { ...options, disable });
+  const write = (files: Files) => {
+    holdBackSignals();
+    const onnx = files['model.onnx'];
+    if (onnx) writeFiles(dirname(output), { [basename(output)]: onnx }, isOurOnnx, { model, samplePaths });
+    else writeModel(output, files, { model, samplePaths }, options.graphOnly);
+  };
+  // A mini-program's files are made from the core's. All others go to disk without a copy.
+  const lending: Lending = options.target === 'miniprogram' ? {} : { [RECEIVE]: write };
+  const { files, report } = await optimize(model.input, { ...options, disable, ...lending });
+  if (!lending[RECEIVE]) write(files);
 
-  holdBackSignals();
-  const onnx = files['model.onnx'];
-  if (onnx) writeFiles(dirname(output), { [basename(output)]: onnx }, isOurOnnx, { model, samplePaths });
-  else writeModel(output, files, { model, samplePaths }, options.graphOnly);
   const sections = [reportText(report), report.packages && packagesText(report.packages, withoutParentSteps(output))];
   return { result: report, message: [...sections.filter(Boolean), `Wrote ${printable(output)}`].join('\n\n') };
 }
 
-async function run(model: ModelOnDisk, { output, options, samplePaths }: Work): Promise<Outcome> {
+async function printAnswer(model: ModelOnDisk, { options }: Work): Promise<Outcome> {
+  // Whatever stops `inspect` is for the evaluation to report.
+  const description = await describe(model, options).catch(() => undefined);
+  refuseUnprintable(description?.outputs ?? []);
   const answer = await evaluate(model.input, options);
-  if (!output) return { result: answer, json: answerJson(answer) };
+  refuseUnprintable(answer.outputs);
+  return { result: answer, json: answerJson(answer) };
+}
 
+async function writeAnswer(model: ModelOnDisk, { output, options, samplePaths }: Work): Promise<Outcome> {
+  const answer = await evaluate(model.input, options);
   const files = answerFiles(basename(output), answer.outputs);
   holdBackSignals();
   // No file of a model is a .npy file, so only the samples need to be told from an earlier answer.
@@ -58,13 +73,16 @@ async function run(model: ModelOnDisk, { output, options, samplePaths }: Work): 
   return { result, message: `Wrote\n${columns(outputs.map((each) => [each.file, tensorText(each)]))}` };
 }
 
-export async function perform(work: Work): Promise<Outcome> {
-  const model = openModel(work.input, work.params);
+export async function perform(given: Work): Promise<Outcome> {
+  given.options.onProgress?.({ stage: 'read', done: 0, total: 0 }); // Unpacking an archive may take a while.
+  const model = await readModel(given.input, given.params);
+  const sample = await readSamples(given.samplePaths, model, given.options);
+  const work = sample ? { ...given, options: { ...given.options, sample } } : given;
   switch (work.command) {
     case 'optimize':
       return convert(model, work);
     case 'evaluate':
-      return run(model, work);
+      return (work.output ? writeAnswer : printAnswer)(model, work);
     case 'inspect': {
       const result = await inspect(model.input, work.options);
       return { result, answer: result.graph === undefined ? inspectionText(result) : graphText(result.graph) };

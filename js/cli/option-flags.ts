@@ -1,7 +1,6 @@
 // The library's options as text: the command line's flags, which also serve as the query of a `?paddlejs` import.
-import { readFileSync } from 'node:fs';
 import type { parseArgs } from 'node:util';
-import { UsageError, orUsageError } from '../errors.js';
+import { UsageError } from '../errors.js';
 import type { OptimizeOptions } from '../types.js';
 
 export { flagOf } from '../remedies.js';
@@ -47,9 +46,6 @@ function valuesOf(words?: string[]): OptimizeOptions['inputValues'] {
   });
   return entries && Object.fromEntries(entries);
 }
-
-export const readSamples = (paths?: readonly string[]): Uint8Array[] | undefined =>
-  paths?.map((path) => orUsageError(() => readFileSync(path)));
 
 /** All but the samples, whose paths mean something else to each caller. The library checks the values. */
 export function optionsOf(flags: Flags): OptimizeOptions {

@@ -3,16 +3,21 @@ import type { Progress } from '../types.js';
 
 const QUIET_MS = 700;
 
-/** Says nothing about short work. Writes directly, as the core keeps the event loop busy. */
+/**
+ * On a terminal, one line shows each stage and is erased at the end. A log gets a line now and then, and none for short
+ * work. Writes directly, as the core keeps the event loop busy.
+ */
 export function progressReporter(): { onProgress: (progress: Progress) => void; clear: () => void } {
   const inPlace = process.stderr.isTTY;
   const eraseLine = inPlace ? '\r\x1b[K' : '';
   let nextTime = Date.now() + QUIET_MS;
+  let lastStage: string | undefined;
   return {
     onProgress({ stage, done, total }) {
-      if (Date.now() < nextTime) return;
+      if (Date.now() < nextTime && !(inPlace && stage !== lastStage)) return;
+      lastStage = stage;
       nextTime = Date.now() + (inPlace ? 100 : 2000);
-      const share = total > 0 ? ` ${Math.round((100 * done) / total)}%` : '';
+      const share = total > 0 ? ` ${Math.round((100 * done) / total)}%` : done > 0 ? ` step ${done}` : '';
       writeSync(2, `${eraseLine}${stage}...${share}${inPlace ? '' : '\n'}`);
     },
     clear: () => void process.stderr.write(eraseLine),

@@ -1,17 +1,19 @@
 // Optimizes the model behind one import, whatever the bundler.
 import { readFileSync, readdirSync } from 'node:fs';
-import { basename, dirname, resolve } from 'node:path';
-import { readSamples } from '../cli/option-flags.js';
-import { openModel } from '../disk/read-model.js';
+import { basename, resolve } from 'node:path';
+import { readModel } from '../disk/read-model.js';
+import { readSamples } from '../disk/samples.js';
 import { ModelError, UsageError, optimize } from '../node.js';
 import { coreOptions } from '../options.js';
-import type { Diagnostic, PaddleJsModel } from '../types.js';
+import type { Diagnostic, OptimizeResult, PaddleJsModel } from '../types.js';
 import { Cache, hashOf } from './cache.js';
 import { type ModelOptions, parseImport } from './import.js';
 
 export interface ModelAssets {
   /** A folder name that changes with the content. The files' own names are fixed by the runtime. */
   name: string;
+  /** The name of the model's own file. */
+  entry: string;
   files: Record<string, Uint8Array>;
   feedShape: PaddleJsModel['feedShape'];
 }
@@ -28,12 +30,19 @@ let ownHash: string | undefined;
 const hashOfOptimizer = () =>
   (ownHash ??= hashOf(['core.wasm', '../package.json'].map((name) => readFileSync(new URL(name, import.meta.url)))));
 
-/** A new file of weights can change what is read, though no file that was read has changed. */
-const weightFilesIn = (folder: string) => readdirSync(folder).filter((name) => /^chunk_|params/.test(name));
+/** A new file of these kinds can change what is read, though no file that was read has changed. */
+const modelFilesIn = (folder: string) =>
+  readdirSync(folder).filter((name) => /^chunk_|params|^__model__$|\.(json|pdmodel|onnx|ya?ml)$/i.test(name));
 
-function assetsOf(path: string, files: ModelAssets['files'], { feedShape }: PaddleJsModel): ModelAssets {
-  const label = basename(dirname(path)).replace(/[^\w-]+/g, '_');
-  return { name: `${label}-${hashOf(Object.values(files)).slice(0, 12)}`, files, feedShape };
+function assetsOf(folder: string, { model, files, report }: OptimizeResult): ModelAssets {
+  const label = basename(folder).replace(/[^\w-]+/g, '_');
+  const [fc = 1, fh = 1, fw = 1] = [1, 1, 1, ...(report.after.inputs[0]?.shape ?? [])].slice(-3);
+  return {
+    name: `${label}-${hashOf(Object.values(files)).slice(0, 12)}`,
+    entry: model ? 'model.json' : 'model.onnx',
+    files,
+    feedShape: model?.feedShape ?? { fc, fh, fw },
+  };
 }
 
 function diagnosticsOf(cause: unknown): Diagnostic[] {
@@ -45,32 +54,31 @@ function diagnosticsOf(cause: unknown): Diagnostic[] {
 export async function buildModel(id: string, defaults: ModelOptions, cacheFolder: string): Promise<BuiltModel> {
   const cache = new Cache<BuiltModel>(cacheFolder);
   const named: string[] = [];
+  let modelFolder = '';
   let pathsRead = new Set<string>();
-  const sources = () => [...new Set([...named, ...pathsRead])];
+  const sources = () => [...new Set([...named, ...pathsRead])].filter((path) => path !== modelFolder);
   try {
-    const { path, options, samplePaths } = parseImport(id, defaults);
+    const { path, folder, options, samplePaths } = parseImport(id, defaults);
+    modelFolder = folder;
     named.push(path, ...samplePaths);
     coreOptions('optimize', options); // Before the cache is asked, as a Map and an empty object make the same key.
     const startedMs = Date.now();
-    const onDisk = openModel(path);
+    const onDisk = await readModel(path);
     pathsRead = onDisk.pathsRead;
-    const key = hashOf([
-      hashOfOptimizer(),
-      path,
-      JSON.stringify([options, samplePaths]),
-      ...weightFilesIn(onDisk.folder),
-    ]);
+    const key = hashOf([hashOfOptimizer(), path, JSON.stringify([options, samplePaths]), ...modelFilesIn(folder)]);
     const cached = cache.get(key);
     if (cached) return cached;
 
-    const sample = samplePaths.length > 0 ? readSamples(samplePaths) : undefined;
-    const { model, files, report } = await optimize(onDisk.input, { ...options, sample });
-    const built = { assets: assetsOf(path, files, model!), diagnostics: report.diagnostics, sources: sources() };
+    const result = await optimize(onDisk.input, {
+      ...options,
+      sample: await readSamples(samplePaths, onDisk, options),
+    });
+    const built = { assets: assetsOf(folder, result), diagnostics: result.report.diagnostics, sources: sources() };
     cache.set(key, built, startedMs);
     return built;
   } catch (cause) {
     const diagnostics = diagnosticsOf(cause);
-    for (const { file } of diagnostics) if (file && named[0]) named.push(resolve(dirname(named[0]), file));
+    for (const { file } of diagnostics) if (file) named.push(resolve(modelFolder, file));
     return { diagnostics, sources: sources() };
   }
 }

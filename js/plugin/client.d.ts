@@ -1,7 +1,7 @@
 // The type of a `?paddlejs` import. Add "paddlejs-opt/client" to `types` in tsconfig.json.
 
 declare module '*?paddlejs' {
-  /** Options for `new Runner()`. With packed weights, pass it through `loadModel()` of paddlejs-opt/loader first. */
+  /** For `openModel()` of paddlejs-opt/run. With plain Paddle.js weights, it is also the options of `new Runner()`. */
   const model: { modelPath: string; feedShape: { fc: number; fh: number; fw: number } };
   export default model;
 }

@@ -1,31 +1,27 @@
 // What a `?paddlejs` import asks for.
+import { statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { OPTION_FLAGS, flagOf, optionsOf } from '../cli/option-flags.js';
 import { UsageError, orUsageError } from '../errors.js';
+import { COMMAND_OPTIONS } from '../options.js';
 import { hintFor } from '../remedies.js';
 import type { Diagnostic, OptimizeOptions } from '../types.js';
 import { isListOf, isRecord } from '../value-kinds.js';
 
-const MODEL_OPTIONS = [
-  'inputShape',
-  'inputValues',
-  'outputs',
-  'allowOp',
-  'disable',
-  'verify',
-  'chunkSize',
-  'precision',
-  'maxError',
-] as const;
+/** An import is a whole model for the web, and has no report. */
+const LEFT_OUT = ['graphOnly', 'target', 'nodes', 'onProgress'] as const;
+const MODEL_OPTIONS = COMMAND_OPTIONS.optimize.filter((name) => !LEFT_OUT.some((each) => each === name));
 
-export interface ModelOptions extends Pick<OptimizeOptions, (typeof MODEL_OPTIONS)[number]> {
-  /** The path of a real input, a `.npy` or raw float32 file, or the paths of several. */
+export interface ModelOptions extends Omit<OptimizeOptions, (typeof LEFT_OUT)[number] | 'sample'> {
+  /** The path of a real input, a picture or a `.npy` or raw float32 file, or the paths of several. */
   sample?: string | readonly string[];
 }
 
 export interface ModelImport {
   path: string;
+  /** The model's folder. */
+  folder: string;
   options: Omit<ModelOptions, 'sample'>;
   samplePaths: string[];
 }
@@ -47,7 +43,7 @@ function refuseUnknown(names: string[], known: string[], owner: string): void {
 
 export function checkPluginOptions(options: PluginOptions): void {
   if (!isRecord(options)) throw new UsageError("The plugin's options must be an object.");
-  refuseUnknown(Object.keys(options), [...MODEL_OPTIONS, 'sample', 'cacheDir', 'publicPath'], 'The plugin');
+  refuseUnknown(Object.keys(options), [...MODEL_OPTIONS, 'cacheDir', 'publicPath'], 'The plugin');
   const isText = (value: unknown) => typeof value === 'string';
   for (const name of ['sample', 'cacheDir', 'publicPath']) {
     const value = options[name] ?? '';
@@ -68,15 +64,32 @@ export function splitQuery(id: string): [path: string, query: string] {
   return [id.slice(0, start), id.slice(start + 1)];
 }
 
-/** `id` is the model's absolute path and the query. The query's samples are found from the model's folder. */
+const isFolder = (path: string) => statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
+
+/** Makes the path in an import absolute. `find` is the bundler's own way, which knows its aliases but no folders. */
+export async function resolveImport(
+  request: string,
+  importersFolder: string,
+  find: (path: string) => Promise<string | undefined>,
+): Promise<string> {
+  const [path, query] = splitQuery(request);
+  const nearby = resolve(importersFolder, path);
+  return `${isFolder(nearby) ? nearby : ((await find(path)) ?? nearby)}?${query}`;
+}
+
+/** `id` is the model's absolute path and the query. The query's files are found from the model's folder. */
 export function parseImport(id: string, { sample, ...defaults }: ModelOptions): ModelImport {
   const [path, query] = splitQuery(id);
+  const folder = isFolder(path) ? path : dirname(path);
   const entries = [...new URLSearchParams(query)].filter(([name]) => name !== 'paddlejs');
   const names = entries.map(([name]) => name);
-  refuseUnknown(names, [...MODEL_OPTIONS, 'sample'], 'A ?paddlejs import');
+  refuseUnknown(names, MODEL_OPTIONS, 'A ?paddlejs import');
   const args = entries.map(([name, value]) => flagOf(name) + (/^(true)?$/.test(value) ? '' : `=${value}`));
-  const { values: flags } = orUsageError(() => parseArgs({ args, options: OPTION_FLAGS }));
+  // The command line tells the format by the output's name.
+  const known = { ...OPTION_FLAGS, format: { type: 'string' } } as const;
+  const { values: flags } = orUsageError(() => parseArgs({ args, options: known }));
+  const format = (flags.format ?? defaults.format) as ModelOptions['format'];
   const samplePaths =
-    flags.sample?.map((name) => resolve(dirname(path), name)) ?? [sample || []].flat().map((name) => resolve(name));
-  return { path, options: { ...defaults, ...optionsOf(flags) }, samplePaths };
+    flags.sample?.map((name) => resolve(folder, name)) ?? [sample || []].flat().map((name) => resolve(name));
+  return { path, folder, options: { ...defaults, ...optionsOf(flags), format }, samplePaths };
 }

@@ -1,29 +1,29 @@
-// The one plugin. What differs between bundlers, how files are emitted and found again, is in an Adapter.
+// The module that a `?paddlejs` import becomes. What differs between bundlers is behind the interface Bundler.
 import { join, resolve } from 'node:path';
-import type { UnpluginBuildContext, UnpluginOptions } from 'unplugin';
 import { diagnosticsText, printable } from '../cli/text.js';
 import type { Diagnostic } from '../types.js';
-import { type BuiltModel, type ModelAssets, buildModel } from './build-model.js';
-import { MODEL_IMPORT, type PluginOptions, checkPluginOptions, splitQuery, withQueryHint } from './import.js';
+import { type ModelAssets, buildModel } from './build-model.js';
+import { type PluginOptions, splitQuery, withQueryHint } from './import.js';
+
+export const PLUGIN_NAME = 'paddlejs-opt';
 
 export interface Emitted {
-  /** The path of model.json in the output folder, if the plugin's own `publicPath` can be used with it. */
+  /** The path of the model's own file in the output folder, if the plugin's own `publicPath` can be used with it. */
   path?: string;
   /** Code that gives its URL, which may be relative to the page. */
   url: string;
   imports?: string;
 }
 
-export interface Adapter {
-  hooks?: Partial<UnpluginOptions>;
+/** A bundler, while it loads one import. */
+export interface Bundler {
   /** The project's folder. Default: the working directory. */
-  root?(): string | undefined;
-  /** The model's path and the query, if the module's id is not just that. */
-  importOf?(id: string): string;
-  /** Matches the ids of the modules to load. Default: any with the query. */
-  ids?: RegExp;
-  watch?(context: UnpluginBuildContext, id: string, sources: BuiltModel['sources']): void;
-  emit(context: UnpluginBuildContext, assets: ModelAssets, id: string): Emitted;
+  root?: string;
+  watch(paths: string[]): void;
+  warn(message: string): void;
+  /** Some bundlers stop here, and others go on. */
+  fail(message: string): void;
+  emit(assets: ModelAssets): Emitted;
 }
 
 // The runtime takes whatever does not start with "http" as a path from the root.
@@ -33,36 +33,21 @@ const url = new URL(${url}, page);
 export default { modelPath: /^http/.test(url.href) ? url.href : url.pathname, feedShape: ${JSON.stringify(feedShape)} };
 `;
 
-export function createPlugin(options: PluginOptions = {}, adapter: Adapter): UnpluginOptions {
-  checkPluginOptions(options);
+/** `request` is the model's absolute path and the query. */
+export async function moduleFor(request: string, options: PluginOptions, bundler: Bundler): Promise<string> {
   const { cacheDir, publicPath, ...defaults } = options;
-  return {
-    name: 'paddlejs-opt',
-    enforce: 'pre',
-    ...adapter.hooks,
-    load: {
-      filter: { id: adapter.ids ?? MODEL_IMPORT },
-      async handler(id) {
-        const request = adapter.importOf?.(id) ?? id;
-        const cacheFolder = resolve(adapter.root?.() ?? '', cacheDir ?? join('node_modules', '.cache', 'paddlejs-opt'));
-        const { assets, diagnostics, sources } = await buildModel(request, defaults, cacheFolder);
-        if (adapter.watch) adapter.watch(this, id, sources);
-        else for (const source of sources) this.addWatchFile(source);
+  const cacheFolder = resolve(bundler.root ?? '', cacheDir ?? join('node_modules', '.cache', PLUGIN_NAME));
+  const { assets, diagnostics, sources } = await buildModel(request, defaults, cacheFolder);
+  bundler.watch(sources);
 
-        const describe = (some: Diagnostic[]) =>
-          `${printable(splitQuery(request)[0])}\n${diagnosticsText(some.map(withQueryHint))}`;
-        for (const warning of diagnostics.filter(({ severity }) => severity === 'warning')) {
-          this.warn(describe([warning]));
-        }
-        if (!assets) {
-          // Some bundlers stop here, and others go on.
-          this.error(describe(diagnostics.filter(({ severity }) => severity === 'error')));
-          return 'export default undefined;';
-        }
-        const emitted = adapter.emit(this, assets, id);
-        const ownUrl = publicPath !== undefined && emitted.path && publicPath.replace(/([^/])$/, '$1/') + emitted.path;
-        return moduleCode(ownUrl ? { url: JSON.stringify(ownUrl) } : emitted, assets);
-      },
-    },
-  };
+  const describe = (some: Diagnostic[]) =>
+    `${printable(splitQuery(request)[0])}\n${diagnosticsText(some.map(withQueryHint))}`;
+  for (const warning of diagnostics.filter(({ severity }) => severity === 'warning')) bundler.warn(describe([warning]));
+  if (!assets) {
+    bundler.fail(describe(diagnostics.filter(({ severity }) => severity === 'error')));
+    return 'export default undefined;';
+  }
+  const emitted = bundler.emit(assets);
+  const ownUrl = publicPath !== undefined && emitted.path && publicPath.replace(/([^/])$/, '$1/') + emitted.path;
+  return moduleCode(ownUrl ? { url: JSON.stringify(ownUrl) } : emitted, assets);
 }

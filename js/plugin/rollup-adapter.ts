@@ -1,37 +1,35 @@
 // What Rollup and Vite have in common.
-import { dirname, posix, resolve } from 'node:path';
+import { dirname, posix } from 'node:path';
 import type { PluginContext } from 'rollup';
-import type { UnpluginBuildContext } from 'unplugin';
 import type { ModelAssets } from './build-model.js';
-import { MODEL_IMPORT, splitQuery } from './import.js';
-import type { Adapter } from './plugin.js';
+import { MODEL_IMPORT, resolveImport } from './import.js';
+import type { Bundler } from './plugin.js';
 
 // The module's id hides the file's name and the query, or plugins for JSON would take our code for their own.
 const PREFIX = '\0paddlejs-opt:';
 
-export const virtualModules: Omit<Adapter, 'emit'> = {
-  ids: new RegExp(`^${PREFIX}`),
-  importOf: (id) => Buffer.from(id.slice(PREFIX.length), 'base64url').toString(),
-  hooks: {
-    resolveId: {
-      filter: { id: MODEL_IMPORT },
-      async handler(id, importer) {
-        const [path, query] = splitQuery(id);
-        const found = await (this as unknown as PluginContext).resolve(path, importer, { skipSelf: true });
-        const file = found?.id.replace(/\?[^/]*$/, '') ?? resolve(dirname(importer ?? ''), path);
-        return PREFIX + Buffer.from(`${file}?${query}`).toString('base64url');
-      },
-    },
-  },
-};
+export async function resolveId(this: PluginContext, id: string, importer?: string): Promise<string | undefined> {
+  if (!MODEL_IMPORT.test(id)) return undefined;
+  const find = async (path: string) =>
+    (await this.resolve(path, importer, { skipSelf: true }))?.id.replace(/\?[^/]*$/, '');
+  return PREFIX + Buffer.from(await resolveImport(id, dirname(importer ?? ''), find)).toString('base64url');
+}
 
-/** Gives the path of model.json, and Rollup's reference to it. */
-export function emitAssets(context: UnpluginBuildContext, folder: string, { name, files }: ModelAssets) {
-  const emit = (file: string) => {
-    const path = posix.join(folder, name, file);
-    const asset = { type: 'asset', fileName: path, source: files[file] } as const;
-    return { path, reference: (context as unknown as PluginContext).emitFile(asset) };
+/** The model's path and the query, if the module is one of ours. */
+export const requestIn = (id: string): string | undefined =>
+  id.startsWith(PREFIX) ? Buffer.from(id.slice(PREFIX.length), 'base64url').toString() : undefined;
+
+/** `urlOf` gives the code for the URL of an emitted file, from Rollup's reference to it. */
+export function bundlerOf(context: PluginContext, folder: string, urlOf: (reference: string) => string): Bundler {
+  return {
+    watch: (paths) => paths.forEach((path) => context.addWatchFile(path)),
+    warn: (message) => context.warn(message),
+    fail: (message) => context.error(message),
+    emit({ name, entry, files }: ModelAssets) {
+      const pathOf = (file: string) => posix.join(folder, name, file);
+      const emit = (file: string) => context.emitFile({ type: 'asset', fileName: pathOf(file), source: files[file] });
+      for (const file of Object.keys(files)) if (file !== entry) emit(file);
+      return { path: pathOf(entry), url: urlOf(emit(entry)) };
+    },
   };
-  for (const file of Object.keys(files)) if (file !== 'model.json') emit(file);
-  return emit('model.json');
 }

@@ -1,10 +1,9 @@
 import { resolve } from 'node:path';
-import { createVitePlugin } from 'unplugin';
 import type { Plugin, ResolvedConfig, ViteDevServer } from 'vite';
 import type { ModelAssets } from './build-model.js';
-import type { PluginOptions } from './import.js';
-import { type Adapter, createPlugin } from './plugin.js';
-import { emitAssets, virtualModules } from './rollup-adapter.js';
+import { type PluginOptions, checkPluginOptions } from './import.js';
+import { type Bundler, PLUGIN_NAME, moduleFor } from './plugin.js';
+import { bundlerOf, requestIn, resolveId } from './rollup-adapter.js';
 
 export type { PluginOptions };
 
@@ -12,10 +11,10 @@ const ROUTE = '@paddlejs-opt';
 
 /** The dev server's models, by module id. It serves them from memory. */
 class ServedModels {
-  readonly assets = new Map<string, ModelAssets>();
-  readonly sources = new Map<string, string[]>();
+  private readonly assets = new Map<string, ModelAssets>();
+  private readonly sources = new Map<string, string[]>();
 
-  constructor(readonly server: ViteDevServer) {
+  constructor(private readonly server: ViteDevServer) {
     server.middlewares.use((request, response, next) => {
       const [, name, file = ''] = new RegExp(`/${ROUTE}/([^/]+)/([\\w.]+)`).exec(request.url ?? '') ?? [];
       if (!name) return next();
@@ -25,6 +24,23 @@ class ServedModels {
       response.end(files[file]);
     });
     server.watcher.on('all', (_, path) => this.reloadUsersOf(resolve(path)));
+  }
+
+  /** In place of a build's way to watch and to emit, for the module `id`. */
+  hooksFor(id: string): Pick<Bundler, 'watch' | 'emit'> {
+    const { config, watcher } = this.server;
+    return {
+      watch: (sources) => {
+        const paths = sources.map((source) => resolve(source));
+        this.sources.set(id, paths);
+        watcher.add(paths);
+      },
+      emit: (assets) => {
+        this.assets.set(id, assets);
+        const folder = `${config.server.origin ?? ''}${config.base}${ROUTE}/${assets.name}`;
+        return { url: JSON.stringify(`${folder}/${assets.entry}`) };
+      },
+    };
   }
 
   // Vite's own watching would miss a file that appears, and one that mends a failed build.
@@ -39,37 +55,24 @@ class ServedModels {
   }
 }
 
-function viteAdapter(): Adapter {
+// Vite turns this marker into a URL, as it does for its own assets.
+const urlOf = (reference: string) => `"__VITE_ASSET__${reference}__"`;
+
+export default function paddlejs(options: PluginOptions = {}): Plugin {
+  checkPluginOptions(options);
   let config: ResolvedConfig;
   let served: ServedModels | undefined;
   return {
-    ...virtualModules,
-    hooks: {
-      ...virtualModules.hooks,
-      vite: {
-        configResolved: (resolved) => void (config = resolved),
-        configureServer: (server) => void (served = new ServedModels(server)),
-      },
-    },
-    root: () => config.root,
-    watch(context, id, sources) {
-      if (!served) return sources.forEach((source) => context.addWatchFile(source));
-      const paths = sources.map((source) => resolve(source));
-      served.sources.set(id, paths);
-      served.server.watcher.add(paths);
-    },
-    emit(context, assets, id) {
-      if (served) {
-        served.assets.set(id, assets);
-        return { url: JSON.stringify(`${config.server.origin ?? ''}${config.base}${ROUTE}/${assets.name}/model.json`) };
-      }
-      // Vite turns this marker into a URL, as it does for its own assets.
-      const { path, reference } = emitAssets(context, config.build.assetsDir, assets);
-      return { path, url: `"__VITE_ASSET__${reference}__"` };
+    name: PLUGIN_NAME,
+    enforce: 'pre',
+    configResolved: (resolved) => void (config = resolved),
+    configureServer: (server) => void (served = new ServedModels(server)),
+    resolveId,
+    load(id) {
+      const request = requestIn(id);
+      if (!request) return undefined;
+      const inBuild = bundlerOf(this, config.build.assetsDir, urlOf);
+      return moduleFor(request, options, { ...inBuild, root: config.root, ...served?.hooksFor(id) });
     },
   };
-}
-
-export default function paddlejs(options?: PluginOptions): Plugin {
-  return createVitePlugin(() => createPlugin(options, viteAdapter()))() as Plugin;
 }

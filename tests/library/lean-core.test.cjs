@@ -10,7 +10,11 @@ const { pdmodelFiles } = require('../support/paddle-pdmodel.cjs');
 const built = (name) => fs.readFileSync(join(root, 'dist', name));
 const paddleJs = () => ({ files: readFolder(join(root, 'examples/tiny-model')) });
 const paddle = () => ({
-  files: pdmodelFiles({ inputs: { x: { shape: [1, 3, 4, 4] } }, ops: [['relu', { X: 'x' }, { Out: 'y' }]], outputs: ['y'] }),
+  files: pdmodelFiles({
+    inputs: { x: { shape: [1, 3, 4, 4] } },
+    ops: [['relu', { X: 'x' }, { Out: 'y' }]],
+    outputs: ['y'],
+  }),
 });
 const { code } = transformSync(built('browser.js'), { format: 'cjs', define: { 'import.meta.url': '"http://site/"' } });
 

@@ -25,8 +25,8 @@ async function expectBothToWork(url) {
   expect(await (await open(url)).shown()).toEqual([ops, ops]);
 }
 
-test('the core is found without init in a page and a worker, through Vite and its dev server', async () => {
-  const project = newProject(appFiles("import { optimize } from 'paddlejs-opt';"));
+test.each(['vite', 'vite8'])('a page and a worker find the core through %s and its dev server', async (vite) => {
+  const project = newProject(appFiles("import { optimize } from 'paddlejs-opt';"), { vite });
   await project.buildWithVite();
   await expectBothToWork(await project.serve('dist', '/sub/'));
   await expectBothToWork(await project.serveWithVite());

@@ -7,8 +7,8 @@ const newProject = useProjects();
 const open = usePages();
 const F16_TOLERANCE = 0.01;
 
-function withExample(name) {
-  const project = newProject();
+function withExample(name, tools) {
+  const project = newProject({}, tools);
   for (const folder of [name, 'tiny-model']) project.copy(`examples/${folder}`, folder);
   return project;
 }
@@ -33,8 +33,8 @@ test('the Vite app predicts under a sub-path', async () => {
   expect(difference(await tinyAnswer(), await page.shown())).toBeLessThan(F16_TOLERANCE);
 });
 
-test("Vite's dev server predicts, and reloads the page when the weights change", async () => {
-  const project = withExample('vite');
+test.each(['vite', 'vite8'])('the dev server of %s predicts, and reloads when the weights change', async (vite) => {
+  const project = withExample('vite', { vite });
   const page = await open(await project.serveWithVite('vite'));
   const before = await page.shown();
   expect(difference(await tinyAnswer(), before)).toBeLessThan(F16_TOLERANCE);

@@ -1,7 +1,9 @@
 const fs = require('node:fs');
+const { dirname } = require('node:path');
 const { optimize } = require('../../dist/node.cjs');
 const { filesOf, modelOf } = require('../support/index.cjs');
 const { pdmodel, pdmodelFiles } = require('../support/paddle-pdmodel.cjs');
+const { Pir } = require('../support/paddle-pir.cjs');
 const { randomTensor, tensorFile } = require('../support/paddle-weights.cjs');
 const { filesUnder, useProjects } = require('../support/project.cjs');
 
@@ -9,11 +11,14 @@ const newProject = useProjects();
 const source = filesOf(modelOf((model, x) => model.op('relu', model.conv(x, 4, 4))));
 const otherWeights = new Uint8Array(new Float32Array(source['chunk_1.dat'].buffer).map((value) => 2 * value).buffer);
 
-function projectWith(request = '../models/det/model.json?paddlejs') {
-  const project = newProject({
-    'package.json': '{ "type": "module" }',
-    'src/main.js': `import model from '${request}';\nconsole.log(JSON.stringify(model));`,
-  });
+function projectWith(request = '../models/det/model.json?paddlejs', tools = {}) {
+  const project = newProject(
+    {
+      'package.json': '{ "type": "module" }',
+      'src/main.js': `import model from '${request}';\nconsole.log(JSON.stringify(model));`,
+    },
+    tools,
+  );
   project.write(source, 'models/det');
   project.copy('tests/support/bundle.mjs', 'bundle.mjs');
   return project;
@@ -26,10 +31,10 @@ const build = async (project, bundler, options) =>
 async function importedFiles(project) {
   const { modelPath, feedShape } = JSON.parse(await project.run(['dist/main.js']));
   expect(feedShape).toEqual({ fc: 3, fh: 6, fw: 8 });
-  expect(modelPath).toMatch(/\/det-[0-9a-f]{12}[^/]*\/model\.json$/);
+  expect(modelPath).toMatch(/\/det-[0-9a-f]{12}[^/]*\/model\.(json|onnx)$/);
   return {
     modelPath,
-    files: filesUnder(modelPath.replace(/^\/app/, project.path('dist')).replace(/model\.json$/, '')),
+    files: filesUnder(dirname(modelPath.replace(/^\/app/, project.path('dist')))),
   };
 }
 
@@ -51,9 +56,27 @@ test('a Paddle model is converted as it is imported', async () => {
   expect((await importedFiles(project)).files).toEqual(await expectedFiles(files, { inputShape: [1, 3, 6, 8] }));
 });
 
-describe.each(['vite', 'webpack', 'rollup', 'esbuild'])('%s', (bundler) => {
+describe.each([
+  ['Vite 7', 'vite', {}],
+  ['Vite 8', 'vite', { vite: 'vite8' }],
+  ['webpack', 'webpack', {}],
+  ['Rollup', 'rollup', {}],
+  ['esbuild', 'esbuild', {}],
+])('%s', (_, bundler, tools) => {
+  test('converts the folder of a Paddle 3 model to ONNX', async () => {
+    const pir = new Pir();
+    const type = { shape: [1, 3, 6, 8] };
+    const files = pir.files(pir.op('multiply', [pir.input('x', type), pir.input('gain', { shape: [1] })], {}, type));
+    const project = projectWith('../paddle/det?format=onnx&inputValues=gain=2&paddlejs', tools);
+    project.write(files, 'paddle/det');
+    expect(await build(project, bundler, { opset: 13 })).toEqual({ errors: [], warnings: [] });
+    expect((await importedFiles(project)).files).toEqual(
+      await expectedFiles(files, { format: 'onnx', opset: 13, inputValues: { gain: [2] } }),
+    );
+  });
+
   test('emits the optimized model and its warnings, and does so again from the cache', async () => {
-    const project = projectWith('../models/det/model.json?precision=f16&paddlejs');
+    const project = projectWith('../models/det/model.json?precision=f16&paddlejs', tools);
     project.write({ 'models/det/chunk_2.dat': 'left over' });
     const cache = project.path('node_modules/.cache/paddlejs-opt');
     const entries = [];
@@ -74,7 +97,7 @@ describe.each(['vite', 'webpack', 'rollup', 'esbuild'])('%s', (bundler) => {
   });
 
   test('fails while a chunk is missing, and rebuilds when it appears or changes', async () => {
-    const project = projectWith();
+    const project = projectWith(undefined, tools);
     fs.rmSync(project.path('models/det/chunk_1.dat'));
     const nextLine = project.start(['bundle.mjs', bundler, '{ "watch": true }']);
     expect(JSON.parse(await nextLine()).errors).toEqual([expect.stringMatching(/\[missing-file\]: chunk_1\.dat/)]);
@@ -100,7 +123,7 @@ describe.each(['vite', 'webpack', 'rollup', 'esbuild'])('%s', (bundler) => {
 test('names an unknown option, in the query or in the configuration', async () => {
   const project = projectWith('../models/det/model.json?paddlejs&precison=f16');
   expect((await build(project, 'esbuild')).errors).toEqual([expect.stringContaining('no option "precison"')]);
-  await expect(build(project, 'esbuild', { format: 'onnx' })).rejects.toThrow('The plugin has no option "format"');
+  await expect(build(project, 'esbuild', { graphOnly: true })).rejects.toThrow('has no option "graphOnly"');
 });
 
 test('takes a public path of its own', async () => {
@@ -147,10 +170,10 @@ test('takes several samples and input values, and refuses options of the wrong t
   expect(errors).toEqual([expect.stringContaining('inputValues must be')]);
 });
 
-test('words a remedy as part of the query, and leaves out what an import cannot ask for', async () => {
+test('words a remedy as part of the query', async () => {
   const project = projectWith('../models/sine/model.json?paddlejs');
   project.write(filesOf(modelOf((model, x) => model.op('sin', x))), 'models/sine');
   const [error] = (await build(project, 'esbuild')).errors;
-  expect(error).toContain('Use &allowOp=sin to');
-  expect(error).not.toContain('ONNX');
+  expect(error).toContain('&allowOp=sin to');
+  expect(error).toContain('&format=onnx to');
 });

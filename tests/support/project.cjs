@@ -9,7 +9,7 @@ const { evaluate } = require('../../dist/node.cjs');
 const { root, scratchFolder } = require('./index.cjs');
 const { launchChromium } = require('./runtime.cjs');
 
-const TOOLS = ['@paddlejs', 'unplugin', 'vite', 'webpack', 'rollup', 'esbuild', 'typescript'];
+const TOOLS = ['@paddlejs', 'vite', 'webpack', 'rollup', 'esbuild', 'typescript'];
 const TYPES = { '.html': 'text/html', '.js': 'text/javascript', '.wasm': 'application/wasm' };
 
 /** All the files under a folder, by their paths in it. */
@@ -21,11 +21,16 @@ function filesUnder(folder) {
 class Project {
   #cleanups = [];
 
-  /** The package is copied rather than linked, as bundlers treat a linked one as the user's own code. */
-  constructor(files = {}) {
+  /**
+   * The package is copied rather than linked, as bundlers treat a linked one as the user's own code. `vite` is the
+   * development dependency that is installed under that name: 'vite' is version 7, and 'vite8' version 8.
+   */
+  constructor(files = {}, { vite = 'vite' } = {}) {
     this.folder = fs.realpathSync(scratchFolder());
     for (const name of ['dist', 'package.json']) this.copy(name, `node_modules/paddlejs-opt/${name}`);
-    for (const name of TOOLS) fs.symlinkSync(join(root, 'node_modules', name), this.path('node_modules', name));
+    for (const name of TOOLS) {
+      fs.symlinkSync(join(root, 'node_modules', name === 'vite' ? vite : name), this.path('node_modules', name));
+    }
     this.write({ 'package.json': '{}', ...files });
   }
 
@@ -118,7 +123,7 @@ class Project {
 function useProjects() {
   const projects = [];
   afterEach(() => Promise.all(projects.splice(0).map((project) => project.stop())));
-  return (files) => projects[projects.push(new Project(files)) - 1];
+  return (files, tools) => projects[projects.push(new Project(files, tools)) - 1];
 }
 
 /** Gives a function that opens a URL in Chromium. The page's `shown()` waits for the JSON in its <output>. */

@@ -1,6 +1,8 @@
 // The user's files, by path. They stay Blobs, which reach a worker without being copied.
 import { messageOf, problem } from '../problem.js';
 
+export { isLitter } from '../../../js/archives/kind.js';
+
 export type Files = ReadonlyMap<string, Blob>;
 
 export interface ModelFiles {
@@ -12,9 +14,6 @@ export interface ModelFiles {
 export const baseName = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
 export const folderOf = (path: string): string => path.slice(0, path.lastIndexOf('/') + 1);
 export const totalSize = (files: Files): number => [...files.values()].reduce((sum, { size }) => sum + size, 0);
-
-/** What archivers and version control leave beside real files. */
-export const isLitter = (path: string): boolean => /(^|\/)(\._|\.DS_Store$|\.git\/|__MACOSX\/)/.test(path);
 
 /** The files that may hold a graph. Only the library can tell for sure, by reading them. */
 export function graphFiles(files: Files): string[] {

@@ -8,7 +8,11 @@ const CRC_OF_BYTE = Int32Array.from({ length: 256 }, (_, byte) => {
   return byte;
 });
 
-const crc32 = (bytes: Uint8Array) => ~bytes.reduce((crc, byte) => (crc >>> 8) ^ CRC_OF_BYTE[(crc ^ byte) & 255]!, -1);
+function crc32(bytes: Uint8Array): number {
+  let crc = -1;
+  for (let index = 0; index < bytes.length; index++) crc = (crc >>> 8) ^ CRC_OF_BYTE[(crc ^ bytes[index]!) & 255]!;
+  return ~crc;
+}
 
 /** Whether each file's CRC-32 is one that the zip's directory lists. */
 export function hasValidChecksums(zip: Uint8Array, files: Uint8Array[]): boolean {

@@ -1,0 +1,41 @@
+// The files that are given as samples: tensors, or pictures that the model's recipe turns into tensors.
+import { readFileSync } from 'node:fs';
+import { orUsageError } from '../errors.js';
+import { NPY_START_BYTES } from '../npy.js';
+import type { Options } from '../options.js';
+import { LazySample, sampleInFile } from '../sample.js';
+import type { InspectResult, SampleInput } from '../types.js';
+import { firstBytesOf, sizeOfFile } from './contents.js';
+import { type ModelOnDisk, describe } from './read-model.js';
+
+const PICTURE_MARKS = { png: '\x89PNG\r\n\x1a\n', jpeg: '\xff\xd8\xff' };
+
+/** What is no regular file, such as a pipe, can be read only once, and so is read at once. */
+function open(path: string): { start: Buffer; size: number; readAll: () => Buffer } {
+  const readAll = () => orUsageError(() => readFileSync(path));
+  const size = orUsageError(() => sizeOfFile(path));
+  if (size !== undefined) return { start: orUsageError(() => firstBytesOf(path, NPY_START_BYTES)), size, readAll };
+  const bytes = readAll();
+  return { start: bytes, size: bytes.length, readAll: () => bytes };
+}
+
+export async function readSamples(
+  paths: readonly string[],
+  model: ModelOnDisk,
+  options: Options,
+): Promise<SampleInput[] | undefined> {
+  let description: InspectResult | undefined;
+  const samples: LazySample[] = [];
+  for (const path of paths) {
+    const file = open(path);
+    const marks = file.start.toString('latin1', 0, 8);
+    if (marks.startsWith(PICTURE_MARKS.png) || marks.startsWith(PICTURE_MARKS.jpeg)) {
+      const { pictureAsSample } = await import('./pictures.js');
+      samples.push(pictureAsSample(path, file.readAll(), (description ??= await describe(model, options))));
+    } else {
+      samples.push(sampleInFile(file.start, file.size, file.readAll));
+    }
+  }
+  // The library takes a LazySample as it is; the public type leaves it out.
+  return paths.length > 0 ? (samples as unknown as SampleInput[]) : undefined;
+}
