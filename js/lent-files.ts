@@ -3,13 +3,6 @@
 /** Gets each file in pieces, which are valid only until it returns. It must not call the library. */
 export type Receiver = (files: Record<string, Uint8Array[]>) => void;
 
-/** The key of an option of `optimize` that is not public. With it, the result has no files. */
-export const RECEIVE = Symbol('receive');
-
-export interface Lending {
-  [RECEIVE]?: Receiver;
-}
-
 /** Keeps places rather than views, as a view goes empty when the memory grows. */
 export class LentFiles {
   private readonly files: [name: string, places: [offset: number, length: number][]][] = [];

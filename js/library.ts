@@ -3,7 +3,7 @@ import type { Job, Reply } from './core.js';
 import { Cores } from './cores.js';
 import { ModelError, UsageError } from './errors.js';
 import { evaluateResultOf, evaluatorOf } from './evaluator.js';
-import { type Lending, RECEIVE } from './lent-files.js';
+import { INTERNAL } from './internal-options.js';
 import { forMiniProgram } from './miniprogram/layout.js';
 import { type Call, type Options, checkInitOptions, coreOptions } from './options.js';
 import type { Platform } from './platform.js';
@@ -76,7 +76,7 @@ export function createLibrary(platform: Platform): Library {
       ...job,
       samples: wrongSamples.length > 0 ? [] : samples,
       onProgress: options.onProgress,
-      receive: (options as Lending)[RECEIVE],
+      receive: options[INTERNAL]?.receive,
     });
     const diagnostics = [...reply.body.diagnostics.map(withFullHint), ...wrongSamples];
     reply.body.diagnostics = diagnostics;

@@ -1,14 +1,15 @@
 // Checks the caller's options, and spells them for the core.
 import { UsageError, WrongValueError } from './errors.js';
+import { INTERNAL, type InternalOptions } from './internal-options.js';
 import { ALL_PACKAGES, LARGEST_PART_KB } from './miniprogram/layout.js';
 import { LazySample, listOfSamples } from './sample.js';
 import type { InspectOptions, OptimizeOptions } from './types.js';
 import { isBytes, isListOf, isRecord, kindOf } from './value-kinds.js';
 
 /** The options of every command together. */
-export type Options = OptimizeOptions & InspectOptions;
+export type Options = OptimizeOptions & InspectOptions & InternalOptions;
 
-type Name = keyof Options;
+type Name = Exclude<keyof Options, symbol>;
 type Rule = [expected: string, accepts: (value: unknown) => boolean];
 
 const isSize = (size: unknown) => Number.isSafeInteger(size) && ((size as number) > 0 || size === -1);
@@ -113,6 +114,7 @@ export function coreOptions(command: Call, options: Options): Record<string, unk
     command,
     sample: undefined,
     inputShapes: Array.isArray(inputShape) ? { '': inputShape } : inputShape,
+    mostAnswerValues: options[INTERNAL]?.mostAnswerValues,
     packageBytes: options.target === 'miniprogram' ? ALL_PACKAGES : undefined,
     chunkBytes: chunkSize && chunkSize * 1024,
   };

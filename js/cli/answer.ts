@@ -1,12 +1,12 @@
 // The evaluator's answer, as JSON text or as .npy files.
-import { ModelError } from '../errors.js';
 import { NPY_MAGIC } from '../npy.js';
-import type { EvaluateResult, TensorInfo } from '../types.js';
+import type { EvaluateResult } from '../types.js';
 
 type Output = EvaluateResult['outputs'][number];
 
 const VALUES_PER_PIECE = 1 << 16;
-const MOST_PRINTED_VALUES = 50_000_000;
+/** About a gigabyte of text. */
+export const MOST_PRINTED_VALUES = 50_000_000;
 
 /** In pieces, each made as it is wanted. */
 export function* answerJson({ outputs, diagnostics }: EvaluateResult): Generator<string> {
@@ -20,17 +20,6 @@ export function* answerJson({ outputs, diagnostics }: EvaluateResult): Generator
     yield ']}';
   }
   yield `],"diagnostics":${JSON.stringify(diagnostics)}}`;
-}
-
-/** Refuses an answer that would be about a gigabyte of text or more. A size that is still open counts as 1. */
-export function refuseUnprintable(outputs: TensorInfo[]): void {
-  const sizeOf = ({ shape }: TensorInfo) => shape.reduce((product, size) => product * Math.abs(size), 1);
-  const count = outputs.reduce((total, output) => total + sizeOf(output), 0);
-  if (count <= MOST_PRINTED_VALUES) return;
-  const message = `the answer has ${count} values; the limit for JSON is ${MOST_PRINTED_VALUES}`;
-  const hint = 'Write it to a file with -o answer.npy.';
-  const values = { limit: MOST_PRINTED_VALUES };
-  throw new ModelError([{ id: 'limit-exceeded', severity: 'error', message, hint, values }]);
 }
 
 /** NumPy's name for each element type, and how to store values in it. */

@@ -2,15 +2,16 @@
 import { basename, dirname } from 'node:path';
 import { isOurOnnx } from '../disk/earlier-model.js';
 import { withoutParentSteps } from '../disk/paths.js';
-import { type ModelOnDisk, describe, readModel } from '../disk/read-model.js';
+import { type ModelOnDisk, readModel } from '../disk/read-model.js';
 import { readSamples } from '../disk/samples.js';
 import type { Files } from '../disk/replace-files.js';
 import { writeFiles, writeModel } from '../disk/write-output.js';
-import { type Lending, RECEIVE } from '../lent-files.js';
+import { INTERNAL } from '../internal-options.js';
 import { check, evaluate, inspect, listPasses, optimize } from '../node.js';
 import { NPY_MAGIC } from '../npy.js';
+import type { Options } from '../options.js';
 import type { Diagnostic } from '../types.js';
-import { answerFiles, answerJson, refuseUnprintable } from './answer.js';
+import { MOST_PRINTED_VALUES, answerFiles, answerJson } from './answer.js';
 import type { Invocation } from './arguments.js';
 import { packagesText } from './packages.js';
 import { checkText, columns, graphText, inspectionText, printable, reportText, tensorText } from './text.js';
@@ -44,20 +45,18 @@ async function convert(model: ModelOnDisk, work: Work): Promise<Outcome> {
     else writeModel(output, files, { model, samplePaths }, options.graphOnly);
   };
   // A mini-program's files are made from the core's. All others go to disk without a copy.
-  const lending: Lending = options.target === 'miniprogram' ? {} : { [RECEIVE]: write };
-  const { files, report } = await optimize(model.input, { ...options, disable, ...lending });
-  if (!lending[RECEIVE]) write(files);
+  const receive = options.target === 'miniprogram' ? undefined : write;
+  const all: Options = { ...options, disable, [INTERNAL]: { receive } };
+  const { files, report } = await optimize(model.input, all);
+  if (!receive) write(files);
 
   const sections = [reportText(report), report.packages && packagesText(report.packages, withoutParentSteps(output))];
   return { result: report, message: [...sections.filter(Boolean), `Wrote ${printable(output)}`].join('\n\n') };
 }
 
 async function printAnswer(model: ModelOnDisk, { options }: Work): Promise<Outcome> {
-  // Whatever stops `inspect` is for the evaluation to report.
-  const description = await describe(model, options).catch(() => undefined);
-  refuseUnprintable(description?.outputs ?? []);
-  const answer = await evaluate(model.input, options);
-  refuseUnprintable(answer.outputs);
+  const limited: Options = { ...options, [INTERNAL]: { mostAnswerValues: MOST_PRINTED_VALUES } };
+  const answer = await evaluate(model.input, limited);
   return { result: answer, json: answerJson(answer) };
 }
 

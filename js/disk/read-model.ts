@@ -4,10 +4,8 @@ import { readFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { ARCHIVE_START_BYTES, archiveKindOf } from '../archives/kind.js';
 import { ModelError, messageOf } from '../errors.js';
-import { inspect } from '../node.js';
-import { COMMAND_OPTIONS, type Options } from '../options.js';
 import { Source, type SourceFile } from '../source.js';
-import type { InspectResult, ModelInput } from '../types.js';
+import type { ModelInput } from '../types.js';
 import { firstBytesOf, readStart, sizeOfFile } from './contents.js';
 import { nestedWeightNames } from './nested-weights.js';
 import { withoutParentSteps } from './paths.js';
@@ -71,10 +69,4 @@ export async function readModel(path: string, paramsPath?: string): Promise<Mode
       { id: missing ? 'missing-file' : 'unreadable-file', severity: 'error', message, file: path },
     ]);
   }
-}
-
-/** Inspects the model with those of another command's options that bear on it. */
-export function describe({ input }: ModelOnDisk, options: Options): Promise<InspectResult> {
-  const known = Object.entries(options).filter(([name]) => (COMMAND_OPTIONS.inspect as string[]).includes(name));
-  return inspect(input, Object.fromEntries(known));
 }

@@ -1,12 +1,13 @@
 // The files that are given as samples: tensors, or pictures that the model's recipe turns into tensors.
 import { readFileSync } from 'node:fs';
 import { orUsageError } from '../errors.js';
+import { inspect } from '../node.js';
 import { NPY_START_BYTES } from '../npy.js';
-import type { Options } from '../options.js';
+import { COMMAND_OPTIONS, type Options } from '../options.js';
 import { LazySample, sampleInFile } from '../sample.js';
 import type { InspectResult, SampleInput } from '../types.js';
 import { firstBytesOf, sizeOfFile } from './contents.js';
-import { type ModelOnDisk, describe } from './read-model.js';
+import type { ModelOnDisk } from './read-model.js';
 
 const PICTURE_MARKS = { png: '\x89PNG\r\n\x1a\n', jpeg: '\xff\xd8\xff' };
 
@@ -17,6 +18,12 @@ function open(path: string): { start: Buffer; size: number; readAll: () => Buffe
   if (size !== undefined) return { start: orUsageError(() => firstBytesOf(path, NPY_START_BYTES)), size, readAll };
   const bytes = readAll();
   return { start: bytes, size: bytes.length, readAll: () => bytes };
+}
+
+/** Inspects the model with those of another command's options that bear on it. */
+function describe({ input }: ModelOnDisk, options: Options): Promise<InspectResult> {
+  const known = Object.entries(options).filter(([name]) => (COMMAND_OPTIONS.inspect as string[]).includes(name));
+  return inspect(input, Object.fromEntries(known));
 }
 
 export async function readSamples(

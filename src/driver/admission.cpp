@@ -1,5 +1,7 @@
 #include "driver/admission.h"
 
+#include <algorithm>
+
 #include "driver/load.h"
 #include "driver/sample_inputs.h"
 
@@ -51,6 +53,15 @@ Status admit_samples(std::string_view command, const Request& request, const std
   options.input_shapes[input->name.str()] = largest;
   const Result<Loaded> at_that_size = load_quietly(request, options);
   return at_that_size ? check_effort(at_that_size->model.graph) : kOk;
+}
+
+Status admit_answer(const Request& request, const Graph& graph) {
+  const int64_t limit = request.most_answer_values.value_or(INT64_MAX);
+  int64_t values = 0;
+  for (const Op* fetch : graph.outputs()) values += std::max<int64_t>(element_count(fetch->input()->shape()), 0);
+  if (values <= limit) return kOk;
+  return limit_exceeded(cat("the answer has ", values, " values; the limit for JSON is ", limit), limit)
+      .with({"output", "write it to a file", "answer.npy"});
 }
 
 Status admit_source_to_packages(const Request& request) {

@@ -1,6 +1,7 @@
 // The commands that look at a model and write none: inspect, check and run.
 #include <algorithm>
 
+#include "driver/admission.h"
 #include "driver/broken_weights.h"
 #include "driver/commands.h"
 #include "driver/half_floats.h"
@@ -132,6 +133,8 @@ Status evaluate_into(const Request& request, Response& response) {
   const auto on_result = [&](const Value&, const Tensor&) {
     request.progress("evaluate", std::min(++done, total), total);
   };
+  TRY(check_effort(graph));
+  TRY(admit_answer(request, graph));
   const TestInput input = TRY(test_inputs(graph, request.samples)).front();
   const std::vector<Tensor> outputs = TRY(evaluate(graph, input.tensors, on_result));
   send_outputs(graph, outputs, response);

@@ -26,7 +26,8 @@ struct Request {
   bool prints_graph = false;
   paddlejs::Width precision = paddlejs::Width::kFloat;
   std::optional<double> max_error;
-  std::optional<int64_t> package_bytes;  // For a mini-program: what all of its packages may hold.
+  std::optional<int64_t> most_answer_values;  // That the caller can print.
+  std::optional<int64_t> package_bytes;       // For a mini-program: what all of its packages may hold.
 
   std::span<const Pass> passes = neutral_passes();
   // `done` counts up to `total`, which is zero if the stage cannot be measured.

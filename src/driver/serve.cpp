@@ -66,6 +66,7 @@ Status read_options(const Json& json, Request& request) {
   request.precision =
       paddlejs::width_named(as_string(member(&json, "precision")).value_or("")).value_or(request.precision);
   if (const Json* error = member(&json, "maxError"); error && error->IsNumber()) request.max_error = error->GetDouble();
+  request.most_answer_values = as_int(member(&json, "mostAnswerValues"));
   request.package_bytes = as_int(member(&json, "packageBytes"));
   if (const std::optional<int64_t> bytes = as_int(member(&json, "chunkBytes"))) request.chunk_bytes = *bytes;
   for (const Name type : names_in(member(&json, "allowOp"))) request.allowed_ops.insert(type.str());

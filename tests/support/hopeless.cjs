@@ -75,6 +75,7 @@ const HOPELESS = {
   ],
   'running at a vast size': () => ['limit-exceeded', ['run', tiny, ...atSide(8000)]],
   'running a vast sample that fits': () => ['limit-exceeded', ['run', tiny, ...atSide(8000), ...npySample(8000)]],
+  'printing a vast answer': () => ['limit-exceeded', ['run', tiny, ...atSide(3600), '--outputs', 'conv2d_0']],
   'a sample of 1.5 GB': () => ['limit-exceeded', ['run', tiny, ...rawSample(1.5e9)]],
   'a sample of 900 MB that does not fit': () => ['wrong-sample', ['check', tiny, ...rawSample(9e8)]],
   '500 MB for a mini-program': () => ['miniprogram-too-large', [layersOfPaddleJs(30), ...output(), ...MINI]],
