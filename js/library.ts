@@ -7,6 +7,7 @@ import { INTERNAL } from './internal-options.js';
 import { forMiniProgram } from './miniprogram/layout.js';
 import { type Call, type Options, checkInitOptions, coreOptions } from './options.js';
 import type { Platform } from './platform.js';
+import { readRecipe } from './recipe/read.js';
 import { withFullHint } from './remedies.js';
 import { LazySample, listOfSamples, nonFiniteSamples, outlinesOf, samplesOf } from './sample.js';
 import { sourceOf } from './source.js';
@@ -66,6 +67,8 @@ export function createLibrary(platform: Platform): Library {
 
   async function call(command: Call, input: T.ModelInput, options: Options, on = core): Promise<Reply<Answer>> {
     const job = { options: coreOptions(command, options), source: sourceOf(input, platform) };
+    const recipe = ['optimize', 'inspect'].includes(command) ? readRecipe(job.source, options, platform) : undefined;
+    job.options.recipe = recipe?.changes;
     const outlines = outlinesOf(options.sample);
     if (listOfSamples(options.sample).some(isLargeAndUnread)) await admitSamples(job, outlines);
     const samples = samplesOf(options.sample);
@@ -78,7 +81,7 @@ export function createLibrary(platform: Platform): Library {
       onProgress: options.onProgress,
       receive: options[INTERNAL]?.receive,
     });
-    const diagnostics = [...reply.body.diagnostics.map(withFullHint), ...wrongSamples];
+    const diagnostics = [...reply.body.diagnostics.map(withFullHint), ...wrongSamples, ...(recipe?.diagnostics ?? [])];
     reply.body.diagnostics = diagnostics;
     refuseMisuse(diagnostics);
     // To `check`, errors are an answer, as long as it could read the model.
@@ -102,8 +105,14 @@ export function createLibrary(platform: Platform): Library {
     },
 
     async inspect(input, options = {}) {
-      const { before, graph, diagnostics } = (await call('inspect', input, options)).body;
-      return { ...before, nodes: before.nodes ?? [], ...(graph !== undefined && { graph }), diagnostics };
+      const { before, graph, recipe, diagnostics } = (await call('inspect', input, options)).body;
+      return {
+        ...before,
+        nodes: before.nodes ?? [],
+        ...(graph !== undefined && { graph }),
+        ...(recipe && { recipe }),
+        diagnostics,
+      };
     },
 
     async check(input, options = {}) {

@@ -2,6 +2,7 @@
 import { UsageError, WrongValueError } from './errors.js';
 import { INTERNAL, type InternalOptions } from './internal-options.js';
 import { ALL_PACKAGES, LARGEST_PART_KB } from './miniprogram/layout.js';
+import { RECIPE_RULES } from './recipe/option-rules.js';
 import { LazySample, listOfSamples } from './sample.js';
 import type { InspectOptions, OptimizeOptions } from './types.js';
 import { isBytes, isListOf, isRecord, kindOf } from './value-kinds.js';
@@ -46,10 +47,11 @@ const RULES: Record<Name, Rule> = {
   maxError: ['a number, zero or more', (value) => Number.isFinite(value) && (value as number) >= 0],
   nodes: flag,
   inputValues: ['finite numbers for each input that it names', (value) => isRecordOf(value, isValues)],
+  ...RECIPE_RULES,
   graph: flag,
 };
 
-const READ: Name[] = ['inputShape', 'outputs', 'onProgress', 'inputValues'];
+const READ: Name[] = ['inputShape', 'outputs', 'onProgress', 'inputValues', 'task', 'labels'];
 const EVALUATE: Name[] = [...READ, 'sample'];
 
 /** The options that each command takes. */
@@ -113,6 +115,7 @@ export function coreOptions(command: Call, options: Options): Record<string, unk
     ...options,
     command,
     sample: undefined,
+    labels: undefined,
     inputShapes: Array.isArray(inputShape) ? { '': inputShape } : inputShape,
     mostAnswerValues: options[INTERNAL]?.mostAnswerValues,
     packageBytes: options.target === 'miniprogram' ? ALL_PACKAGES : undefined,

@@ -1,4 +1,7 @@
 // The public types. docs/api.md describes them for users.
+import type { Recipe, Task } from './recipe/types.js';
+
+export type { Recipe, Step, Task } from './recipe/types.js';
 
 import type { Recipe } from './recipe/types.js';
 
@@ -16,6 +19,7 @@ export interface PaddleJsModel {
   chunkNum: number;
   feedShape: { fc: number; fh: number; fw: number };
   multiOutputs?: { name: string; shape: number[] }[];
+  recipe?: Recipe;
   [key: string]: unknown;
 }
 
@@ -40,6 +44,10 @@ export interface ReadOptions {
   inputValues?: Readonly<Record<string, readonly number[]>>;
   /** Tensors to cut the model at. */
   outputs?: readonly string[];
+  /** What the model is for, where no toolkit's file says so. */
+  task?: Task;
+  /** The names of its classes, or a recognizer's characters. */
+  labels?: readonly string[];
   onProgress?: (progress: Progress) => void;
 }
 
@@ -227,6 +235,8 @@ export interface Report {
   after: Summary;
   passes: PassReport[];
   diagnostics: Diagnostic[];
+  /** What the output carries for `predict`, if anything. */
+  recipe?: Recipe;
   verification?: Verification;
   /** With a `precision` other than `f32`. */
   precision?: PrecisionReport;
@@ -245,6 +255,8 @@ export interface InspectResult extends Summary {
   nodes: GraphNode[];
   /** With the option `graph`: the text form of the graph. */
   graph?: string;
+  /** What a conversion would record. */
+  recipe?: Recipe;
   diagnostics: Diagnostic[];
 }
 

@@ -2,6 +2,7 @@
 //   node scripts/oracle.js COMMAND [ARGUMENTS]
 import { judge } from './oracle/judge.js';
 import { modelCommands } from '../tests/oracle/models/commands.js';
+import { taskCommands } from '../tests/oracle/tasks/commands.js';
 import { lint } from './oracle/lint.js';
 import { pythonOf } from './oracle/python.js';
 import { select } from './oracle/select.js';
@@ -19,6 +20,7 @@ const commands = {
   select: { summary: 'Writes the part of the sweep that is committed.', run: select },
   lint: { summary: 'Runs ruff and mypy. With --fix, formats first.', run: lint },
   ...modelCommands,
+  ...taskCommands,
 };
 
 const [name, ...args] = process.argv.slice(2);

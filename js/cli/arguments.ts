@@ -1,5 +1,6 @@
 // From the command line's words to a command and the library's options.
 import { parseArgs } from 'node:util';
+import { readLabels } from '../disk/read-labels.js';
 import { UsageError, orUsageError } from '../errors.js';
 import { COMMAND_OPTIONS, type Command, type Options } from '../options.js';
 import { LEGACY_FLAGS, isOn, withSwitchValues } from './legacy-flags.js';
@@ -62,6 +63,7 @@ export function parseInvocation(args: string[]): Invocation {
   const all: Options = {
     ...optionsOf({ 'chunk-size': flags.sliceDataSize, ...flags }),
     sample: flags.sample && [], // They are read once the model is open.
+    labels: flags.labels === undefined ? undefined : readLabels(flags.labels),
     graph: flags.graph,
     format: /\.onnx$/i.test(output) ? 'onnx' : undefined,
   };

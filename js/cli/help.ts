@@ -13,6 +13,9 @@ Options:
   --input-shape [NAME:]1,3,H,W   the input's size, where the model leaves it open or to change it
   --input-value NAME=V,...       make this input a constant with these values
   --outputs NAME,...             cut the model at these tensors
+  --task NAME                    what the model is for, if no .yml beside it says so: classify, detect, segment, matte,
+                                 keypoints, picture, text-detection, text-recognition or text-direction
+  --labels FILE                  the names of its classes, or a recognizer's characters, one on each line
   --graph-only                   write only model.json, valid with the existing chunks
   --disable PASS,...             leave these passes out
   --verify                       compare the output's answers with the input's

@@ -9,6 +9,8 @@ export const OPTION_FLAGS = {
   'input-shape': { type: 'string', multiple: true },
   'input-value': { type: 'string', multiple: true },
   outputs: { type: 'string', multiple: true },
+  task: { type: 'string' },
+  labels: { type: 'string' },
   'graph-only': { type: 'boolean' },
   disable: { type: 'string', multiple: true },
   verify: { type: 'boolean' },
@@ -47,12 +49,13 @@ function valuesOf(words?: string[]): OptimizeOptions['inputValues'] {
   return entries && Object.fromEntries(entries);
 }
 
-/** All but the samples, whose paths mean something else to each caller. The library checks the values. */
+/** All but the samples and the labels, whose paths mean something else to each caller. The library checks the values. */
 export function optionsOf(flags: Flags): OptimizeOptions {
   const all = {
     inputShape: shapesOf(flags['input-shape']),
     inputValues: valuesOf(flags['input-value']),
     outputs: listOf(flags.outputs),
+    task: flags.task,
     graphOnly: flags['graph-only'],
     disable: listOf(flags.disable),
     verify: flags.verify,

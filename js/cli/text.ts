@@ -4,6 +4,7 @@ import type {
   Diagnostic,
   InspectResult,
   PrecisionReport,
+  Recipe,
   Report,
   Summary,
   TensorInfo,
@@ -64,7 +65,17 @@ function precisionText({ tensors, bytes, f32Bytes, error, input, worstInput }: P
   );
 }
 
-export function reportText({ before, after, passes, verification, precision }: Report): string {
+/** Empty if the recipe only notes the inputs that were fixed. */
+function recipeText({ task, file, steps, labels, unsupported }: Recipe = { version: 1 }): string {
+  const origin = unsupported
+    ? `${file} is not supported`
+    : steps
+      ? `the steps of ${file}`
+      : task && "the task's usual steps";
+  return [task, origin, labels && `${labels.length} labels`].filter(Boolean).join(', ');
+}
+
+export function reportText({ before, after, passes, recipe, verification, precision }: Report): string {
   const active = passes.filter(({ rewrites, skipped }) => rewrites + skipped > 0);
   const sections = [
     columns([
@@ -75,6 +86,7 @@ export function reportText({ before, after, passes, verification, precision }: R
     columns(
       active.map(({ name, rewrites, skipped }) => [name, `${rewrites} rewrites`, skipped ? `${skipped} skipped` : '']),
     ),
+    recipeText(recipe) && printable(`  Recipe: ${recipeText(recipe)}.`),
     verification && verificationText(verification),
     precision && precisionText(precision),
   ];
@@ -92,6 +104,7 @@ export function inspectionText(result: InspectResult): string {
     ['ops', String(result.ops)],
     ['download', `${size(result.bytes)} (weights: ${size(result.weightBytes)})`],
     ['GPU memory', size(result.gpuBytes)],
+    ...(recipeText(result.recipe) ? [['recipe', recipeText(result.recipe)]] : []),
   ];
   const counts = Object.entries(result.opCounts).sort(([, a], [, b]) => b - a);
   return `${columns(facts)}\n\n${columns(counts.map(([type, count]) => [type, String(count)]))}`;

@@ -19,6 +19,15 @@ export function pythonOf(environment) {
   return join(installed, 'bin/python');
 }
 
+/** A folder for PYTHONPATH, with the packages of a file of requirements but not their own dependencies. */
+export function packagesOf(name) {
+  const requirements = join(oracleFolder, `requirements/${name}.txt`);
+  return cached(`oracle-${name}`, readFileSync(requirements, 'utf8'), (folder) => {
+    const flags = ['--quiet', '--no-compile', '--no-deps', '--target', folder];
+    run(pythonOf('paddle2'), ['-m', 'pip', 'install', ...flags, '-r', requirements]);
+  });
+}
+
 /** Modules are found in tests/oracle. One thread keeps the order of sums, and so Paddle's answers, the same. */
 export const pythonVariables = {
   ...process.env,

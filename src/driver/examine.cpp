@@ -10,6 +10,7 @@
 #include "driver/session.h"
 #include "driver/trial_run.h"
 #include "ir/limits.h"
+#include "ir/recipe.h"
 #include "ops/evaluator.h"
 #include "ops/inference.h"
 #include "ops/seeded_input.h"
@@ -23,7 +24,9 @@ Status inspect_into(const Request& request, Response& response) {
   options.graph_only = !request.prints_graph;  // The text shows the values of small weights.
   options.guess_input_shape = options.list_nodes = true;
   options.keep_dynamic = options.weights_optional = true;
-  const Model model = TRY(load(request.files, request.entry, options, response.diagnostics)).model;
+  Model model = TRY(load(request.files, request.entry, options, response.diagnostics)).model;
+  TRY(change_recipe(model, request.recipe_changes));
+  response.recipe = recipe_of(model);
   response.before = model.source;
   if (request.prints_graph) response.graph = print_graph(model.graph);
   return kOk;

@@ -6,6 +6,7 @@
 #include "driver/pipeline.h"
 #include "driver/precision.h"
 #include "driver/verify.h"
+#include "ir/recipe.h"
 #include "paddlejs/format/packing.h"
 #include "paddlejs/runtime/value_faults.h"
 #include "paddlejs/write/writer.h"
@@ -87,6 +88,8 @@ Result<std::optional<Written>> convert(const Request& request, std::optional<pad
     response.diagnostics.emplace_back(*broken).severity = Severity::kWarning;
   }
   loaded.model.kept_keys.erase(paddlejs::kPackingKey);
+  TRY(change_recipe(loaded.model, request.recipe_changes));
+  response.recipe = recipe_of(loaded.model);
   response.before = loaded.model.source;
   const Diagnostics repairs = describe_repairs(request, loaded);
 

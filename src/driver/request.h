@@ -14,6 +14,7 @@ struct Request {
   InputFiles files;
   std::string entry;  // The model's own file. Empty: find it.
   ReadOptions read;
+  Attributes recipe_changes;
   std::vector<Tensor> samples;  // Each has rank 1 if its file had no shape.
 
   std::string format = "paddlejs";  // Of the output.
@@ -62,6 +63,7 @@ struct Response {
   std::optional<Summary> before;
   std::optional<Summary> after;
   std::optional<std::string> graph;
+  std::optional<RawJson> recipe;
   std::vector<PassReport> passes;
   std::optional<Verification> verification;
   std::optional<paddlejs::PackReport> precision;

@@ -51,6 +51,7 @@ Status read_options(const Json& json, Request& request) {
   const Attributes input_values = TRY(to_attributes(member(&json, "inputValues")));
   for (const auto& [name, values] : input_values)
     request.read.input_values[name.str()] = input_values.get_or(name, Floats{});
+  request.recipe_changes = TRY(to_attributes(member(&json, "recipe")));
   request.read.outputs = names_in(member(&json, "outputs"));
   request.read.graph_only = flag("graphOnly");
   request.read.every_chunk = flag("everyChunk");
@@ -172,6 +173,7 @@ std::string response_json(const Response& response) {
   write_summary(json, "before", response.before);
   write_summary(json, "after", response.after);
   if (response.graph) json.field("graph", *response.graph);
+  if (response.recipe) json.field("recipe", *response.recipe);
   json.key("passes").begin_array();
   for (const auto& [name, description, tally] : response.passes) {
     json.object({{"name", std::string(name)},

@@ -141,7 +141,7 @@ int32_t element_type(DType dtype) {
   return kTypes[static_cast<size_t>(dtype)];
 }
 
-std::vector<Bytes> serialize(const Network& network, const Wires& constants) {
+std::vector<Bytes> serialize(const Network& network, const Wires& constants, const std::optional<RawJson>& recipe) {
   std::vector<Bytes> pieces{Bytes(), Bytes::copy_of(graph_without_initializers(network))};
   for (const Wire constant : constants) {
     pieces.push_back(Bytes::copy_of(initializer_start(constant)));
@@ -156,6 +156,11 @@ std::vector<Bytes> serialize(const Network& network, const Wires& constants) {
   ::onnx::OperatorSetIdProto& opset = *model.add_opset_import();
   opset.set_domain("");
   opset.set_version(network.opset());
+  if (recipe) {
+    ::onnx::StringStringEntryProto& entry = *model.add_metadata_props();
+    entry.set_key("paddlejs-opt.recipe");
+    entry.set_value(recipe->text);
+  }
   pieces.front() = Bytes::copy_of(model.SerializeAsString() + field_header(ModelProto::kGraphFieldNumber, graph_bytes));
   return pieces;
 }

@@ -1,5 +1,6 @@
 #include "onnx/writer.h"
 
+#include "ir/recipe.h"
 #include "onnx/naming.h"
 #include "onnx/serialize.h"
 #include "onnx/translate.h"
@@ -43,7 +44,7 @@ std::optional<Written> write_model(const Model& model, const Refusals& refusals,
   if (has_errors(diagnostics)) return std::nullopt;
   const Wires constants = network.prune();
   assign_names(network, constants, diagnostics);
-  const OutputFile file{"model.onnx", serialize(network, constants)};
+  const OutputFile file{"model.onnx", serialize(network, constants, recipe_of(model))};
   Written written{{file}, summarize(network, constants, file.size(), options.list_nodes)};
   for (Diagnostic& note : find_webgpu_fallbacks(written.summary)) diagnostics.push_back(std::move(note));
   return written;

@@ -1,4 +1,5 @@
 // Takes a picture through a recipe's steps, to the values of a model's input.
+import { UsageError } from '../../errors.js';
 import type { NormalizeStep, Size, Step } from '../../recipe/types.js';
 import type { Feed } from '../backend.js';
 import { LINEAR } from '../image/filters.js';
@@ -19,11 +20,15 @@ export type InputValues = Feed & { shape: number[]; data: Float32Array };
 /** A single mean or deviation serves all channels. */
 export const forChannel = (values: readonly number[], channel: number): number => values[channel] ?? values[0]!;
 
-const normalized = (image: Image, { scale, mean, std }: NormalizeStep) =>
-  redraw({ ...image, isFloat: true }, image, (source, target, channel) => {
+function normalized(image: Image, { scale, mean, std }: NormalizeStep): Image {
+  if (![scale, mean?.[0], std?.[0]].every(Number.isFinite)) {
+    throw new UsageError('The step "normalize" needs a scale, and a mean and a std for each channel.');
+  }
+  return redraw({ ...image, isFloat: true }, image, (source, target, channel) => {
     const [offset, divisor] = [forChannel(mean, channel), forChannel(std, channel)];
     for (let i = 0; i < target.length; i++) target[i] = (source[i]! * scale - offset) / divisor;
   });
+}
 
 function afterStep(image: Image, step: Step): Image {
   const placement = placementOf(step, image);

@@ -2,21 +2,13 @@
 import * as fs from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { oracleFolder, pythonOf } from '../../../scripts/oracle/python.js';
-import { run, stop } from '../../../scripts/shell.js';
-import { cache, cached } from '../../../scripts/toolchain.js';
+import { oracleFolder, packagesOf } from '../../../scripts/oracle/python.js';
+import { stop } from '../../../scripts/shell.js';
+import { cache } from '../../../scripts/toolchain.js';
 import { describeAnswer, writeAnswer } from './answers.js';
 import { exportedArchitectures as exported, tryPython } from './folders.js';
 
 const FORMATS = { pir: 'paddle3', pdmodel: 'paddle2' };
-
-function toolkits() {
-  const requirements = join(oracleFolder, 'requirements/toolkits.txt');
-  return cached('oracle-toolkits', fs.readFileSync(requirements, 'utf8'), (folder) => {
-    const flags = ['--quiet', '--no-compile', '--no-deps', '--target', folder];
-    run(pythonOf('paddle3'), ['-m', 'pip', 'install', ...flags, '-r', requirements]);
-  });
-}
 
 function catalog(smallest) {
   const { stdout, failure } = tryPython('paddle3', 'models.architectures.catalog', smallest ? ['--smallest'] : []);
@@ -28,7 +20,7 @@ async function exportModel(name, environment, folder) {
   const draft = join(cache, 'architectures-draft', name);
   for (const path of [draft, folder]) fs.rmSync(path, { recursive: true, force: true });
   for (const path of [draft, exported]) fs.mkdirSync(path, { recursive: true });
-  const variables = { PYTHONPATH: [oracleFolder, toolkits()].join(delimiter) };
+  const variables = { PYTHONPATH: [oracleFolder, packagesOf('toolkits')].join(delimiter) };
   const { failure } = tryPython(environment, 'models.architectures.export', [name, draft], variables);
   if (failure) return `NOT EXPORTED: ${failure}`;
   const unanswered = await writeAnswer(draft);

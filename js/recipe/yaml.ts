@@ -1,0 +1,9 @@
+// YAML as Python writes it. Every scalar stays text, so that a label such as 007 or null is kept as it is spelled.
+import { FAILSAFE_SCHEMA, Type, load } from 'js-yaml';
+
+/** PyYAML tags tuples, ordered dictionaries and NumPy's numbers. Their content is read as if they had no tag. */
+const ANY_TAG = (['scalar', 'sequence', 'mapping'] as const).map((kind) => new Type('', { kind, multi: true }));
+const SCHEMA = FAILSAFE_SCHEMA.extend(ANY_TAG);
+
+/** As in Python, the last of equal keys counts. */
+export const parseYaml = (text: string): unknown => load(text, { schema: SCHEMA, json: true });

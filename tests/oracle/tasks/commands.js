@@ -1,0 +1,11 @@
+// The oracle's commands for `predict` and `openOcr`. See docs/oracle-tasks.md.
+import { ocr } from './ocr.js';
+import { tasks } from './tasks.js';
+
+export const taskCommands = {
+  tasks: {
+    summary: "Compares each task's processing with its toolkit's, and stores the toolkit's answers.",
+    run: tasks,
+  },
+  ocr: { summary: 'Compares openOcr with the whole of PaddleOCR, on drawn pages.', run: ocr },
+};

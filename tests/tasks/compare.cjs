@@ -1,0 +1,58 @@
+// Our answer to one of the cases, in the form of the toolkit's, and how far the two may be apart.
+const { createReader, predict } = require('../../dist/run.cjs');
+const { backendOf, pictureOf, readFile } = require('./support.cjs');
+
+const NUMBERS = {
+  classes: (classes) => classes.flatMap(({ index, score }) => [index, score]),
+  boxes: (boxes) => boxes.flatMap(({ index, score, box }) => [index, score, ...box]),
+  keypoints: (points) => points.flatMap(({ x, y, score }) => [x, y, score]),
+  regions: (regions) => regions.flatMap(({ box }) => box.flat()),
+  mask: ({ data }) => [...data],
+  matte: ({ data }) => [...data],
+  picture: ({ data }) => [...data].filter((_, i) => i % 4 < 3),
+  text: (text, { score }) => [score, ...[...text].map((letter) => letter.codePointAt(0))],
+};
+
+async function recognizerInputs(detector, picture) {
+  const outputs = () => [{ shape: [1, 1, 2], data: Float32Array.of(0, 1) }];
+  const recognizer = backendOf({ recipe: { labels: ['a'] }, outputs });
+  await createReader({ detector, recognizer })(picture);
+  return recognizer.calls.flatMap(({ feeds }) => [...feeds.image.data]);
+}
+
+async function resultOf(judge, backend, picture) {
+  if (judge === 'text_crops') return recognizerInputs(backend, picture);
+  const prediction = await predict(backend, picture, judge === 'text_direction' ? { topK: 1 } : {});
+  const key = Object.keys(NUMBERS).find((name) => name in prediction);
+  return NUMBERS[key](prediction[key], prediction);
+}
+
+/** Gives `answer`, and the `picture` and `outputs` that the toolkit needs for its own. */
+async function attempt({ judge, file, picture: size, takes, outputs }) {
+  const { recipe } = await readFile(JSON.stringify(file)); // JSON is YAML too.
+  const [backend, picture] = [backendOf({ recipe, takes, outputs }), pictureOf(...size)];
+  const result = await resultOf(judge, backend, picture);
+  const { image, ...others } = backend.calls[0].feeds;
+  const further = Object.entries(others).map(([name, { data }]) => [name, data]);
+  const answer = { shape: image.shape, input: image.data, result, ...Object.fromEntries(further) };
+  // An input's values differ by this much for one step of a byte.
+  const { scale = 1, std = [1] } = recipe.steps.find(({ type }) => type === 'normalize') ?? {};
+  return { answer, level: scale / Math.min(...std), picture, outputs: backend.calls[0].outputs };
+}
+
+/**
+ * OpenCV's own builds differ by a level in its cubic and area filters and its warps, by the instructions that they use.
+ * A crop is warped and then resized. PaddleX cuts a picture's values off where we round them.
+ */
+function toleranceOf(part, { judge }, level) {
+  if (part === 'input') return 1.01 * level;
+  return (part === 'result' && { text_crops: 2.01 / 127.5, unwarping: 1 }[judge]) || 1e-3;
+}
+
+/** `expected` may hold only every `stride`-th value of `length`. */
+function distanceOf({ length, stride, values }, actual) {
+  if (actual.length !== length) return Infinity;
+  return values.reduce((worst, value, i) => Math.max(worst, Math.abs(value - actual[i * stride])), 0);
+}
+
+module.exports = { attempt, distanceOf, toleranceOf };
