@@ -37,6 +37,7 @@ const RULES: Record<Name, Rule> = {
   allowOp: names,
   graphOnly: flag,
   cpuFallback: flag,
+  oldRuntime: flag,
   format: oneOf('paddlejs', 'onnx'),
   opset: between(11, 19),
   disable: names,
@@ -58,8 +59,7 @@ const EVALUATE: Name[] = [...READ, 'sample'];
 export const COMMAND_OPTIONS = {
   inspect: [...READ, 'graph'] as Name[],
   evaluate: EVALUATE,
-
-  check: [...EVALUATE, 'allowOp', 'graphOnly'] as Name[],
+  check: [...EVALUATE, 'allowOp', 'graphOnly', 'oldRuntime'] as Name[],
   optimize: Object.keys(RULES).filter((name) => name !== 'graph') as Name[],
 };
 
@@ -76,6 +76,7 @@ function refuseConflicts({
   maxError,
   chunkSize,
   cpuFallback,
+  oldRuntime,
 }: OptimizeOptions): void {
   const isPacked = (precision ?? 'f32') !== 'f32';
   const isMini = target === 'miniprogram';
@@ -83,10 +84,12 @@ function refuseConflicts({
     [opset !== undefined && format !== 'onnx', 'opset', 'used with ONNX output'],
     [isPacked && format === 'onnx', 'precision', 'f32 for ONNX output'],
     [isMini && format === 'onnx', 'target', 'web for ONNX output'],
+    [oldRuntime && format === 'onnx', 'oldRuntime', 'used with Paddle.js output'],
     [isPacked && graphOnly, 'precision', 'f32 when only the graph is written'],
     [isMini && graphOnly, 'target', 'web when only the graph is written'],
     [cpuFallback && format === 'onnx', 'cpuFallback', 'left out for ONNX output'],
-    [cpuFallback && graphOnly, 'cpuFallback', 'left out when only the graph is written'],
+    [cpuFallback && oldRuntime, 'cpuFallback', 'left out for the old runtime'],
+[cpuFallback && graphOnly, 'cpuFallback', 'left out when only the graph is written'],
     [maxError !== undefined && precision === undefined, 'maxError', 'used with a precision: f16 or int8'],
     [isMini && (chunkSize ?? 0) > LARGEST_PART_KB, 'chunkSize', `at most ${LARGEST_PART_KB} for a mini-program`],
   ];

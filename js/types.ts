@@ -71,6 +71,8 @@ export interface CheckOptions extends EvaluateOptions {
   /** Op types that you have registered with the runtime yourself. */
   allowOp?: readonly string[];
   graphOnly?: boolean;
+  /** For the older runtime in `@paddlejs-models/ocr`, `ocrdet`, `mobilenet` and `facedetect`, as well as the last one. */
+  oldRuntime?: boolean;
 }
 
 export type Precision = 'f32' | 'f16' | 'int8';

@@ -23,6 +23,7 @@ Options:
                                  repeat it to give several, except to run
   --allow-op TYPE,...            let through ops that you register with the runtime yourself
   --cpu-fallback                 have the CPU run what Paddle.js cannot; the model then needs paddlejs-opt/run
+  --old-runtime                  for @paddlejs-models/ocr, ocrdet, mobilenet and facedetect, which bundle one
   --chunk-size KB                the largest file of weights (default 4096)
   --target web|miniprogram       miniprogram: modules that fit a WeChat mini-program's packages
   --precision f32|f16|int8       smaller weights, which need paddlejs-opt/loader (default f32)

@@ -88,7 +88,7 @@ Status check_into(const Request& request, Response& response) {
   if (trial.broken_weights) response.diagnostics.push_back(*trial.broken_weights);
   Diagnostics faults;
   if (const std::optional<paddlejs::Source>& source = loaded.paddlejs) {
-    faults = paddlejs::find_faults(source->document, source->meant_shapes, request.allowed_ops);
+    faults = paddlejs::find_faults(source->document, source->meant_shapes, request.allowed_ops, request.runtime);
     std::ranges::copy(trial.value_faults, std::back_inserter(faults));
   }
   response.before = loaded.model.source;

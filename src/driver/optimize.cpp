@@ -17,8 +17,8 @@ namespace {
 // Users may have built on the old answers, so they are told of each kind of fault that the output no longer has.
 Diagnostics describe_repairs(const Request& request, const Loaded& loaded) {
   if (!loaded.paddlejs || request.format != loaded.model.source.format) return {};
-  Diagnostics faults =
-      paddlejs::find_faults(loaded.paddlejs->document, loaded.paddlejs->meant_shapes, request.allowed_ops);
+  Diagnostics faults = paddlejs::find_faults(loaded.paddlejs->document, loaded.paddlejs->meant_shapes,
+                                             request.allowed_ops, request.runtime);
   std::ranges::copy(paddlejs::find_integer_faults(loaded.model.graph), std::back_inserter(faults));
   const auto kind_of = [](const Diagnostic& fault) { return std::pair(fault.id, fault.op); };
   std::map<std::pair<std::string, std::string>, int64_t> counts;

@@ -6,6 +6,7 @@
 
 #include "ir/model.h"
 #include "paddlejs/pack/pack.h"
+#include "paddlejs/runtime/runtime.h"
 #include "passes/passes.h"
 
 namespace pdopt {
@@ -23,6 +24,7 @@ struct Request {
   std::set<std::string, std::less<>> allowed_ops;
   int64_t chunk_bytes = int64_t{4096} * 1024;
   bool cpu_fallback = false;
+  paddlejs::Runtime runtime = paddlejs::Runtime::kLast;
   bool verify = false;
   bool prints_graph = false;
   paddlejs::Width precision = paddlejs::Width::kFloat;

@@ -62,6 +62,7 @@ Status read_options(const Json& json, Request& request) {
   request.read.keep_dynamic = target_for(request)->facts().keeps_open_sizes;
   request.read.params_file = as_string(member(&json, "params")).value_or("");
   request.cpu_fallback = flag("cpuFallback");
+  if (flag("oldRuntime")) request.runtime = paddlejs::Runtime::kOld;
   request.verify = flag("verify");
   request.prints_graph = flag("graph");
   request.precision =

@@ -26,6 +26,7 @@ std::vector<std::unique_ptr<Target>> all_targets(const Request& request, const L
       .has_weights = has_weights,
       .inline_weights = request.read.graph_only && has_weights,
       .allowed_ops = request.allowed_ops,
+      .runtime = request.runtime,
       .shares_textures = !request.disabled_passes.contains(paddlejs::kShareTextures.name),
       .list_nodes = request.read.list_nodes};
   std::vector<std::unique_ptr<Target>> targets;

@@ -10,15 +10,16 @@
 namespace pdopt {
 namespace {
 
-struct CellState {
-  float hidden;
-  float cell;
-};
+// How far a gate lets values through.
+float opening(float x) { return 1 / (1 + std::exp(-x)); }
 
-CellState lstm_step(const float* gates, int64_t size, int64_t unit, float cell) {
-  const auto gate = [&](int64_t which) { return 1 / (1 + std::exp(-gates[which * size + unit])); };
-  const float next = gate(1) * cell + gate(0) * std::tanh(gates[2 * size + unit]);
-  return {gate(3) * std::tanh(next), next};
+// `gates` points at one unit's first gate, and the others follow at this distance.
+float next_cell(const float* gates, int64_t distance, float cell) {
+  return opening(gates[distance]) * cell + opening(gates[0]) * std::tanh(gates[2 * distance]);
+}
+
+float hidden_of(const float* gates, int64_t distance, float cell) {
+  return opening(gates[3 * distance]) * std::tanh(cell);
 }
 
 // Adds x times the transpose of `weights`, and then any biases, to the `rows` rows of `gates`.
@@ -71,12 +72,11 @@ void advance(const std::string& mode, float* gates, const float* from_state, int
   const auto joined = [&](int64_t which) { return gates[which * size + unit] += from_state[which * size + unit]; };
   if (cell) {
     for (int64_t which = 0; which < 4; ++which) joined(which);
-    const CellState next = lstm_step(gates, size, unit, *cell);
-    hidden = next.hidden;
-    *cell = next.cell;
+    *cell = next_cell(gates + unit, size, *cell);
+    hidden = hidden_of(gates + unit, size, *cell);
   } else if (mode == "GRU") {
-    const float reset = 1 / (1 + std::exp(-joined(0)));
-    const float update = 1 / (1 + std::exp(-joined(1)));
+    const float reset = opening(joined(0));
+    const float update = opening(joined(1));
     hidden = update * hidden + (1 - update) * std::tanh(gates[2 * size + unit] + reset * from_state[2 * size + unit]);
   } else {
     hidden = mode == "RNN_TANH" ? std::tanh(joined(0)) : std::max(joined(0), 0.0F);
@@ -121,9 +121,31 @@ Status recur(const Call& call, std::span<Tensor> results) {
 }
 
 // The unrolled ops take sequences as [time, 1, features] and states as [layers, 1, size], with any leading ones.
+// In a step, a fourth dimension in front counts sequences that run side by side, each with weights of its own.
 
 int64_t last_dim(const TensorType& type) { return type.shape.empty() ? 1 : type.shape.back(); }
 int64_t row_count(const TensorType& type) { return element_count(type.shape) / std::max<int64_t>(last_dim(type), 1); }
+
+int64_t sequence_count(const Call& call) { return rank(call.shape()) == 4 ? call.shape()[0] : 1; }
+
+// One row for each sequence.
+Types step_result(const Call& call, int64_t width) {
+  Shape shape = with_leading_ones({width}, rank(call.shape()));
+  shape[0] *= sequence_count(call);
+  return {{DType::kFloat32, shape}};
+}
+
+// Whether the tensor has its sequences along the same axis as X.
+bool matches_sequences(const Call& call, Word slot) {
+  const Shape& shape = call.shape(slot);
+  return sequence_count(call) == 1 || (rank(shape) == 4 && shape[0] == sequence_count(call));
+}
+
+// The values of one sequence.
+const float* part_of(const Call& call, Word slot, int64_t sequence) {
+  const Tensor& tensor = call.tensor(slot);
+  return tensor.floats().data() + tensor.size() / sequence_count(call) * sequence;
+}
 
 Status require_filled(const Call& call) {
   const auto is_filled = [](const Call::Argument& each) {
@@ -163,41 +185,51 @@ int64_t time_step(const Attributes& attrs) {
 Result<Types> step_rule(const Call& call) {
   TRY(require_filled(call));
   const TensorType& weights = call.type("WeightList");
+  const int64_t sequences = sequence_count(call);
   if (call.attrs[attr::input_axis] < 0 || call.attrs[attr::batch] < 0 || time_step(call.attrs) < 0 ||
-      time_step(call.attrs) >= row_count(call.type()) || row_count(weights) != last_dim(call.type()) ||
-      last_dim(weights) != last_dim(call.type("PreState"))) {
+      time_step(call.attrs) >= row_count(call.type()) / sequences ||
+      row_count(weights) != sequences * last_dim(call.type()) || last_dim(weights) != last_dim(call.type("PreState")) ||
+      !matches_sequences(call, "WeightList") || !matches_sequences(call, "PreState")) {
     return invalid("its step or its weights do not fit its input and state");
   }
-  return Types{{DType::kFloat32, with_leading_ones({last_dim(call.type())}, rank(call.shape()))}};
+  return step_result(call, last_dim(call.type()));
 }
 
 Status step_gates(const Call& call, std::span<Tensor> results) {
-  float* gates = results[0].mutable_floats().data();
-  std::copy_n(call.tensor().floats().data() + time_step(call.attrs) * results[0].size(), results[0].size(), gates);
-  if (call.attrs[attr::input_axis] != 0) {
-    add_to_gates(call.tensor("PreState").floats().data(), 1, call.tensor("WeightList"), gates);
+  const int64_t width = last_dim(call.type());
+  for (int64_t sequence = 0; sequence < sequence_count(call); ++sequence) {
+    float* gates = results[0].mutable_floats().data() + sequence * width;
+    std::copy_n(part_of(call, "X", sequence) + time_step(call.attrs) * width, width, gates);
+    if (call.attrs[attr::input_axis] == 0) continue;
+    add_matrix_product({part_of(call, "PreState", sequence)}, {part_of(call, "WeightList", sequence), true}, 1,
+                       last_dim(call.type("PreState")), width, gates, width);
   }
   return kOk;
 }
 
-// The next cell or hidden state, from the gates X and row `state_axis` of the cell states Y.
+// The next cell or hidden state, from the gates X and row `state_axis` of the cell states Y. `hidden_size` is the
+// distance between the gates of a unit, and a cell does not need the last gate.
 Result<Types> state_rule(const Call& call) {
   TRY(require_filled(call));
   const int64_t size = last_dim(call.type("Y"));
-  TRY(require_count(call, "X", 4 * size));
-  TRY(checked_axis(call.attrs[attr::state_axis], row_count(call.type("Y"))));
-  if (call.attrs[attr::state_axis] < 0 || call.attrs[attr::hidden_size] != size) {
-    return invalid("its state does not fit hidden_size");
-  }
-  return Types{{DType::kFloat32, with_leading_ones({size}, rank(call.shape()))}};
+  const int64_t width = element_count(call.shape()) / sequence_count(call);
+  const int64_t distance = call.attrs[attr::hidden_size];
+  if (distance < size || distance > (width - size) / (call.op_type == ops::rnn_cell ? 2 : 3))
+    return invalid("its gates and its state do not fit hidden_size");
+  TRY(checked_axis(call.attrs[attr::state_axis], row_count(call.type("Y")) / sequence_count(call)));
+  if (call.attrs[attr::state_axis] < 0 || !matches_sequences(call, "Y"))
+    return invalid("its state does not fit its gates");
+  return step_result(call, size);
 }
 
 Status next_state(const Call& call, std::span<Tensor> results) {
-  const int64_t size = results[0].size();
-  for (int64_t unit = 0; unit < size; ++unit) {
-    const float cell = call.tensor("Y").floats()[call.attrs[attr::state_axis] * size + unit];
-    const CellState next = lstm_step(call.tensor().floats().data(), size, unit, cell);
-    results[0].set(unit, call.op_type == ops::rnn_cell ? next.cell : next.hidden);
+  const int64_t size = last_dim(results[0].type());
+  const int64_t distance = call.attrs[attr::hidden_size];
+  for (int64_t at = 0; at < results[0].size(); ++at) {
+    const float* gates = part_of(call, "X", at / size) + at % size;
+    const float* cells = part_of(call, "Y", at / size) + call.attrs[attr::state_axis] * size;
+    const float cell = next_cell(gates, distance, cells[at % size]);
+    results[0].set(at, call.op_type == ops::rnn_cell ? cell : hidden_of(gates, distance, cell));
   }
   return kOk;
 }

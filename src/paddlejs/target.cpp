@@ -24,7 +24,7 @@ class WebGlTarget final : public Target {
   std::optional<Diagnostic> why_illegal(const Op& op) const override { return paddlejs::why_illegal(op, options_); }
 
   void prepare(Graph& graph) override { options_.post_ops = detach_post_ops(graph, dropped_outputs_); }
-  std::span<const Phase> phases() const override { return lowering_phases(); }
+  std::span<const Phase> phases() const override { return lowering_phases(options_.runtime); }
 
   std::optional<Written> write(const Model& model, const Refusals& refusals, Diagnostics& diagnostics) const override {
     const WriteOptions options = source_ && !model.has_weights ? for_existing_chunks(diagnostics) : options_;

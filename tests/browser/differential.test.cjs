@@ -1,4 +1,4 @@
-// Random graphs in the real runtime, against the evaluator. GRAPHS sets how many; `npm run test:differential` runs 2,000.
+// Random graphs in the real runtime, against the evaluator. GRAPHS sets how many; `npm run test:differential` runs 5,000.
 const { Discards } = require('../support/discards.cjs');
 const { randomGraph } = require('../support/random-graph.cjs');
 const { openRuntime } = require('../support/runtime.cjs');
@@ -11,18 +11,25 @@ let runtime;
 beforeAll(async () => (runtime = await openRuntime()));
 afterAll(() => runtime.close());
 
-test(`${graphs} optimized graphs run right, or are refused with a reason`, async () => {
+async function expectRight(where, count, options) {
   const discards = new Discards({
     'a tensor fits no texture, and the conversion says so': /^unsupported-op: .*texture/,
   });
-  for (let seed = 0; seed < graphs; seed++) {
+  for (let seed = 0; seed < count; seed++) {
     const graph = await randomGraph(seed);
-    const problem = await runsRight(runtime, graph).catch(
+    const problem = await runsRight(where, graph, options).catch(
       (error) => `${error.diagnostics?.at(-1).id}: ${error.message}`,
     );
     if (problem) discards.add(`seed ${seed} (${graph.steps.join()})`, problem);
   }
-  discards.expectFew('optimized graphs', graphs, 0.01);
+  discards.expectFew('optimized graphs', count, 0.01);
+}
+
+test(`${graphs} optimized graphs run right, or are refused with a reason`, () => expectRight(runtime, graphs));
+
+test('so do some in the old runtime, if they are written for it', async () => {
+  const old = await openRuntime({ old: true });
+  await expectRight(old, Math.ceil(Math.min(graphs / 4, 300)), { oldRuntime: true }).finally(old.close);
 });
 
 test('check fails the untouched graphs that the runtime gets wrong, and no others without a reason', async () => {

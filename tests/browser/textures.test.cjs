@@ -38,6 +38,17 @@ describe('tensors whose lives do not overlap', () => {
     },
   );
 
+  test('keep the answer where webgl_pack_channel changes the order of the ops', async () => {
+    // Both packed convolutions then run before the branch that lies between them, and not one on each side of it.
+    const forked = modelOf((b, x) => {
+      const branches = [1, 3, 1].map((size) => b.conv(b.conv(b.conv(x, 4, 4, size), 4, 4, size), 4, 4));
+      return b.op('concat', { X: branches }, { axis: 1 });
+    });
+    const flagged = { run: (files, sample) => runtime.run(files, sample, { env: { webgl_pack_channel: true } }) };
+    expect(rewritesOf((await optimize(forked)).report, 'share-textures')).toBeGreaterThan(0);
+    expect(await runsRight(flagged, { input: forked, inputShape })).toBeUndefined();
+  });
+
   test.each([
     ['is still needed', (results) => [results[0], results[1]], /while both are needed/],
     ['has another shape', (results) => [results[0], results.at(-1)], /shapes differ/],

@@ -230,6 +230,13 @@ describe('LSTM', () => {
     );
   }
 
+  testMapping('a step of two directions, with gates far apart', [[2, 3, 1, 7 * hidden_size]], (p, X) => {
+    const state = p.weight([2, 1, 1, hidden_size]);
+    const inputs = { X, PreState: state, WeightList: p.weight([2, 1, 7 * hidden_size, hidden_size]) };
+    const step = { X: p.op('rnn_matmul', inputs, { input_axis: 2 }), Y: state };
+    return [p.op('rnn_hidden', step, { hidden_size }), p.op('rnn_cell', step, { hidden_size: 3 * hidden_size })];
+  });
+
   testMapping('unrolled, as in Paddle.js', [[3, 1, 5]], (p, x) => {
     const WeightList = [p.weight([gates, 5]), p.weight([gates, hidden_size]), p.weight([gates]), p.weight([gates])];
     const first = p.weight([2, 1, hidden_size]);

@@ -1,8 +1,8 @@
 // The steps of a random graph. Each adds an op or a few to `x`, with random attributes, and gives the result's name.
 // It may give nothing, or nonsense, and is then drawn again. `alike` is some earlier tensor of x's shape.
 const { countOf } = require('./model.cjs');
+const { RARE_STEPS, axesOf } = require('./random-rare-ops.cjs');
 
-const axesOf = (rank) => [...Array(rank).keys()];
 const positive = (random) => 1 + random / 2;
 const moderate = (dice) => dice.pick([-2, -0.5, 0.25, 0.5, 1, 1.5, 3]);
 const divisorOf = (dice, size) => dice.pick(axesOf(size + 1).filter((each) => size % each === 0));
@@ -243,9 +243,11 @@ function lstm({ builder, dice, x, shape }) {
       builder.weight([4 * size, depth], (random) => random / depth),
     ),
   );
+  // A cell that starts from zero is known to stay small, and is lowered in another way.
+  const spread = dice.pick([0, 1]);
   const inputs = {
     Input: builder.op('reshape2', builder.op('tanh', x), { shape: [steps, 1, features] }),
-    PreState: dice.list(2, () => builder.weight([cells.length, 1, size])),
+    PreState: dice.list(2, () => builder.weight([cells.length, 1, size], (random) => spread * random)),
     WeightList: [...matrices, ...matrices.map(() => builder.weight([4 * size]))],
   };
   return builder.op('rnn', inputs, {
@@ -273,6 +275,7 @@ function boxes({ builder, dice, x, shape }) {
 }
 
 const STEPS = {
+  ...RARE_STEPS,
   activation,
   arithmetic,
   boxes,

@@ -11,17 +11,16 @@ function launchChromium() {
   });
 }
 
-// Runs in the page.
+// Runs in the page. All its runs share one canvas, as a page can have only 16 WebGL contexts.
 async function predict({ folder, input, env, feedShape, pixels }) {
-  const { Runner, env: settings } = window.paddlejs.core;
-  for (const [key, value] of Object.entries({ MAX_TEXTURE_SIZE: 4096, ...env })) settings.set(key, value);
-  const runner = new Runner({
-    modelPath: location.origin + folder,
-    modelName: folder,
-    feedShape,
-    webglFeedProcess: !!pixels,
-  });
-  await runner.init();
+  const { core, facedetect } = window.paddlejs;
+  const canvas = (window.canvas ??= document.createElement('canvas'));
+  for (const [key, value] of Object.entries({ MAX_TEXTURE_SIZE: 4096, canvas, ...env })) window.env.set(key, value);
+  const config = { modelPath: location.origin + folder, modelName: folder, feedShape, webglFeedProcess: !!pixels };
+  // No package exports its old Runner, but this one passes its settings on to it.
+  const owner = core ? new core.Runner(config) : new facedetect.FaceDetector(config);
+  await owner.init();
+  const runner = core ? owner : owner.runner;
   const picture = pixels && { width: feedShape.fw, height: feedShape.fh, data: Uint8ClampedArray.from(pixels) };
   const result = await (picture ? runner.predict(picture) : runner.predictWithFeed(input));
   const flatten = (value) => (typeof value === 'number' ? [value] : Object.values(value ?? {}).flatMap(flatten));
@@ -29,15 +28,32 @@ async function predict({ folder, input, env, feedShape, pixels }) {
   return multiOutputs && !postOps ? result.map(flatten) : [flatten(result)];
 }
 
-// A page serves several models, as starting one takes longer than running a small model. Each takes one of its 16 contexts.
-const RUNS_A_PAGE = 15;
+// Runs in the page. Makes a square picture, and has `window.outputs` keep what the runtime reads back from the GPU.
+async function preparePackage({ side, grey, text = '' }) {
+  const backend = window.GLOBALS.backendInstance;
+  const read = backend.read.bind(backend);
+  window.outputs = [];
+  backend.read = async (...args) => {
+    const output = await read(...args);
+    window.outputs.push(JSON.stringify(output));
+    return output;
+  };
+  const canvas = Object.assign(document.createElement('canvas'), { width: side, height: side });
+  const context = Object.assign(canvas.getContext('2d'), { fillStyle: `rgb(${grey} ${grey} ${grey})` });
+  context.fillRect(0, 0, side, side);
+  Object.assign(context, { fillStyle: 'black', font: '48px sans-serif' }).fillText(text, side / 4, side / 2);
+  const picture = Object.assign(new Image(), { src: canvas.toDataURL() });
+  await picture.decode();
+  return picture;
+}
 
-async function openRuntime() {
-  const served = new Map([
-    ['/', '<link rel="icon" href="data:,"><script src="/core.js"></script><script src="/webgl.js"></script>'],
-    ['/core.js', readFileSync(require.resolve('@paddlejs/paddlejs-core'))],
-    ['/webgl.js', readFileSync(require.resolve('@paddlejs/paddlejs-backend-webgl'))],
-  ]);
+// A page serves several models, as starting one takes longer than running a small model. The runtime frees nothing.
+const RUNS_A_PAGE = 50;
+const LAST_RUNTIME = ['@paddlejs/paddlejs-core', '@paddlejs/paddlejs-backend-webgl'];
+
+/** With `old`, `run` uses the runtime that the official model packages bundle. */
+async function openRuntime({ old = false } = {}) {
+  const served = new Map([['/', '<meta charset="utf-8"><link rel="icon" href="data:,"><body>']]);
   const server = createServer(({ url }, response) => {
     response
       .writeHead(served.has(url) ? 200 : 404, url === '/' ? { 'content-type': 'text/html' } : {})
@@ -49,11 +65,27 @@ async function openRuntime() {
   let runs = 0;
   let errors = [];
 
-  async function freshPage() {
+  async function freshPage(packages = old ? ['@paddlejs-models/facedetect'] : LAST_RUNTIME) {
     await page?.close();
     page = await browser.newPage();
     page.on('console', (message) => message.type() === 'error' && errors.push(message.text().slice(0, 300)));
     await page.goto(`http://127.0.0.1:${server.address().port}/`);
+    for (const name of packages) await page.addScriptTag({ path: require.resolve(name) });
+  }
+
+  async function closePage() {
+    await page.close();
+    page = undefined;
+  }
+
+  /** Gives the job's answer, or nothing if it or the page fails. */
+  function watched(job) {
+    const crashed = new Promise((_, reject) => page.removeAllListeners('pageerror').once('pageerror', reject));
+    return Promise.race([job, crashed]).catch((error) => void errors.push(error.message.slice(0, 300)));
+  }
+
+  function serve(folder, files) {
+    for (const [name, bytes] of Object.entries(files)) served.set(folder + name, Buffer.from(bytes));
   }
 
   return {
@@ -64,20 +96,27 @@ async function openRuntime() {
     async run(files, input, { env, pixels, feedShape = JSON.parse(Buffer.from(files['model.json'])).feedShape } = {}) {
       if (!page || env || runs % RUNS_A_PAGE === 0) await freshPage();
       const folder = `/model-${runs++}/`;
-      for (const [name, bytes] of Object.entries(files)) served.set(folder + name, Buffer.from(bytes));
+      serve(folder, files);
       errors = [];
-      const crashed = new Promise((_, reject) => page.removeAllListeners('pageerror').once('pageerror', reject));
       const job = { folder, input: Array.from(input ?? []), env, feedShape, pixels: pixels && Array.from(pixels) };
-      const outputs = await Promise.race([page.evaluate(predict, job), crashed]).catch((error) => {
-        errors.push(error.message.slice(0, 300));
-        return [];
-      });
+      const outputs = (await watched(page.evaluate(predict, job))) ?? [];
       for (const name of Object.keys(files)) served.delete(folder + name);
-      if (env || errors.length > 0) {
-        await page.close();
-        page = undefined;
-      }
+      if (env || errors.length > 0) await closePage();
       return { outputs, errors };
+    },
+    /**
+     * Calls `act(window.paddlejs, picture)` in a page that has one of @paddlejs-models, and each of `folders` at its
+     * name. Gives `{ answer, outputs, errors }`, with the raw output of every prediction.
+     */
+    async runPackage(name, folders, act, picture) {
+      for (const [folder, files] of Object.entries(folders)) serve(`/${folder}/`, files);
+      errors = [];
+      await freshPage([`@paddlejs-models/${name}`]);
+      const image = await page.evaluateHandle(preparePackage, picture);
+      const answer = await watched((await page.evaluateHandle('window.paddlejs')).evaluate(act, image));
+      const outputs = (await page.evaluate('window.outputs')).map((text) => JSON.parse(text));
+      await closePage();
+      return { answer, outputs, errors };
     },
     async close() {
       await browser.close();

@@ -73,8 +73,17 @@ Wire map_recurrent(Mapping& m) {
 // The unrolled ops' inputs have fixed sizes, and any leading ones.
 Wire as_matrix(Wire x) { return reshape(x, {element_count(*x->shape) / x->shape->back(), x->shape->back()}); }
 
+// Those of a step that run side by side.
+int64_t sequence_count(const Mapping& m) {
+  return m.op.type != ops::rnn_origin && rank(m.shape()) == 4 ? m.shape()[0] : 1;
+}
+
+// That row of each sequence.
 Wire row_of(const Mapping& m, Word slot, int64_t row) {
-  return slice(as_matrix(m.in(slot, DType::kFloat32)), 0, row, row + 1);
+  const Wire x = m.in(slot, DType::kFloat32);
+  if (sequence_count(m) == 1) return slice(as_matrix(x), 0, row, row + 1);
+  const int64_t rows = element_count(*x->shape) / x->shape->back() / sequence_count(m);
+  return slice(reshape(x, {sequence_count(m), rows, x->shape->back()}), 1, row, row + 1);
 }
 
 Wire added_to_gates(Wire x, Wire weights, Wire gates) {
@@ -91,18 +100,36 @@ Wire map_rnn_origin(Mapping& m) {
 Wire map_rnn_step(Mapping& m) {
   const int64_t index = m.attrs[attr::input_axis];
   Wire gates = row_of(m, "X", m.attrs[attr::reverse] ? m.attrs[attr::batch] - index - 1 : index);
-  if (index != 0) gates = added_to_gates(row_of(m, "PreState", 0), m.in("WeightList", DType::kFloat32), gates);
-  return reshape(gates, m.result_shape());
+  if (index == 0) return reshape(gates, m.result_shape());
+  const Wire state = row_of(m, "PreState", 0);
+  const Wire weights = m.in("WeightList", DType::kFloat32);
+  if (sequence_count(m) == 1) return reshape(added_to_gates(state, weights, gates), m.result_shape());
+  const int64_t size = m.shape("PreState").back();
+  const Wire columns = node("MatMul", {reshape(weights, {sequence_count(m), m.shape().back(), size}),
+                                       reshape(state, {sequence_count(m), size, 1})});
+  return reshape(gates, m.result_shape()) + reshape(columns, m.result_shape());
+}
+
+// They lie `hidden_size` apart. A cell may have only three.
+Wires gates_of(Mapping& m) {
+  const int64_t size = m.result_shape().back();
+  const int64_t distance = m.attrs[attr::hidden_size];
+  const int64_t width = element_count(m.shape()) / sequence_count(m);
+  const int64_t last = rank(m.shape()) - 1;
+  const Wire rows = reshape(m.float_input(), with_dim(m.result_shape(), last, width));
+  if (distance == size && width == 4 * size) return split(rows, -1, Ints(4, size));
+  Wires gates;
+  for (int64_t gate = 0; gate < (m.op.type == ops::rnn_cell ? 3 : 4); ++gate)
+    gates.push_back(slice(rows, last, gate * distance, gate * distance + size));
+  return gates;
 }
 
 // rnn_cell and rnn_hidden of one step share these nodes.
 Wire map_rnn_state(Mapping& m) {
-  const int64_t size = m.attrs[attr::hidden_size];
-  const Wires gates =
-      split(reshape(m.float_input(), with_leading_ones({4 * size}, rank(m.shape()))), -1, Ints(4, size));
+  const Wires gates = gates_of(m);
   const bool is_one_row = m.shape("Y") == m.result_shape();
   const Wire previous =
-      is_one_row ? m.in("Y", DType::kFloat32) : reshape(row_of(m, "Y", m.attrs[attr::state_axis]), Ints{size});
+      is_one_row ? m.in("Y", DType::kFloat32) : reshape(row_of(m, "Y", m.attrs[attr::state_axis]), m.result_shape());
   const Wire cell = unary("Sigmoid", gates[1]) * previous + unary("Sigmoid", gates[0]) * unary("Tanh", gates[2]);
   return m.op.type == ops::rnn_cell ? cell : unary("Sigmoid", gates[3]) * unary("Tanh", cell);
 }

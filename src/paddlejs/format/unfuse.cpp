@@ -98,6 +98,10 @@ Result<UnfusedOp> unfuse(RuntimeOp op) {
   if (type.starts_with("reduce_") && plain.attrs.find("axis")) {
     plain.attrs.find("dim") ? plain.attrs.erase("axis") : plain.attrs.rename("axis", "dim");
   }
+  // See split_divisor().
+  if (const Attribute* num = plain.attrs.find("num");
+      type == "split" && num && num->get_if<std::string>() && plain.attrs.get_or("sections", Ints{}).size() > 1)
+    plain.attrs.set("num", 0);
   if (type == "cast" && plain.attrs.get_or(kStaysFloat, false)) {
     plain.type = "trunc";
     plain.attrs = {};

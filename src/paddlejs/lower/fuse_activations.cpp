@@ -8,11 +8,11 @@
 
 namespace pdopt::paddlejs {
 
-void fuse_activations(Rewriter& rewriter) {
+void fuse_activations(Rewriter& rewriter, Runtime runtime) {
   if (rewriter.is_disabled(kFuseActivations.name)) return;
   for (const Op* host : rewriter.graph().sorted_ops()) {
     if (host->fused || !has_spelling(host->type) || host->results.size() != 1 || is_free_reshape(*host)) continue;
-    ActivationChain chain(*host);
+    ActivationChain chain(*host, runtime);
     for (const Value* result = host->result(); result->uses.size() == 1;) {
       Op& next = *result->uses.front().op;
       if (!next.unknown_attrs.empty() || !chain.try_append(next)) break;

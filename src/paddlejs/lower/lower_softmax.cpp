@@ -1,7 +1,7 @@
 // The runtime's softmax overflows above 88, knows two axes, and adds up the whole axis again for every value.
 //
 //   two classes        sigmoid(x0 - x1), sigmoid(x1 - x0), by a 1x1 convolution or a matrix product
-//   a short axis       softmax(x - max(x))
+//   a cheap one        softmax(x - max(x))
 //   any other          e = exp(x - max(x));  e / sum(e)
 #include <array>
 
@@ -12,8 +12,10 @@
 namespace pdopt::paddlejs {
 namespace {
 
-// Up to here, repeating the sum costs less than one more shader.
+// Up to either of these, repeating the sum costs less than one more shader. The second lets a classifier of 1000
+// classes do without exp, which the old runtime lacks.
 constexpr int64_t kShortAxis = 64;
+constexpr int64_t kFewReads = 1 << 20;
 
 Value* two_classes(Rewriter& rewriter, Value* x, int64_t axis) {
   const Tensor differences = Tensor::of_floats({2, 2}, std::array{1.0F, -1.0F, -1.0F, 1.0F});
@@ -29,7 +31,8 @@ bool lower_softmax(Rewriter& rewriter, Op& op) {
   Value* x = op.input();
   const int64_t axis = from_front(op.attrs[attr::axis], 4);
   const int64_t size = x->shape()[axis];
-  const bool suits_shader = size <= kShortAxis && (axis == 1 || axis == 3);
+  const bool is_cheap = size <= kShortAxis || size * element_count(x->shape()) <= kFewReads;
+  const bool suits_shader = is_cheap && (axis == 1 || axis == 3);
   if (suits_shader && is_safe_for_all_values(op)) return false;
   if (size == 1) return rewriter.replace(op, rewriter.full(x->shape(), 1));
   if (size == 2 && rewriter.has_weights() && (axis == 3 || (axis == 1 && x->shape()[0] == 1))) {

@@ -47,10 +47,16 @@ constexpr std::array kLowerings = std::to_array<Pass>({
     lowering("lower-slices", "Breaks up uneven splits and long concats.", lower_slices),
     lowering("lower-matrix-products", "Brings matrix products to the batches that the runtime handles.",
              lower_matrix_products),
+    {"merge-upsampling-pairs", "Computes two transposed convolutions in a row at their input's size.",
+     merge_upsampling_pairs, false, can_be_lowered},
     lowering("lower-transposed-convolutions", "Rewrites the transposed convolutions that the runtime gets wrong.",
              lower_transposed_convolutions),
     lowering("lower-sampling", "Rewrites the pools and resizes that the runtime gets wrong.", lower_sampling),
 });
+
+constexpr Pass kLowerForOldRuntime =
+    lowering("lower-for-old-runtime", "On request, avoids what the runtime in the official model packages lacks.",
+             lower_for_old_runtime);
 
 // Exporters put an idle scale before each output.
 const Value* before_idle_ops(const Value* value) {
@@ -65,6 +71,7 @@ void make_inputs_float(Rewriter& rewriter) {
   for (Value* input : rewriter.graph().inputs()) input->type.dtype = DType::kFloat32;
 }
 
+template <Runtime kRuntime>
 constexpr std::array kPhases = std::to_array<Phase>({
     {.name = "loops and codes", .passes = kEarlyLowerings},
     // Sizes are integers, and have to go while they still are.
@@ -72,14 +79,20 @@ constexpr std::array kPhases = std::to_array<Phase>({
     {.name = "types", .passes = {&kLowerTypes, 1}, .changes_types = true, .step = make_inputs_float},
     // Simplifying can undo a lowering, as when it finds a channel shuffle again, so this phase may never settle.
     {.name = "ops", .passes = kLowerings, .most_sweeps = 4, .simplifies_first = true},
-    {.name = "fusion", .passes = {&kFuseActivations, 1}, .most_sweeps = 0, .step = fuse_activations},
+    {.name = "old runtime", .passes = {&kLowerForOldRuntime, 1}, .most_sweeps = kRuntime == Runtime::kOld ? 1 : 0},
+    {.name = "fusion",
+     .passes = {&kFuseActivations, 1},
+     .most_sweeps = 0,
+     .step = [](Rewriter& rewriter) { fuse_activations(rewriter, kRuntime); }},
     // The writer does this, once it knows the order in which the runtime will run the ops.
     {.name = "textures", .passes = {&kShareTextures, 1}, .most_sweeps = 0},
 });
 
 }  // namespace
 
-std::span<const Phase> lowering_phases() { return kPhases; }
+std::span<const Phase> lowering_phases(Runtime runtime) {
+  return runtime == Runtime::kOld ? kPhases<Runtime::kOld> : kPhases<Runtime::kLast>;
+}
 
 std::vector<PostOp> detach_post_ops(Graph& graph, Names& dropped) {
   const auto gives_rows = [](const Op* fetch) {

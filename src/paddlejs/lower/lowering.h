@@ -2,6 +2,7 @@
 #pragma once
 
 #include "paddlejs/format/document.h"
+#include "paddlejs/runtime/runtime.h"
 #include "passes/phase.h"
 
 namespace pdopt::paddlejs {
@@ -13,6 +14,6 @@ std::vector<PostOp> detach_post_ops(Graph& graph, Names& dropped);
 
 // Afterwards every tensor is float32 and has four dimensions, but for weights and outputs. An op that cannot be lowered
 // stays, and is refused.
-std::span<const Phase> lowering_phases();
+std::span<const Phase> lowering_phases(Runtime runtime);
 
 }  // namespace pdopt::paddlejs

@@ -24,12 +24,14 @@ bool lower_arithmetic(Rewriter& rewriter, Op& op);
 bool lower_softmax(Rewriter& rewriter, Op& op);
 bool lower_slices(Rewriter& rewriter, Op& op);
 bool lower_matrix_products(Rewriter& rewriter, Op& op);
+bool merge_upsampling_pairs(Rewriter& rewriter, Op& op);
 bool lower_transposed_convolutions(Rewriter& rewriter, Op& op);
 bool lower_sampling(Rewriter& rewriter, Op& op);
+bool lower_for_old_runtime(Rewriter& rewriter, Op& op);
 
 // Marks the activations that run inside the op before them. It is a step over the whole graph, not a rewrite.
 inline constexpr Pass kFuseActivations{"fuse-activations", "Runs activations inside the op before them.", nullptr};
-void fuse_activations(Rewriter& rewriter);
+void fuse_activations(Rewriter& rewriter, Runtime runtime);
 
 // A reshape that looks through the reshapes before it.
 Value* view(Builder& builder, Value* x, const Shape& shape);

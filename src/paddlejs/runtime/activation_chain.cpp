@@ -27,7 +27,7 @@ std::optional<FusedActivation> as_fused(const Op& op) {
 
 bool needs_carrier(const Op& op) { return op.type == ops::leaky_relu || op.type == ops::exp; }
 
-ActivationChain::ActivationChain(const Op& host) : host_type_(host.type) {
+ActivationChain::ActivationChain(const Op& host, Runtime runtime) : host_(host), runtime_(runtime) {
   std::optional<FusedActivation> own = as_fused(host);
   if (!own) return;
   host_function_ = needs_carrier(host) ? ops::scale : host.type;
@@ -36,10 +36,13 @@ ActivationChain::ActivationChain(const Op& host) : host_type_(host.type) {
 }
 
 bool ActivationChain::try_builtin(OpType type, const FusedActivation& activation) {
-  if (!has_trait(host_type_, Trait::kConvolves) || !builtin_.empty() || !fused_.empty()) return false;
+  if (!has_trait(&host_, Trait::kConvolves) || !builtin_.empty() || !fused_.empty()) return false;
+  if (runtime_ == Runtime::kOld && (host_.type != ops::conv2d || type == ops::hard_swish)) return false;
   if (type == ops::relu) builtin_.add("fuse_relu", true);
   if (type == ops::relu6 && activation.attrs.get_or("threshold", 0.0) == 6) builtin_.add("act_type", "relu6");
-  if (type == ops::hard_swish && host_type_ == ops::conv2d) {
+  // The old runtime silently ignores this one, but refuses it in fuse_opt. So only a filter that can be packed has it.
+  if (type == ops::hard_swish && host_.type == ops::conv2d &&
+      element_count(host_.input("Filter")->shape(), 2, 4) == 1) {
     builtin_.add("act_type", "hard_swish");
     for (const auto& [name, value] : activation.attrs) builtin_.add(Word::of(cat("hard_swish_", name)), value);
   }
@@ -50,6 +53,7 @@ bool ActivationChain::try_append(const Op& op) {
   std::optional<FusedActivation> next = as_fused(op);
   if (!next || std::ranges::count(fused_, next->key, &FusedActivation::key) > 0) return false;
   if (try_builtin(op.type, *next)) return true;
+  if (runtime_ == Runtime::kOld && (!fused_.empty() || op.is(ops::hard_swish, ops::exp))) return false;
   // The two orders of scale and bias are different functions, and agree when there is no bias. hard_swish is inlined.
   if (op.type == ops::scale && host_has_bias_) {
     if (affine_of(op).bias != 0) return false;

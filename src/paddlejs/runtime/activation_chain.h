@@ -2,6 +2,7 @@
 #pragma once
 
 #include "paddlejs/format/document.h"
+#include "paddlejs/runtime/runtime.h"
 
 namespace pdopt::paddlejs {
 
@@ -13,7 +14,7 @@ bool needs_carrier(const Op& op);
 
 class ActivationChain {
  public:
-  explicit ActivationChain(const Op& host);
+  ActivationChain(const Op& host, Runtime runtime);
 
   // False, with nothing changed, if the shader cannot take this op next.
   bool try_append(const Op& op);
@@ -25,7 +26,8 @@ class ActivationChain {
   // An activation's shader already has that activation's function, and cannot define it again.
   OpType host_function_ = ops::unknown;
   bool host_has_bias_ = false;
-  OpType host_type_;
+  const Op& host_;
+  Runtime runtime_;
   Attributes builtin_;  // A convolution's own first activation, which also survives webgl_pack_channel.
   std::vector<FusedActivation> fused_;
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "paddlejs/runtime/old_runtime.h"
 #include "paddlejs/runtime/scheduler.h"
 #include "paddlejs/runtime/shaders.h"
 #include "paddlejs/runtime/suppression.h"
@@ -27,7 +28,7 @@ Fault tensor_fault(const Document& document, const MeantShapes& meant, Name name
   return std::nullopt;
 }
 
-Fault op_fault(const Site& site, const MeantShapes& meant, bool is_allowed) {
+Fault op_fault(const Site& site, const MeantShapes& meant, bool is_allowed, Runtime runtime) {
   const RuntimeOp& op = site.op;
   const Shader* shader = find_shader(op.type);
   if (!shader && !is_allowed) return refused("the runtime has no such op");
@@ -48,16 +49,18 @@ Fault op_fault(const Site& site, const MeantShapes& meant, bool is_allowed) {
     if (Fault fault = tensor_fault(site.document, meant, name)) return fault;
   }
   if (!shader) return std::nullopt;
-  const Fault fault = shader->find_fault(site);
-  return fault ? fault : fused_fault(site);
+  if (Fault fault = shader->find_fault(site)) return fault;
+  if (Fault fault = fused_fault(site)) return fault;
+  return runtime == Runtime::kOld ? old_runtime_fault(site) : std::nullopt;
 }
 
 // The runtime takes the first input for the boxes and the second for the scores, whatever their slots.
-Fault post_op_fault(const PostOp& op) {
+Fault post_op_fault(const PostOp& op, Runtime runtime) {
   if (op.inputs.size() != 2 || op.inputs[0].first != "BBoxes")
     return wrong("the runtime needs BBoxes, and then Scores");
   const char* difference = why_suppression_differs(op.attrs, op.inputs[0].second.shape, op.inputs[1].second.shape);
-  return difference ? Fault(wrong(difference)) : std::nullopt;
+  if (difference) return wrong(difference);
+  return runtime == Runtime::kOld ? old_suppression_fault(op) : std::nullopt;
 }
 
 Diagnostics loading_faults(const Document& document) {
@@ -78,7 +81,8 @@ Diagnostics loading_faults(const Document& document) {
 
 }  // namespace
 
-Diagnostics find_faults(const Document& document, const MeantShapes& meant, const AllowedOps& allowed_ops) {
+Diagnostics find_faults(const Document& document, const MeantShapes& meant, const AllowedOps& allowed_ops,
+                        Runtime runtime) {
   Diagnostics faults = loading_faults(document);
   CanonicalAttributes canonical;
   std::vector<bool> is_live;
@@ -87,13 +91,14 @@ Diagnostics find_faults(const Document& document, const MeantShapes& meant, cons
     is_live.push_back(meant.empty() || op.is_connect() || (!results.empty() && meant.get(results.front())));
     if (op.is_feed_or_fetch()) continue;
     // The runtime compiles a dead op too, but what that computes does not matter.
-    const Fault fault = op_fault(Site(op, document, meant, canonical), meant, allowed_ops.contains(op.type.text()));
+    const Fault fault =
+        op_fault(Site(op, document, meant, canonical), meant, allowed_ops.contains(op.type.text()), runtime);
     if (fault && (is_live.back() || fault->id == "runtime-refuses"))
       faults.push_back(in_op(op.type, results.empty() ? Name() : results.front(), *fault));
   }
   std::ranges::copy(find_scheduling_faults(document, is_live), std::back_inserter(faults));
   for (const PostOp& op : document.post_ops) {
-    if (const Fault fault = post_op_fault(op)) faults.push_back(in_op(op.type, op.result, *fault));
+    if (const Fault fault = post_op_fault(op, runtime)) faults.push_back(in_op(op.type, op.result, *fault));
   }
   return faults;
 }

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "paddlejs/format/document.h"
+#include "paddlejs/runtime/runtime.h"
 
 namespace pdopt::paddlejs {
 
@@ -16,6 +17,7 @@ using AllowedOps = std::set<std::string, std::less<>>;
 
 // Errors: "runtime-refuses" where it fails with a message, "runtime-wrong" where it answers wrongly without one.
 // A tensor that `meant` lacks is taken to mean its recorded shape.  Its op is dead, unless `meant` is empty.
-Diagnostics find_faults(const Document& document, const MeantShapes& meant, const AllowedOps& allowed_ops);
+Diagnostics find_faults(const Document& document, const MeantShapes& meant, const AllowedOps& allowed_ops,
+                        Runtime runtime);
 
 }  // namespace pdopt::paddlejs

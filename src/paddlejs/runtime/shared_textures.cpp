@@ -4,6 +4,7 @@
 #include <map>
 #include <utility>
 
+#include "paddlejs/runtime/channel_packing.h"
 #include "paddlejs/runtime/scheduler.h"
 
 namespace pdopt::paddlejs {
@@ -18,6 +19,54 @@ Names tensors_read_by(const RuntimeOp& op) {
 // Only equal shapes are sure to have equal textures: the layout of a large tensor depends on the device.
 Shape layout_of(const Var& var) { return with_leading_ones(var.shape, 4); }
 
+// The same file must be right under webgl_pack_channel, where the ops run in another order. This keeps the steps of
+// that run in which each texture is taken.
+class PackedRun {
+ public:
+  explicit PackedRun(const Document& document) {
+    const std::optional<std::vector<RuntimeOp>> ops = ops_with_packed_channels(document);
+    if (!ops) return;
+    int64_t step = 0;
+    for (const size_t index : running_order(*ops)) {
+      ++step;
+      for (const Name name : rendered_results((*ops)[index])) lives_[name] = {step, step};
+      for (const Name name : tensors_read_by((*ops)[index])) lives_[name].last = step;
+    }
+  }
+
+  // False if another tensor is in the texture at some time of this one's life.
+  bool try_take(Name texture, Name tensor) {
+    const Life life = lives_[tensor];
+    if (life.first == 0) return true;
+    std::map<int64_t, int64_t>& taken = first_by_last_[texture.id()];
+    if (const auto next = taken.lower_bound(life.first); next != taken.end() && next->second <= life.last) return false;
+    taken[life.last] = life.first;
+    return true;
+  }
+
+ private:
+  struct Life {
+    int64_t first = 0;  // Zero if it is not computed in that run.
+    int64_t last = 0;
+  };
+
+  ByName<Life> lives_;
+  std::map<uint32_t, std::map<int64_t, int64_t>> first_by_last_;
+};
+
+// Takes one of the textures that were freed last, or else leaves the var its own.
+bool borrow_texture(Var& var, Names& unused, PackedRun& packed) {
+  constexpr ptrdiff_t kMostTries = 16;
+  for (auto next = unused.end(); next != unused.begin() && unused.end() - next < kMostTries;) {
+    if (!packed.try_take(*--next, var.name)) continue;
+    var.borrowed_texture = *next;
+    unused.erase(next);
+    return true;
+  }
+  packed.try_take(var.name, var.name);
+  return false;
+}
+
 }  // namespace
 
 int64_t share_textures(Document& document) {
@@ -29,6 +78,7 @@ int64_t share_textures(Document& document) {
     for (const Name name : tensors_read_by(op)) ++reads_left[name];
   }
   int64_t count = 0;
+  PackedRun packed(document);
   std::map<Shape, Names> free_textures;
   ByName<const Var*> holders;  // The results that have a texture to give up.
   const auto release_if_dead = [&](Name name) {
@@ -42,11 +92,7 @@ int64_t share_textures(Document& document) {
     for (const Name name : results) {
       Var& var = document.mutable_vars()[document.find_var(name) - document.vars().data()];
       holders[name] = &var;
-      Names& unused = free_textures[layout_of(var)];
-      if (unused.empty()) continue;
-      var.borrowed_texture = unused.back();
-      unused.pop_back();
-      ++count;
+      if (borrow_texture(var, free_textures[layout_of(var)], packed)) ++count;
     }
     for (const Name name : tensors_read_by(op)) {
       --reads_left[name];

@@ -13,11 +13,12 @@ Shape four_dimensional(const Shape& shape) {
   return merged;
 }
 
-std::optional<Texture> Texture::of(const Shape& shape, int64_t side) {
+std::optional<Texture> Texture::of(const Shape& shape, int64_t side, Runtime runtime) {
   const Shape padded = with_leading_ones(shape, 4);
   const int64_t count = element_count(padded);
   if (rank(padded) > 4 || count < 1 || count > side * side) return std::nullopt;
-  if (padded[0] * padded[2] <= side && padded[1] * padded[3] <= side) {
+  // The old runtime lays every tensor out as the last one does an oversized tensor.
+  if (runtime == Runtime::kLast && padded[0] * padded[2] <= side && padded[1] * padded[3] <= side) {
     return Texture{padded, padded[1] * padded[3], padded[0] * padded[2]};
   }
   Shape sorted = padded;
@@ -40,9 +41,9 @@ int64_t Texture::read(const Position& position) const {
   return std::min(index / width, height - 1) * width + index % width;
 }
 
-bool can_be_factor(const Shape& shape) {
+bool can_be_factor(const Shape& shape, Runtime runtime) {
   return std::ranges::all_of(kTextureSides, [&](int64_t side) {
-    const std::optional<Texture> texture = Texture::of(shape, side);
+    const std::optional<Texture> texture = Texture::of(shape, side, runtime);
     return texture && texture->height % texture->shape[2] == 0 &&
            texture->height / texture->shape[2] >= texture->shape[0];
   });

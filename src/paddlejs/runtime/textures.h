@@ -4,6 +4,7 @@
 #include <array>
 
 #include "paddlejs/format/document.h"
+#include "paddlejs/runtime/runtime.h"
 
 namespace pdopt::paddlejs {
 
@@ -29,7 +30,7 @@ struct Texture {
   int64_t height;
 
   // Nothing if the runtime finds no layout within `side`.
-  static std::optional<Texture> of(const Shape& shape, int64_t side = kTextureSide);
+  static std::optional<Texture> of(const Shape& shape, int64_t side = kTextureSide, Runtime runtime = Runtime::kLast);
 
   // The index of the value that a shader reads at `position`. Outside the shape, columns wrap and rows clamp.
   int64_t read(const Position& position) const;
@@ -39,7 +40,7 @@ inline bool fits_texture(const Shape& shape) { return Texture::of(shape).has_val
 
 // Whether mul and div compile with a second operand of this shape, on every device: their shaders compare an integer
 // with the quotient of the texture's height by the tensor's.
-bool can_be_factor(const Shape& shape);
+bool can_be_factor(const Shape& shape, Runtime runtime = Runtime::kLast);
 
 // A shape [1, 1, rows, columns] with exactly `count` values that fits a texture, if there is one.
 std::optional<Shape> flat_shape(int64_t count);

@@ -8,6 +8,7 @@
 #include "ops/inference.h"
 #include "paddlejs/runtime/abilities.h"
 #include "paddlejs/runtime/activation_chain.h"
+#include "paddlejs/runtime/old_runtime.h"
 #include "paddlejs/runtime/textures.h"
 #include "passes/matching.h"
 
@@ -145,10 +146,15 @@ OpDesc spell_concat(const Speller& s) {
   return {"concat", {parts}, {}, {{"axis", s.axis()}}};
 }
 
+Attributes split_attributes(const Speller& s, int64_t axis, const Ints& sections) {
+  const Attribute num = split_divisor(s.op.input()->shape()[axis], std::ssize(sections), sections[0]);
+  return {{"axis", axis}, {"num", num}, {"sections", sections}};
+}
+
 OpDesc spell_split(const Speller& s) {
   Ints sections;
   for (const Value* part : s.op.results) sections.push_back(part->shape()[s.axis()]);
-  return {"split", {s.image()}, {}, {{"axis", s.axis()}, {"num", 0}, {"sections", sections}}};
+  return {"split", {s.image()}, {}, split_attributes(s, s.axis(), sections)};
 }
 
 // The runtime's slice is of little use, but a part of a split is read from its offset for as far as its recorded shape
@@ -162,7 +168,7 @@ OpDesc spell_slice(const Speller& s) {
   return {"split",
           {s.image()},
           {{"Out", {s.tensors.scratch("skipped", {1, 1, 1, 1})}}},
-          {{"axis", axis}, {"num", 0}, {"sections", Ints{moved->start, x[axis] - moved->start}}}};
+          split_attributes(s, axis, {moved->start, x[axis] - moved->start})};
 }
 
 OpDesc spell_pad(const Speller& s) {

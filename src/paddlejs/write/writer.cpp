@@ -22,9 +22,9 @@ bool is_fetch(const Use& use) { return use.op->type == ops::fetch && !use.op->de
 
 class DocumentWriter {
  public:
-  DocumentWriter(const Model& model, const AllowedOps& allowed_ops, Document& document)
+  DocumentWriter(const Model& model, const WriteOptions& options, Document& document)
       : graph_(model.graph),
-        allowed_ops_(allowed_ops),
+        options_(options),
         document_(document),
         tensors_(model, document),
         joins_outputs_(model.lists_outputs || model.graph.outputs().size() > 1) {}
@@ -69,7 +69,7 @@ class DocumentWriter {
     const size_t first_written = document_.ops.size();
     // A shader of the user's own sees the shapes as they are.
     const bool is_registered = !has_spelling(op.type);
-    ActivationChain chain(op);
+    ActivationChain chain(op, options_.runtime);
     Values results = op.results;
     while (results.size() == 1 && results[0]->uses.size() == 1 && results[0]->uses[0].op->fused) {
       const Op& next = *results[0]->uses[0].op;
@@ -78,7 +78,7 @@ class DocumentWriter {
     }
     tensors_.begin_op(results.back());
     RuntimeOp spelled = spell_op(op, tensors_, document_);
-    if (is_registered) spelled.type = registered_type(op, allowed_ops_);
+    if (is_registered) spelled.type = registered_type(op, options_.allowed_ops);
     chain.write_to(spelled);
     if (op.def && op.type == ops::conv2d) guard_against_packing(op, spelled);
     for (size_t i = 0; i < results.size(); ++i) {
@@ -136,7 +136,7 @@ class DocumentWriter {
   }
 
   const Graph& graph_;
-  const AllowedOps& allowed_ops_;
+  const WriteOptions& options_;
   Document& document_;
   TensorTable tensors_;
   bool joins_outputs_;
@@ -169,13 +169,13 @@ std::optional<Written> write_model(const Model& model, const WriteOptions& optio
   document.post_ops = options.post_ops;
   document.other_keys = model.kept_keys;
   document.other_keys.set(kProducerKey, "paddlejs-opt");
-  DocumentWriter(model, options.allowed_ops, document).write();
+  DocumentWriter(model, options, document).write();
   const int64_t shared_textures = options.shares_textures ? share_textures(document) : 0;
   OutputFiles chunks = options.inline_weights ? OutputFiles() : write_chunks(document, options.chunk_bytes);
   for (Var& var : document.mutable_vars()) var.is_inline = options.inline_weights;
   document.chunk_count = model.has_weights ? std::ssize(chunks) : options.existing_chunks;
   // Lowering aims at what the runtime does right; this is the proof that it got there.
-  Diagnostics problems = find_faults(document, {}, options.allowed_ops);
+  Diagnostics problems = find_faults(document, {}, options.allowed_ops, options.runtime);
   for (Diagnostic& problem : problems) {
     problem.id = "unsupported-op";
     problem.hint = model.has_weights ? "" : "Give the weights too.";

@@ -20,6 +20,7 @@ struct WriteOptions {
   bool channels_last = false;
   int64_t existing_chunks = 0;
   AllowedOps allowed_ops;
+  Runtime runtime = Runtime::kLast;
   std::vector<PostOp> post_ops;
   bool shares_textures = true;
   bool list_nodes = false;
