@@ -100,7 +100,7 @@ export function createLibrary(platform: Platform): Library {
       const { target, chunkSize } = { ...options }; // The caller may change them once this yields.
       const { body: report, files } = await call('optimize', input, options);
       const json = files['model.json'];
-      const output = target === 'miniprogram' ? forMiniProgram(files, report, chunkSize) : { files, report };
+      const output = json && target === 'miniprogram' ? forMiniProgram(files, report, chunkSize) : { files, report };
       return json ? withModel(output, platform.decode(json)) : { model: undefined, ...output };
     },
 

@@ -82,8 +82,7 @@ function refuseConflicts({
   const isMini = target === 'miniprogram';
   const conflicts: [applies: boolean | undefined, option: Name, expected: string][] = [
     [opset !== undefined && format !== 'onnx', 'opset', 'used with ONNX output'],
-    [isPacked && format === 'onnx', 'precision', 'f32 for ONNX output'],
-    [isMini && format === 'onnx', 'target', 'web for ONNX output'],
+    
     [oldRuntime && format === 'onnx', 'oldRuntime', 'used with Paddle.js output'],
     [isPacked && graphOnly, 'precision', 'f32 when only the graph is written'],
     [isMini && graphOnly, 'target', 'web when only the graph is written'],

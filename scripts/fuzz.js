@@ -1,5 +1,5 @@
 // Fuzzes the readers, and the passes and writers behind them, natively under ASan and UBSan. Needs a built dist/.
-//   node scripts/fuzz.js [paddlejs|pdmodel|pir|parameters ...] [--seconds 60 | --runs N]
+//   node scripts/fuzz.js [paddlejs|pdmodel|pir|parameters|onnx ...] [--seconds 60 | --runs N]
 // The limit is for each target. The corpus and any input that fails stay in build/fuzz.
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';

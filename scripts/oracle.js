@@ -3,6 +3,7 @@
 import { judge } from './oracle/judge.js';
 import { modelCommands } from '../tests/oracle/models/commands.js';
 import { taskCommands } from '../tests/oracle/tasks/commands.js';
+import { onnxCommands } from '../tests/oracle/onnx_input/commands.js';
 import { lint } from './oracle/lint.js';
 import { pythonOf } from './oracle/python.js';
 import { select } from './oracle/select.js';
@@ -21,6 +22,7 @@ const commands = {
   lint: { summary: 'Runs ruff and mypy. With --fix, formats first.', run: lint },
   ...modelCommands,
   ...taskCommands,
+  ...onnxCommands,
 };
 
 const [name, ...args] = process.argv.slice(2);

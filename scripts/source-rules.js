@@ -10,8 +10,11 @@ const LAYERS = {
   importer: ['ops'],
   passes: ['importer'],
   paddle: ['importer'],
+  packing: ['ops'],
   onnx: ['passes'],
-  'paddlejs/format': ['importer'],
+  'onnx/read': ['onnx'],
+  'onnx/pack': ['onnx/read', 'packing'],
+  'paddlejs/format': ['importer', 'packing'],
   'paddlejs/runtime': ['paddlejs/format', 'passes'],
   'paddlejs/read': ['paddlejs/runtime'],
   'paddlejs/write': ['paddlejs/runtime'],
@@ -19,7 +22,7 @@ const LAYERS = {
   'paddlejs/pack': ['paddlejs/read'],
   paddlejs: ['paddlejs/lower', 'paddlejs/pack'],
   fallback: ['paddlejs', 'text'],
-  driver: ['fallback', 'paddle', 'onnx'],
+  driver: ['fallback', 'paddle', 'onnx/pack'],
   bindings: ['driver'],
 };
 

@@ -6,6 +6,7 @@ import { modelTextOf, startOf } from './contents.js';
 
 function couldHaveFilePerTensor(path: string, isEntry: boolean): boolean {
   const isJson = /\.json$/i.test(path);
+  if (/\.onnx$/i.test(path)) return false;
   if (!isEntry && !isJson && !/\.pdmodel$|[\\/](__model__|model)$/.test(path)) return false;
   if (existsSync(path.replace(/(\.\w+)?$/, '.pdiparams'))) return false;
   return !isJson || startOf(path).includes('"base_code"');

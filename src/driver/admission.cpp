@@ -34,7 +34,7 @@ int64_t unread_values(const Graph& graph) {
 }  // namespace
 
 Status admit_samples(std::string_view command, const Request& request, const std::vector<Shape>& shapes) {
-  const bool evaluates = command != "optimize" || request.verify || request.precision != paddlejs::Width::kFloat;
+  const bool evaluates = command != "optimize" || request.verify || request.precision != Width::kFloat;
   if (shapes.empty() || !evaluates) return kOk;
   ReadOptions options = request.read;
   options.guess_input_shape = command == "check";
@@ -79,12 +79,12 @@ Status admit_weights_to_packages(const Request& request, int64_t float_bytes) {
   if (!request.package_bytes) return kOk;
   const int64_t limit = *request.package_bytes;
   // Base64 takes a letter for 6 bits.
-  const auto bytes_in = [&](paddlejs::Width width) { return float_bytes / 4 * static_cast<int64_t>(width) / 6; };
+  const auto bytes_in = [&](Width width) { return float_bytes / 4 * static_cast<int64_t>(width) / 6; };
   if (bytes_in(request.precision) <= limit) return kOk;
   Diagnostic problem =
       error("miniprogram-too-large", cat("the weights alone take ", bytes_in(request.precision),
                                          " bytes, and all of a mini-program's packages may hold ", limit));
-  if (bytes_in(paddlejs::Width::kInt8) <= limit)
+  if (bytes_in(Width::kInt8) <= limit)
     problem = problem.with({"precision", "make the weights smaller", "int8"});
   return problem.with({"target", "load the model from a server", "web"}).noting("limit", limit);
 }

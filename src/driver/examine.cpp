@@ -128,6 +128,8 @@ Status check_into(const Request& request, Response& response) {
 
 Status evaluate_into(const Request& request, Response& response) {
   const Loaded loaded = TRY(load(request.files, request.entry, request.read, response.diagnostics));
+  std::ranges::copy(loaded.model.obstacles, std::back_inserter(response.diagnostics));
+  if (!loaded.model.obstacles.empty()) return kOk;
   if (const std::optional<Diagnostic> broken = find_negative_variance(loaded))
     response.diagnostics.emplace_back(*broken).severity = Severity::kWarning;
   const Graph& graph = loaded.model.graph;

@@ -8,7 +8,7 @@
 #include "driver/trace.h"
 #include "ops/difference.h"
 #include "ops/op_def.h"
-#include "paddlejs/pack/error_meter.h"
+#include "packing/error_meter.h"
 
 namespace pdopt {
 namespace {
@@ -68,9 +68,7 @@ std::optional<Diagnostic> find_rounded_positions(const Graph& graph) {
 class HalfFloatDevice {
  public:
   explicit HalfFloatDevice(Loaded& loaded)
-      : graph_(loaded.model.graph),
-        outputs_(paddlejs::measured_outputs(graph_)),
-        document_(loaded.paddlejs->document) {}
+      : graph_(loaded.model.graph), outputs_(measured_outputs(graph_)), document_(loaded.paddlejs->document) {}
 
   struct Run {
     Trace trace;

@@ -25,10 +25,13 @@ Diagnostic not_a_model(const Json& json) {
                R"(this is not a model: a Paddle.js model has "ops" and "vars", and a Paddle 3 model has "base_code")");
 }
 
+// Its reader parses it, as it can be large and need other files.
+struct OnnxFile {};
+
 // A model's own file, parsed.
 struct ModelFile {
   std::string name;
-  std::variant<rapidjson::Document, paddle::Program> content;
+  std::variant<rapidjson::Document, paddle::Program, OnnxFile> content;
 };
 
 bool has_pdmodel_name(std::string_view name) {
@@ -43,6 +46,7 @@ bool could_be_json(std::string_view text) {
 Result<ModelFile> open_model_file(const InputFiles& files, const std::string& name) {
   const FileKind kind = paddle::kind_of_file(files, name);
   if (paddle::is_mistaken_for_model(kind)) return paddle::explain_kind(kind);
+  if (kind == FileKind::kOnnx) return ModelFile{name, OnnxFile{}};
   const Bytes bytes = TRY(files.read(name, limits::kModelFileBytes));
   if (kind == FileKind::kPdmodel || (has_pdmodel_name(name) && !could_be_json(bytes.text()))) {
     if (kIsLean) return needs_full_core();
@@ -64,6 +68,11 @@ Result<ModelFile> open_named(const InputFiles& files, const std::string& name) {
 
 using FileKinds = std::map<std::string, FileKind>;
 
+bool is_likely_model(const std::string& name, FileKind kind) {
+  return kind == FileKind::kPdmodel || kind == FileKind::kPir || has_pdmodel_name(name) ||
+         paddle::base_name(name) == "model.json";
+}
+
 // The files that start like a model or have a model's usual name. Failing those, every JSON file.
 std::vector<std::string> model_candidates(const FileKinds& kinds) {
   std::vector<std::string> likely;
@@ -72,10 +81,7 @@ std::vector<std::string> model_candidates(const FileKinds& kinds) {
     // Paddle 3 can export one model in both formats.
     const auto twin = kinds.find(paddle::stem_of(name) + ".json");
     if (kind == FileKind::kPdmodel && twin != kinds.end() && twin->second == FileKind::kPir) continue;
-    if (kind == FileKind::kPdmodel || kind == FileKind::kPir || has_pdmodel_name(name) ||
-        paddle::base_name(name) == "model.json") {
-      likely.push_back(name);
-    }
+    if (is_likely_model(name, kind)) likely.push_back(name);
     if (name.ends_with(".json") || name.ends_with(".JSON")) json_files.push_back(name);
   }
   return likely.empty() ? json_files : likely;
@@ -96,6 +102,16 @@ Result<ModelFile> find_model_file(const InputFiles& files) {
     // Among failures, a broken file says more than one that is just something else.
     if (!best || file || (!*best && best->problem().id == "wrong-format")) best = std::move(file);
   }
+  // An ONNX file beside a model of Paddle's was most likely made from it.
+  const bool has_paddle_model =
+      !models.empty() ||
+      (best && best->problem().id != "wrong-format" &&
+       std::ranges::any_of(kinds, [](const auto& file) { return is_likely_model(file.first, file.second); }));
+  for (const auto& [name, kind] : kinds) {
+    if (has_paddle_model || kind != FileKind::kOnnx) continue;
+    models.emplace_back(name);
+    best = open_named(files, name);
+  }
   if (models.size() > 1) {
     return error("several-models", cat("there are several models: ", models), "Name the file of the one that you mean.")
         .noting("files", models);
@@ -108,13 +124,19 @@ Result<ModelFile> find_model_file(const InputFiles& files) {
   if (best) return best->problem();
   return error("no-model", "none of the files is a model",
                "A Paddle.js model is a model.json beside its chunk_N.dat files. A Paddle inference model is a "
-               ".pdmodel, .json or __model__ file beside its parameters.");
+               ".pdmodel, .json or __model__ file beside its parameters. An ONNX model is a .onnx file.");
 }
 
 Result<Loaded> read_opened(const ModelFile& file, const InputFiles& files, const ReadOptions& options,
                            Diagnostics& diagnostics) {
   if (const auto* program = std::get_if<paddle::Program>(&file.content); program && !kIsLean) {
     return Loaded{TRY(paddle::read_model(*program, file.name, files, options, diagnostics))};
+  }
+  if (std::holds_alternative<OnnxFile>(file.content)) {
+    if (kIsLean) return needs_full_core();
+    Loaded loaded;
+    loaded.model = TRY(from_onnx::read_model(file.name, files, options, loaded.onnx, diagnostics));
+    return loaded;
   }
   const Json& json = *std::get_if<rapidjson::Document>(&file.content);
   if (fallback::has_parts(json)) return Loaded{TRY(fallback::read_model(json, file.name, files, options, diagnostics))};

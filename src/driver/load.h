@@ -2,6 +2,7 @@
 #pragma once
 
 #include "driver/request.h"
+#include "onnx/read/reader.h"
 #include "paddlejs/read/reader.h"
 
 namespace pdopt {
@@ -9,6 +10,7 @@ namespace pdopt {
 struct Loaded {
   Model model;
   std::optional<paddlejs::Source> paddlejs;  // For a Paddle.js model.
+  std::shared_ptr<const onnx::Source> onnx;  // For an ONNX model.
 };
 
 Result<Loaded> load(const InputFiles& files, const std::string& entry, const ReadOptions& options,

@@ -70,7 +70,7 @@ Status require_weights(const Request& request, const Loaded& loaded) {
   };
   if (target_for(request)->facts().needs_weights) return refusal("a model cannot be written in this format");
   if (request.verify) return refusal("a model cannot be verified");
-  if (request.precision != paddlejs::Width::kFloat) return refusal("a model cannot be packed");
+  if (request.precision != Width::kFloat) return refusal("a model cannot be packed");
   if (request.package_bytes) return refusal("a model cannot be written for a mini-program");
   if (loaded.paddlejs && is_packed(loaded.paddlejs->document)) return refusal("a packed model cannot be optimized");
   return kOk;
@@ -101,7 +101,8 @@ Result<std::optional<Written>> convert(const Request& request, std::optional<pad
   request.progress("write", 0, 0);
   std::optional<Written> written = pipeline.write(response.diagnostics);
   if (!written || has_errors(response.diagnostics)) return std::optional<Written>();
-  for (PassReport& pass : response.passes) pass.tally.rewrites += written->rewrites[pass.name];
+  for (PassReport& pass : response.passes)
+    pass.tally.rewrites = written->is_unchanged ? 0 : pass.tally.rewrites + written->rewrites[pass.name];
   if (const std::optional<Record>& record = pipeline.context().record)
     record->conclude(written->summary, *response.before);
   std::ranges::copy(repairs, std::back_inserter(response.diagnostics));
@@ -110,7 +111,7 @@ Result<std::optional<Written>> convert(const Request& request, std::optional<pad
 }
 
 Status optimize_into(const Request& request, Response& response) {
-  if (request.cpu_fallback && request.precision != paddlejs::Width::kFloat) {
+  if (request.cpu_fallback && request.precision != Width::kFloat) {
     return error("cannot-pack-parts", "this model needs the CPU for some ops, and such a model cannot be packed")
         .with({"precision", "keep its weights as float32", false})
         .with(remedy::write_onnx());
@@ -121,7 +122,7 @@ Status optimize_into(const Request& request, Response& response) {
   TRY(admit_weights_to_packages(request, written->summary.weight_bytes));
   // Before packing, which changes the answers on purpose and measures that itself.
   if (request.verify) response.verification = TRY(verify(request, written->files, response.diagnostics));
-  if (request.precision != paddlejs::Width::kFloat) {
+  if (request.precision != Width::kFloat) {
     response.precision = TRY(apply_precision(request, source, *written, response.diagnostics));
     if (response.verification) account_for_packing(*response.precision, *response.verification);
   }

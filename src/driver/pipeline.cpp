@@ -23,6 +23,8 @@ void Pipeline::transform(int64_t budget) {
 
 std::optional<Written> Pipeline::write(Diagnostics& diagnostics) const {
   const Model& model = loaded_.model;
+  diagnostics.insert(diagnostics.end(), model.obstacles.begin(), model.obstacles.end());
+  if (!model.obstacles.empty()) return std::nullopt;
   if (model.graph.op_id_limit() > context_.op_budget) {
     diagnostics.push_back(
         limit_exceeded(cat("rewriting it would add more than ", limits::kAddedOps, " ops"), limits::kAddedOps)

@@ -19,7 +19,6 @@ struct Request {
   std::vector<Tensor> samples;  // Each has rank 1 if its file had no shape.
 
   std::string format = "paddlejs";  // Of the output.
-  int64_t opset = 17;
   std::set<std::string, std::less<>> disabled_passes;
   std::set<std::string, std::less<>> allowed_ops;
   int64_t chunk_bytes = int64_t{4096} * 1024;
@@ -27,7 +26,7 @@ struct Request {
   paddlejs::Runtime runtime = paddlejs::Runtime::kLast;
   bool verify = false;
   bool prints_graph = false;
-  paddlejs::Width precision = paddlejs::Width::kFloat;
+  Width precision = Width::kFloat;
   std::optional<double> max_error;
   std::optional<int64_t> most_answer_values;  // That the caller can print.
   std::optional<int64_t> package_bytes;       // For a mini-program: what all of its packages may hold.
@@ -68,7 +67,7 @@ struct Response {
   std::optional<RawJson> recipe;
   std::vector<PassReport> passes;
   std::optional<Verification> verification;
-  std::optional<paddlejs::PackReport> precision;
+  std::optional<PackReport> precision;
 };
 
 // Runs a command, and adds the problem that stopped it to those that it reported.

@@ -58,15 +58,15 @@ Status read_options(const Json& json, Request& request) {
   request.read.list_nodes = flag("nodes");
   request.format = as_string(member(&json, "format")).value_or(request.format);
   if (kIsLean && request.format != "paddlejs") return needs_full_core();
-  request.opset = as_int(member(&json, "opset")).value_or(request.opset);
+  if (request.format == "onnx")
+    request.read.onnx_output = {as_int(member(&json, "opset")), as_string(member(&json, "target")) == "miniprogram"};
   request.read.keep_dynamic = target_for(request)->facts().keeps_open_sizes;
   request.read.params_file = as_string(member(&json, "params")).value_or("");
   request.cpu_fallback = flag("cpuFallback");
   if (flag("oldRuntime")) request.runtime = paddlejs::Runtime::kOld;
   request.verify = flag("verify");
   request.prints_graph = flag("graph");
-  request.precision =
-      paddlejs::width_named(as_string(member(&json, "precision")).value_or("")).value_or(request.precision);
+  request.precision = width_named(as_string(member(&json, "precision")).value_or("")).value_or(request.precision);
   if (const Json* error = member(&json, "maxError"); error && error->IsNumber()) request.max_error = error->GetDouble();
   request.most_answer_values = as_int(member(&json, "mostAnswerValues"));
   request.package_bytes = as_int(member(&json, "packageBytes"));
@@ -158,11 +158,11 @@ void write_verification(JsonWriter& json, const Verification& done) {
   json.end_object();
 }
 
-void write_precision(JsonWriter& json, paddlejs::PackReport report) {
+void write_precision(JsonWriter& json, PackReport report) {
   json.key("precision").begin_object().field("error", report.errors.output).field("layerError", report.errors.layer);
   json.field("input", report.inputs_are_real ? "sample" : "generated").field("complete", report.complete);
   json.field("worstInput", report.worst_input).key("tensors").begin_object();
-  for (const auto width : {paddlejs::Width::kInt8, paddlejs::Width::kHalf, paddlejs::Width::kFloat}) {
+  for (const auto width : {Width::kInt8, Width::kHalf, Width::kFloat}) {
     json.field(width_name(width), report.tensors[width]);
   }
   json.end_object().field("f32Bytes", report.float_bytes).field("bytes", report.bytes).end_object();

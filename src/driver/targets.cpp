@@ -34,7 +34,9 @@ std::vector<std::unique_ptr<Target>> all_targets(const Request& request, const L
       request.cpu_fallback
           ? fallback::make_target({for_paddlejs, request.disabled_passes})
           : paddlejs::make_target(for_paddlejs, loaded && loaded->paddlejs ? &*loaded->paddlejs : nullptr));
-  if (!kIsLean) targets.push_back(onnx::make_target({request.opset, request.read.list_nodes}));
+  if (kIsLean) return targets;
+  targets.push_back(onnx::make_target({request.read.onnx_output.value_or(OnnxOutput()), request.read.list_nodes,
+                                       loaded ? loaded->onnx.get() : nullptr}));
   return targets;
 }
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "importer/naming.h"
 #include "ops/copying.h"
 #include "ops/difference.h"
-#include "paddlejs/write/tensor_table.h"
 
 namespace pdopt {
 namespace {
@@ -89,7 +89,7 @@ Comparison compare(const Trace& expected, const Trace& actual, double tolerance)
   for (const Trace::Entry& entry : expected.entries) by_name[entry.name].push_back(&entry);
   for (const Trace::Entry& entry : actual.entries) {
     // The writer numbers the tensors that have no name, and may do so differently for a file that it wrote itself.
-    if (entry.name.str().starts_with(paddlejs::kUnnamedPrefix)) continue;
+    if (entry.name.str().starts_with(kUnnamedPrefix)) continue;
     std::optional<double> difference;
     for (const Trace::Entry* original : by_name.get(entry.name)) {
       if (original->size != entry.size) continue;

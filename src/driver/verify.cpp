@@ -67,9 +67,10 @@ class Verifier {
   Verifier(const Request& request, Diagnostics& diagnostics) : request_(request), diagnostics_(diagnostics) {}
 
   Result<Verification> run(const OutputFiles& written) {
-    original_ = TRY(load(request_.files, request_.entry, request_.read, ignored_));
-    result_ =
-        TRY(can_read_back() ? load(as_input(written), "", {.keep_dynamic = true}, ignored_) : transformed(INT64_MAX));
+    ReadOptions evaluable = request_.read;
+    evaluable.onnx_output.reset();
+    original_ = TRY(load(request_.files, request_.entry, evaluable, ignored_));
+    result_ = TRY(load(as_input(written), "", {.keep_dynamic = true}, ignored_));
     TRY(check_effort(result_.model.graph));
     Graph& graph = original_.model.graph;
     // The runtime gives a detector's rows alone, and the conversion has said so.
@@ -80,16 +81,14 @@ class Verifier {
       TRY(try_input(TRY(generated_input(graph, request_.samples, picture)), false));
     }
     report();
-    if (can_read_back() && result_.paddlejs)
+    if (result_.paddlejs)
       verification_.half_float_error = try_half_floats(std::move(result_), request_.samples, diagnostics_);
     return verification_;
   }
 
  private:
-  bool can_read_back() const { return target_for(request_)->facts().can_be_read; }
-
   const paddlejs::PostOp* post_op() const {
-    if (!can_read_back() || !result_.paddlejs || result_.paddlejs->document.post_ops.empty()) return nullptr;
+    if (!result_.paddlejs || result_.paddlejs->document.post_ops.empty()) return nullptr;
     return &result_.paddlejs->document.post_ops.back();
   }
 
@@ -180,11 +179,6 @@ class Verifier {
           *tied_tensor_, info("verify-near-ties", cat(quoted(*tied_tensor_),
                                                       " differs only where rounding decides a near tie either way"))));
     }
-    if (!can_read_back()) {
-      diagnostics_.push_back(info(
-          "verify-before-export", "the optimized graph was verified, but not the ONNX file that was written from it",
-          "To test the file, run it in ONNX Runtime and compare with the reference evaluator's answer."));
-    }
   }
 
   struct LastRewrite {
@@ -215,7 +209,7 @@ Result<Verification> verify(const Request& request, const OutputFiles& written, 
   return Verifier(request, diagnostics).run(written);
 }
 
-void account_for_packing(const paddlejs::PackReport& packing, Verification& verification) {
+void account_for_packing(const PackReport& packing, Verification& verification) {
   verification.difference = std::max(verification.difference, packing.errors.output);
   if (packing.errors.output > packing.good_error) verification.verdict = Verdict::kLossy;
 }

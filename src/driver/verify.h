@@ -11,6 +11,6 @@ namespace pdopt {
 Result<Verification> verify(const Request& request, const OutputFiles& written, Diagnostics& diagnostics);
 
 // Makes a verdict on the float32 weights one on the packed weights, which are what the user gets.
-void account_for_packing(const paddlejs::PackReport& packing, Verification& verification);
+void account_for_packing(const PackReport& packing, Verification& verification);
 
 }  // namespace pdopt

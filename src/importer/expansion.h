@@ -30,6 +30,8 @@ class Expansion : public Formula {
   Attribute take_numbers(Word name);
   // The attribute `dtype`.
   DType take_dtype(DType fallback = DType::kFloat32);
+  // For an attribute that has no effect.
+  void drop(Word name) { spec_.attrs.erase(name); }
   // Takes those of the attributes that this op of the graph has too.
   Attributes take_for(OpType type);
 

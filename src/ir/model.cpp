@@ -60,6 +60,30 @@ Result<Tensor> constant_input(Name name, TensorType declared, const Floats& valu
   return tensor;
 }
 
+void accept_paddlejs_input_name(const Names& inputs, ReadOptions& options) {
+  if (inputs.size() != 1 || !options.input_shapes.contains("image")) return;
+  const Shape shape = options.input_shapes.extract("image").mapped();
+  options.input_shapes.emplace(inputs[0].str(), shape);
+}
+
+// Which ops a model has does not depend on its size, so most of what `check` finds holds for any size that fits.
+Result<Model> read_at_given_or_guessed_size(
+    const ReadOptions& options, Diagnostics& diagnostics,
+    const std::function<Result<Model>(std::optional<int64_t> open_size)>& read) {
+  Result<Model> as_given = read(std::nullopt);
+  if (as_given || as_given.problem().id != "input-shape-needed" || !options.guess_input_shape) return as_given;
+  for (const int64_t size : {224, 32, 48, 64, 128, 256, 320, 512, 640}) {
+    Result<Model> model = read(size);
+    if (!model) continue;
+    Diagnostic& note = diagnostics.emplace_back(as_given.problem());
+    note.id = "input-shape-guessed";
+    note.severity = Severity::kWarning;
+    note.message += cat("; it was examined with ", size, " for each open size");
+    return model;
+  }
+  return as_given;
+}
+
 Status check_input_names(const Names& names, const ReadOptions& options) {
   if (!options.input_values.empty()) {
     return error(

@@ -10,6 +10,11 @@
 
 namespace pdopt {
 
+struct OnnxOutput {
+  std::optional<int64_t> opset;  // Nothing: that of an ONNX input, or else the default.
+  bool for_wechat = false;
+};
+
 struct ReadOptions {
   // By input name; "" stands for the only input. -1 leaves a dimension as the file has it.
   std::map<std::string, Shape> input_shapes;
@@ -31,6 +36,8 @@ struct ReadOptions {
   bool every_chunk = false;
   // Fill in Summary::nodes.
   bool list_nodes = false;
+  // Set if the model is read to be written as ONNX. Nodes of an ONNX file may then stay whole, and cannot be evaluated.
+  std::optional<OnnxOutput> onnx_output;
 };
 
 struct UnreadWeight {
@@ -49,6 +56,8 @@ struct Model {
   std::vector<UnreadWeight> unread_weights;
   // Top-level keys of a Paddle.js file that are written back as they are.
   Attributes kept_keys;
+  // Why parts of the file are ops that we do not know. The model can be shown, but not run or written as it was asked.
+  Diagnostics obstacles;
   // The ops of `source.nodes` that the graph was built from.
   std::vector<Origin> needed_ops;
 
@@ -61,6 +70,13 @@ Result<Shape> choose_input_shape(Name name, const Shape& declared, const ReadOpt
 // An input as the constant that `values` make of it. They settle the sizes that the file and the options leave open,
 // and a single value fills a shape that is fixed.
 Result<Tensor> constant_input(Name name, TensorType declared, const Floats& values, const ReadOptions& options);
+
+// Paddle.js calls any input "image", so a shape of that name is for a model's only input.
+void accept_paddlejs_input_name(const Names& inputs, ReadOptions& options);
+
+// Calls `read`, and if sizes are missing that the options allow to be guessed, again with a size for the open ones.
+Result<Model> read_at_given_or_guessed_size(const ReadOptions& options, Diagnostics& diagnostics,
+                                            const std::function<Result<Model>(std::optional<int64_t> open_size)>& read);
 
 // Refuses input shapes that are given for no input of the model, and any input values: the reader has taken out those
 // that it could use.

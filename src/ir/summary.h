@@ -60,6 +60,7 @@ struct Written {
   OutputFiles files;
   Summary summary;
   std::map<std::string_view, int64_t> rewrites;  // By the name of a pass that the writer runs itself.
+  bool is_unchanged = false;                     // The file is the input itself, which the passes could not improve on.
 };
 
 }  // namespace pdopt

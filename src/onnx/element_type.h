@@ -4,7 +4,7 @@
 
 namespace pdopt::onnx {
 
-// ONNX's TensorProto.DataType. Defined in serialize.cpp, the one file that includes the schema.
+// ONNX's TensorProto.DataType.
 int32_t element_type(DType dtype);
 
 }  // namespace pdopt::onnx

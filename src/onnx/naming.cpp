@@ -4,12 +4,17 @@
 #include <array>
 #include <set>
 
+#include "importer/naming.h"
+#include "onnx/source.h"
+
 namespace pdopt::onnx {
 namespace {
 
 class UniqueNames {
  public:
   bool is_taken(const std::string& name) const { return uses_.contains(name); }
+
+  void reserve(std::string_view name) { uses_.emplace(name, 0); }
 
   std::string take(const std::string& wish) {
     std::string name = wish;
@@ -27,7 +32,17 @@ class TensorNamer {
     if (named_.insert(wire->id).second) wire->name = names_.take(wish);
   }
 
-  void name_inner(Wire wire, std::string_view kind) { name(wire, wire->name.empty() ? std::string(kind) : wire->name); }
+  // A name that was made up must not pass for that of another tensor of the source, with which it would be compared.
+  void name_inner(Wire wire) {
+    if (named_.contains(wire->id)) return;
+    while (wire->name.empty() || names_.is_taken(wire->name)) wire->name = cat(kUnnamedPrefix, ++unnamed_);
+    name(wire, wire->name);
+  }
+
+  // The bodies of a node that stays whole keep their names, and no tensor around them may have the same.
+  void avoid_names_within(const NodeProto& node) {
+    for (const std::string_view name : names_defined_within(node)) names_.reserve(name);
+  }
 
   void name_output(Network& network, Network::Port& output) {
     const bool is_input = std::ranges::any_of(network.inputs, [&](const Network::Port& input) {
@@ -44,6 +59,7 @@ class TensorNamer {
 
  private:
   UniqueNames names_;
+  int64_t unnamed_ = 0;
   std::set<uint32_t> named_;
   std::set<uint32_t> passed_through_;  // Inputs that are outputs under their own name.
 };
@@ -66,11 +82,14 @@ void assign_names(Network& network, const Wires& constants, Diagnostics& diagnos
         warning("output-renamed", cat("the output ", quoted(output.name), " is called ", quoted(output.wire->name),
                                       " in ONNX, where each input and output needs a name of its own"))));
   }
-  for (const Wire constant : constants) namer.name_inner(constant, "constant");
   for (const Network::Node* node : network.nested_nodes()) {
-    for (const Wire result : node->outputs) namer.name_inner(result, node->type);
+    if (node->kept) namer.avoid_names_within(node->kept->node);
+  }
+  for (const Wire constant : constants) namer.name_inner(constant);
+  for (const Network::Node* node : network.nested_nodes()) {
+    for (const Wire result : node->outputs) namer.name_inner(result);
     for (const Network::Body& body : node->bodies) {
-      for (const Wire input : body.inputs) namer.name_inner(input, "carried");
+      for (const Wire input : body.inputs) namer.name_inner(input);
     }
   }
 }

@@ -11,6 +11,7 @@
 namespace pdopt::onnx {
 
 class Network;
+struct KeptNode;
 
 // A tensor of the ONNX graph.
 struct Signal {
@@ -54,6 +55,7 @@ class Network {
     Attributes attrs;
     std::vector<Body> bodies;
     Origin origin = kNoOrigin;
+    const KeptNode* kept = nullptr;  // For a node that is written as an ONNX file had it.
   };
   // A graph within a node. Its nodes may read any wire that was there before it.
   struct Body {

@@ -7,24 +7,13 @@
 
 #include <array>
 
-#include "onnx.pb.h"
 #include "onnx/element_type.h"
 #include "onnx/naming.h"
+#include "onnx/opsets.h"
+#include "onnx/source.h"
 
 namespace pdopt::onnx {
 namespace {
-
-using ::onnx::AttributeProto;
-using ::onnx::GraphProto;
-using ::onnx::ModelProto;
-using ::onnx::TensorProto;
-
-// The first version of the file format that has the opset, so that the oldest runtimes can load it.
-int64_t lowest_ir_version(int64_t opset) {
-  if (opset >= 19) return ::onnx::IR_VERSION_2023_5_5;
-  if (opset >= 15) return ::onnx::IR_VERSION_2021_7_30;
-  return opset >= 12 ? ::onnx::IR_VERSION_2020_5_8 : ::onnx::IR_VERSION_2019_9_19;
-}
 
 // What goes before the `size` bytes of a field that holds a message or bytes.
 std::string field_header(int field, size_t size) {
@@ -60,32 +49,35 @@ void fill_attribute(const Attribute& value, AttributeProto& proto) {
 
 std::string node_field(const Network::Node& node);
 
-std::string name_field(std::string_view name) {
-  return cat(field_header(GraphProto::kNameFieldNumber, name.size()), name);
+std::string with_nodes(const GraphProto& shell, const std::vector<Network::Node>& nodes) {
+  std::string graph = shell.SerializeAsString();
+  for (const Network::Node& node : nodes) graph += node_field(node);
+  return graph;
 }
 
 // The open sizes of a body have no names, as they may change from one turn of a loop to the next.
-std::string value_field(int field, Wire wire, const std::optional<Shape>& sizes,
-                        const std::map<int64_t, std::string>& size_names = {}) {
-  ::onnx::ValueInfoProto proto;
+ValueInfoProto declaration_of(Wire wire, const std::optional<Shape>& sizes,
+                              const std::map<int64_t, std::string>& size_names = {}) {
+  ValueInfoProto proto;
   proto.set_name(wire->name);
   auto& type = *proto.mutable_type()->mutable_tensor_type();
   type.set_elem_type(element_type(wire->dtype));
-  if (!sizes) return as_field(field, proto);
+  if (!sizes) return proto;
   auto& shape = *type.mutable_shape();
   for (const int64_t size : *sizes) {
     auto& dim = *shape.add_dim();
     if (is_known(size)) dim.set_dim_value(size);
     if (const auto name = size_names.find(size); name != size_names.end()) dim.set_dim_param(name->second);
   }
-  return as_field(field, proto);
+  return proto;
 }
 
 std::string body_field(const Network::Body& body) {
-  std::string graph = name_field(body.attribute);
-  for (const Network::Node& node : body.nodes) graph += node_field(node);
-  for (const Wire input : body.inputs) graph += value_field(GraphProto::kInputFieldNumber, input, input->shape);
-  for (const Wire output : body.outputs) graph += value_field(GraphProto::kOutputFieldNumber, output, output->shape);
+  GraphProto shell;
+  shell.set_name(body.attribute.str());
+  for (const Wire input : body.inputs) *shell.add_input() = declaration_of(input, input->shape);
+  for (const Wire output : body.outputs) *shell.add_output() = declaration_of(output, output->shape);
+  const std::string graph = with_nodes(shell, body.nodes);
   AttributeProto attribute;
   attribute.set_name(body.attribute.str());
   attribute.set_type(AttributeProto::GRAPH);
@@ -94,7 +86,31 @@ std::string body_field(const Network::Body& body) {
   return field_header(::onnx::NodeProto::kAttributeFieldNumber, content.size()) + content;
 }
 
+// As it was read, with the names that its tensors have now.
+std::string kept_field(const Network::Node& node) {
+  NodeProto proto = node.kept->node;
+  if (node.kept->is_initializer()) {
+    TensorProto& tensor = *proto.mutable_attribute(0)->mutable_t();
+    tensor.set_name(node.outputs.front()->name);
+    return as_field(GraphProto::kInitializerFieldNumber, tensor);
+  }
+  const auto rename = [](auto& names, auto next) {
+    for (std::string& name : names) {
+      if (!name.empty()) name = (*next++)->name;
+    }
+    return next;
+  };
+  const auto captured = rename(*proto.mutable_input(), node.inputs.begin());
+  rename(*proto.mutable_output(), node.outputs.begin());
+  for_each_capture(proto, [&](std::string& name) {
+    name = captured[std::ranges::find(node.kept->captured, Name(name)) - node.kept->captured.begin()]->name;
+  });
+  proto.set_name(node.outputs.front()->name);
+  return as_field(GraphProto::kNodeFieldNumber, proto);
+}
+
 std::string node_field(const Network::Node& node) {
+  if (node.kept) return kept_field(node);
   ::onnx::NodeProto proto;
   proto.set_op_type(std::string(node.type));
   proto.set_name(node.outputs.front()->name);
@@ -121,28 +137,27 @@ std::string initializer_start(Wire constant) {
   return field_header(GraphProto::kInitializerFieldNumber, start.size() + value_bytes) + start;
 }
 
-std::string graph_without_initializers(const Network& network) {
-  std::string graph = name_field("model");
-  for (const Network::Node& node : network.nodes) graph += node_field(node);
-  const std::map<int64_t, std::string> size_names = name_open_sizes(network);
-  for (const Network::Port& port : network.inputs)
-    graph += value_field(GraphProto::kInputFieldNumber, port.wire, port.shape, size_names);
-  for (const Network::Port& port : network.outputs)
-    graph += value_field(GraphProto::kOutputFieldNumber, port.wire, port.shape, size_names);
-  return graph;
-}
-
 }  // namespace
 
-int32_t element_type(DType dtype) {
-  // In the order of DType.
-  constexpr std::array kTypes{TensorProto::BOOL,  TensorProto::INT8,  TensorProto::UINT8, TensorProto::INT16,
-                              TensorProto::INT32, TensorProto::INT64, TensorProto::FLOAT, TensorProto::DOUBLE};
-  return kTypes[static_cast<size_t>(dtype)];
+ModelProto new_frame(const Network& network) {
+  ModelProto model;
+  model.set_ir_version(lowest_ir_version(network.opset()));
+  model.set_producer_name(kProducer);
+  ::onnx::OperatorSetIdProto& opset = *model.add_opset_import();
+  opset.set_domain("");
+  opset.set_version(network.opset());
+  GraphProto& shell = *model.mutable_graph();
+  shell.set_name("model");
+  const std::map<int64_t, std::string> size_names = name_open_sizes(network);
+  for (const Network::Port& port : network.inputs)
+    *shell.add_input() = declaration_of(port.wire, port.shape, size_names);
+  for (const Network::Port& port : network.outputs)
+    *shell.add_output() = declaration_of(port.wire, port.shape, size_names);
+  return model;
 }
 
-std::vector<Bytes> serialize(const Network& network, const Wires& constants, const std::optional<RawJson>& recipe) {
-  std::vector<Bytes> pieces{Bytes(), Bytes::copy_of(graph_without_initializers(network))};
+std::vector<Bytes> serialize(ModelProto frame, const Network& network, const Wires& constants) {
+  std::vector<Bytes> pieces{Bytes(), Bytes::copy_of(with_nodes(frame.graph(), network.nodes))};
   for (const Wire constant : constants) {
     pieces.push_back(Bytes::copy_of(initializer_start(constant)));
     pieces.push_back(constant->data->bytes());
@@ -150,18 +165,8 @@ std::vector<Bytes> serialize(const Network& network, const Wires& constants, con
   size_t graph_bytes = 0;
   for (const Bytes& piece : pieces) graph_bytes += piece.size();
 
-  ModelProto model;
-  model.set_ir_version(lowest_ir_version(network.opset()));
-  model.set_producer_name("paddlejs-opt");
-  ::onnx::OperatorSetIdProto& opset = *model.add_opset_import();
-  opset.set_domain("");
-  opset.set_version(network.opset());
-  if (recipe) {
-    ::onnx::StringStringEntryProto& entry = *model.add_metadata_props();
-    entry.set_key("paddlejs-opt.recipe");
-    entry.set_value(recipe->text);
-  }
-  pieces.front() = Bytes::copy_of(model.SerializeAsString() + field_header(ModelProto::kGraphFieldNumber, graph_bytes));
+  frame.clear_graph();
+  pieces.front() = Bytes::copy_of(frame.SerializeAsString() + field_header(ModelProto::kGraphFieldNumber, graph_bytes));
   return pieces;
 }
 

@@ -2,10 +2,14 @@
 
 #include "ir/bytes.h"
 #include "onnx/network.h"
+#include "onnx/schema.h"
 
 namespace pdopt::onnx {
 
-// A ModelProto, in pieces. The constants' bytes are among them as they are, uncopied.
-std::vector<Bytes> serialize(const Network& network, const Wires& constants, const std::optional<RawJson>& recipe);
+// A model with the network's opset, inputs and outputs, and nothing else.
+ModelProto new_frame(const Network& network);
+
+// The frame with the network in it, in pieces. The constants' bytes are among them as they are, uncopied.
+std::vector<Bytes> serialize(ModelProto frame, const Network& network, const Wires& constants);
 
 }  // namespace pdopt::onnx

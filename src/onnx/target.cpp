@@ -17,7 +17,7 @@ class OnnxTarget final : public Target {
   bool has_op(OpType type) const override { return find_mapper(type) != nullptr; }
   // A mapper may still refuse a rare form of its op, which the writer then reports with these.
   std::optional<Diagnostic> why_illegal(const Op& op) const override {
-    if (has_op(op.type)) return std::nullopt;
+    if (has_op(op.type) || options_.source) return std::nullopt;
     return error("unsupported-op", is_control_flow(op.name()) ? "control flow cannot be exported to ONNX"
                                                               : "this op cannot be exported to ONNX");
   }

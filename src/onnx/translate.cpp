@@ -4,13 +4,15 @@
 #include <map>
 
 #include "onnx/mappers/mappers.h"
+#include "onnx/source.h"
 
 namespace pdopt::onnx {
 namespace {
 
 class Translator {
  public:
-  Translator(const Graph& graph, Network& network) : graph_(graph), network_(network), wires_(graph.value_id_limit()) {}
+  Translator(const Graph& graph, const Source* source, Network& network)
+      : graph_(graph), source_(source), network_(network), wires_(graph.value_id_limit()) {}
 
   void run(const Refusals& refusals, Diagnostics& diagnostics) {
     for (const auto& [op, reason] : refusals) refused_[op] = &reason;
@@ -87,6 +89,7 @@ class Translator {
       report(op, *refusal->second);
       return {};
     }
+    if (!op.def) return kept_whole(op);
     if (warns_of_attributes_) warn_of_unknown_attributes(op);
     Mapping mapping(op, network_, wires_);
     mapping.add_block = std::bind_front(&Translator::add_block, this);
@@ -95,6 +98,16 @@ class Translator {
     if (!first) return {};
     Wires results = mapping.results.empty() ? Wires{first} : mapping.results;
     for (size_t i = 0; i < results.size(); ++i) results[i] = cast(results[i], mapping.kept_type(op.results[i]));
+    return results;
+  }
+
+  Wires kept_whole(const Op& op) {
+    Wires inputs;
+    for (const Operand& operand : op.inputs) inputs.push_back(cast(wires_[operand.value->id], operand.value->dtype()));
+    std::vector<DType> types;
+    for (const Value* result : op.results) types.push_back(result->dtype());
+    Wires results = network_.add_node_with({}, op.name(), std::move(inputs), types);
+    network_.nodes.back().kept = &source_->kept[op.attrs[kKeptNode]];
     return results;
   }
 
@@ -116,6 +129,7 @@ class Translator {
   }
 
   const Graph& graph_;
+  const Source* source_;
   Network& network_;
   Wires wires_;  // By the id of a value.
   std::map<const Op*, const Diagnostic*> refused_;
@@ -126,8 +140,26 @@ class Translator {
 
 }  // namespace
 
-void translate(const Graph& graph, const Refusals& refusals, Network& network, Diagnostics& diagnostics) {
-  Translator(graph, network).run(refusals, diagnostics);
+void translate(const Graph& graph, const Refusals& refusals, const Source* source, Network& network,
+               Diagnostics& diagnostics) {
+  Translator(graph, source, network).run(refusals, diagnostics);
+}
+
+bool takes_one_node(const Graph& graph, const Op& op, int64_t opset) {
+  const std::shared_ptr<Graph> alone = graph.new_block();
+  OpSpec spec = op;
+  for (Operand& operand : spec.inputs) {
+    const Value& given = *operand.value;
+    operand.value = given.data ? alone->add_weight(*given.data) : alone->add_input({}, given.type);
+    operand.value->hint = given.hint;
+  }
+  std::vector<TensorType> types;
+  for (const Value* result : op.results) types.push_back(result->type);
+  for (Value* result : alone->add_op(std::move(spec), op.def, std::move(types))->results) alone->add_output({}, result);
+  Network network(opset);
+  Diagnostics remarks;
+  translate(*alone, {}, nullptr, network, remarks);
+  return remarks.empty() && network.nodes.size() <= 1;
 }
 
 }  // namespace pdopt::onnx

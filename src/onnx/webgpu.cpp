@@ -3,16 +3,16 @@
 namespace pdopt::onnx {
 
 Diagnostics find_webgpu_fallbacks(const Summary& written) {
-  // Those that we write and that its list of operators has. A test holds this to that list. Identity costs nothing.
+  // The standard ones on its list of operators. A test holds this to that list. Identity costs nothing.
   constexpr Word kOnGpu =
       "Abs Acos Acosh Add ArgMax ArgMin Asin Asinh Atan Atanh AveragePool BatchNormalization Cast Ceil Clip Concat "
-      "Conv "
-      "ConvTranspose Cos Cosh CumSum DepthToSpace DequantizeLinear Div Elu Equal Erf Exp Expand Flatten Floor Gather "
-      "GatherElements GatherND Gemm GlobalAveragePool GlobalMaxPool GridSample HardSigmoid HardSwish Identity If "
-      "InstanceNormalization LayerNormalization LeakyRelu Less LessOrEqual Log MatMul MaxPool Mul Not Pad Pow Range "
-      "Reciprocal ReduceMax ReduceMean ReduceMin ReduceProd ReduceSum Relu Reshape Resize ScatterND Shape Sigmoid Sin "
-      "Sinh "
-      "Slice Softmax Split Sqrt Squeeze Sub Tan Tanh Tile Transpose Unsqueeze Where";
+      "Conv ConvTranspose Cos Cosh CumSum DFT DepthToSpace DequantizeLinear Div Einsum Elu Equal Erf Exp Expand "
+      "Flatten Floor Gather GatherElements GatherND Gelu Gemm GlobalAveragePool GlobalMaxPool Greater "
+      "GreaterOrEqual GridSample HardSigmoid HardSwish Identity If InstanceNormalization LayerNormalization "
+      "LeakyRelu Less LessOrEqual Log MatMul MaxPool MemcpyFromHost MemcpyToHost Mul Neg Not Pad Pow Range "
+      "Reciprocal ReduceL1 ReduceL2 ReduceLogSum ReduceLogSumExp ReduceMax ReduceMean ReduceMin ReduceProd "
+      "ReduceSum ReduceSumSquare Relu Reshape Resize ScatterND Shape Sigmoid SimplifiedLayerNormalization Sin Sinh "
+      "Slice Softmax Split Sqrt Squeeze Sub Tan Tanh ThresholdedRelu Tile Transpose Unsqueeze Where";
   Names types;
   for (const auto& [type, count] : written.op_counts) {
     if (!is_one_of(type, kOnGpu)) types.emplace_back(type);

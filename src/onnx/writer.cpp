@@ -2,9 +2,12 @@
 
 #include "ir/recipe.h"
 #include "onnx/naming.h"
+#include "onnx/opsets.h"
 #include "onnx/serialize.h"
+#include "onnx/source.h"
 #include "onnx/translate.h"
 #include "onnx/webgpu.h"
+#include "onnx/wechat.h"
 
 namespace pdopt::onnx {
 namespace {
@@ -26,27 +29,59 @@ std::vector<NamedType> named_types(const std::vector<Network::Port>& ports) {
 Summary summarize(const Network& network, const Wires& constants, int64_t file_bytes, bool list_nodes) {
   Summary summary{.format = "onnx", .inputs = named_types(network.inputs), .outputs = named_types(network.outputs)};
   for (const Wire constant : constants) summary.weight_bytes += byte_size(constant->data->type());
-  summary.model_bytes = file_bytes - summary.weight_bytes;
   for (const Network::Node* node : network.nested_nodes()) {
-    const auto& [type, inputs, outputs, attrs, bodies, origin] = *node;
+    const auto& [type, inputs, outputs, attrs, bodies, origin, kept] = *node;
+    if (kept && kept->is_initializer()) {
+      summary.weight_bytes += payload_bytes(kept->node.attribute(0).t());
+      continue;
+    }
+    if (kept) count_inner_nodes(kept->node, summary.op_counts);
     ++summary.op_counts[std::string(type)];
     if (list_nodes) summary.nodes.push_back({type, named_types(inputs), named_types(outputs), attrs, origin});
   }
+  summary.model_bytes = file_bytes - summary.weight_bytes;
   return summary;
+}
+
+// A file that we wrote reads back as other ops than it was written from, so a second run would shuffle its nodes and
+// round its weights for nothing.
+bool improves_on(const Summary& before, const Summary& after) {
+  const auto nodes = [](const Summary& summary) {
+    int64_t total = 0;
+    for (const auto& [type, count] : summary.op_counts) total += count;
+    return total;
+  };
+  return nodes(after) < nodes(before);
+}
+
+Written as_it_was(const Bytes& file, Summary summary, bool list_nodes) {
+  if (!list_nodes) summary.nodes.clear();
+  for (Origin origin = 0; origin < summary.nodes.size(); ++origin) summary.nodes[origin].origin = origin;
+  return {.files = {{"model.onnx", {file}}}, .summary = std::move(summary), .is_unchanged = true};
 }
 
 }  // namespace
 
 std::optional<Written> write_model(const Model& model, const Refusals& refusals, const WriteOptions& options,
                                    Diagnostics& diagnostics) {
-  Network network(options.opset);
-  translate(model.graph, refusals, network, diagnostics);
+  const Source* source = options.source;
+  Network network(source ? source->opset : options.output.opset.value_or(kDefaultOpset));
+  translate(model.graph, refusals, source, network, diagnostics);
   if (has_errors(diagnostics)) return std::nullopt;
   const Wires constants = network.prune();
   assign_names(network, constants, diagnostics);
-  const OutputFile file{"model.onnx", serialize(network, constants, recipe_of(model))};
+  ModelProto frame = source ? source->frame : new_frame(network);
+  const std::optional<RawJson> recipe = recipe_of(model);
+  const bool has_new_recipe = recipe && set_entry(*frame.mutable_metadata_props(), kRecipeEntry, recipe->text);
+  const OutputFile file{"model.onnx", serialize(std::move(frame), network, constants)};
   Written written{{file}, summarize(network, constants, file.size(), options.list_nodes)};
-  for (Diagnostic& note : find_webgpu_fallbacks(written.summary)) diagnostics.push_back(std::move(note));
+  const bool for_wechat = options.output.for_wechat;
+  if (source && source->own_file && !has_new_recipe && !improves_on(model.source, written.summary) &&
+      !(for_wechat && has_errors(check_for_wechat(model.source)))) {
+    written = as_it_was(*source->own_file, model.source, options.list_nodes);
+  }
+  for (Diagnostic& note : (for_wechat ? check_for_wechat : find_webgpu_fallbacks)(written.summary))
+    diagnostics.push_back(std::move(note));
   return written;
 }
 

@@ -5,9 +5,12 @@
 
 namespace pdopt::onnx {
 
+struct Source;
+
 struct WriteOptions {
-  int64_t opset = 17;  // From 11 to 19.
+  OnnxOutput output;
   bool list_nodes = false;
+  const Source* source = nullptr;  // If the model was read from ONNX.
 };
 
 // Nothing if it added errors to `diagnostics`: one for each kind of op that cannot be exported.

@@ -30,6 +30,13 @@ bool starts_like_lite(std::string_view start) {
   return version.size() >= 3 && std::ranges::all_of(version, [](char letter) { return letter > ' ' && letter <= 'z'; });
 }
 
+// The format's version, and then the producer's name, a later field of text, or the graph.
+bool starts_like_onnx(std::string_view start) {
+  constexpr char kFarFutureVersion = 32;
+  return start.size() > 3 && start[0] == '\x08' && start[1] >= 3 && start[1] < kFarFutureVersion &&
+         std::string_view("\x12\x1A\x22\x32\x3A").find(start[2]) != std::string_view::npos;
+}
+
 bool starts_like_pir(std::string_view start) {
   const size_t key = start.find("\"base_code\"");
   return key != std::string_view::npos && key == start.find_first_not_of("\xEF\xBB\xBF{ \t\r\n");
@@ -41,6 +48,7 @@ FileKind kind_of_content(std::string_view name, std::string_view start) {
   start = start.substr(0, kTellingBytes);
   if (starts_like_pdmodel(start)) return FileKind::kPdmodel;
   if (starts_like_pir(start)) return FileKind::kPir;
+  if (starts_like_onnx(start)) return FileKind::kOnnx;
   if (starts_like_tensor(start)) return FileKind::kParameters;
   if (starts_like_archive(start)) return FileKind::kArchive;
   // An export leaves a pickle too, as .pdiparams.info.
@@ -52,7 +60,7 @@ FileKind kind_of_content(std::string_view name, std::string_view start) {
 FileKind kind_of_file(const InputFiles& files, const std::string& name) {
   if (!files.has(name)) return FileKind::kOther;
   // It may be an earlier output, and a file that was read counts as input, which is never overwritten.
-  if (name.ends_with(".onnx")) return FileKind::kOnnx;
+  if (name.ends_with(".onnx") || name.ends_with(".ONNX")) return FileKind::kOnnx;
   const Result<Bytes> start = files.read_start(name, std::min(files.sizes.at(name), kTellingBytes));
   return start ? kind_of_content(name, start->text()) : FileKind::kOther;
 }
@@ -68,11 +76,9 @@ Diagnostic explain_kind(FileKind kind) {
     case FileKind::kLite:
       return error("paddle-lite", "this is a Paddle-Lite model, which is compiled for one kind of device",
                    cat("Give what it was made from, ", wanted));
-    case FileKind::kParameters:
+    default:
       return error("no-model", "this file holds a Paddle model's weights, but not its graph",
                    "Give the .pdmodel, .json or __model__ file that came with it.");
-    default:
-      return error("wrong-format", "this is an ONNX model, not a Paddle one", "Load it with onnxruntime-web.");
   }
 }
 

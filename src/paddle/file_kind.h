@@ -8,9 +8,9 @@ namespace pdopt::paddle {
 enum class FileKind : uint8_t {
   kPdmodel,
   kPir,  // Only as Paddle writes it, with "base_code" first. Parsing tells for certain.
+  kOnnx,
   kOther,
   // Those that are mistaken for a model, with the one that explains most about a folder last.
-  kOnnx,
   kParameters,
   kArchive,
   kCheckpoint,

@@ -79,14 +79,11 @@ class ProgramImporter {
       std::erase(inputs, name);
     }
     if (inputs.empty() && options_.input_values.empty()) inputs = {program_.inputs.front()};
-    // The shape of an input that the cut did away with is no mistake, and Paddle.js calls any input "image".
+    // The shape of an input that the cut did away with is no mistake.
     for (const Name name : program_.inputs) {
       if (std::ranges::count(inputs, name) == 0) named.input_shapes.erase(name.str());
     }
-    if (inputs.size() == 1 && named.input_shapes.contains("image")) {
-      const Shape shape = named.input_shapes.extract("image").mapped();
-      named.input_shapes.emplace(inputs[0].str(), shape);
-    }
+    accept_paddlejs_input_name(inputs, named);
     TRY(check_input_names(inputs, named));
     for (const Name name : inputs) TRY(define_input(name, named, inputs.size() > 1));
     return kOk;

@@ -42,21 +42,6 @@ Result<WeightValues> load_weights(const Program& program, const std::string& nam
   return explain_missing_weights(name, files);
 }
 
-// Which ops a model has does not depend on its size, so most of what `check` finds holds for any size that fits.
-Result<Model> import_at_guessed_size(const Program& program, const WeightValues& values, const ReadOptions& options,
-                                     Diagnostic request, Diagnostics& diagnostics) {
-  for (const int64_t size : {224, 32, 48, 64, 128, 256, 320, 512, 640}) {
-    Result<Model> model = import_program(program, values, options, size);
-    if (!model) continue;
-    request.id = "input-shape-guessed";
-    request.severity = Severity::kWarning;
-    request.message += cat("; it was examined with ", size, " for each open size");
-    diagnostics.push_back(std::move(request));
-    return model;
-  }
-  return request;
-}
-
 // A newer Paddle may have given an op a meaning that we do not know of.
 void warn_of_unknown_attributes(const Graph& graph, Diagnostics& diagnostics) {
   std::set<std::pair<std::string, std::string>> told;
@@ -84,10 +69,9 @@ Result<Model> read_model(const Program& program, const std::string& name, const 
   }
   if (options.outputs.empty()) options.outputs = program.outputs;
   const WeightValues values = TRY(load_weights(program, name, files, options));
-  Result<Model> model = import_program(program, values, options);
-  if (!model && model.problem().id == "input-shape-needed" && options.guess_input_shape) {
-    model = import_at_guessed_size(program, values, options, model.problem(), diagnostics);
-  }
+  Result<Model> model = read_at_given_or_guessed_size(options, diagnostics, [&](std::optional<int64_t> open_size) {
+    return import_program(program, values, options, open_size);
+  });
   if (!model) return model;
 
   warn_of_unknown_attributes(model->graph, diagnostics);

@@ -18,7 +18,7 @@ class WebGlTarget final : public Target {
  public:
   WebGlTarget(WriteOptions options, const Source* source) : options_(std::move(options)), source_(source) {}
 
-  TargetFacts facts() const override { return {.name = "paddlejs", .can_be_read = true}; }
+  TargetFacts facts() const override { return {.name = "paddlejs"}; }
 
   bool has_op(OpType type) const override { return has_spelling(type); }
   std::optional<Diagnostic> why_illegal(const Op& op) const override { return paddlejs::why_illegal(op, options_); }

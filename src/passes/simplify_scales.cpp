@@ -40,8 +40,16 @@ bool simplify_scale(Rewriter& rewriter, Op& op) {
   return rewriter.replace(op, rewriter.scale(before->input(), merged.factor, merged.bias));
 }
 
+// 49 * (1 / 49) is a little less than 1, which matters once it is rounded.
+bool is_rounded_quotient(const Op& op) {
+  const auto rounds = [](const Use& use) {
+    return use.op->is(ops::floor, ops::ceil, ops::round, ops::trunc, ops::cast);
+  };
+  return op.type == ops::elementwise_div && std::ranges::any_of(op.result()->uses, rounds);
+}
+
 bool scale_from_arithmetic(Rewriter& rewriter, Op& op) {
-  if (!is_basic_arithmetic(op)) return false;
+  if (!is_basic_arithmetic(op) || is_rounded_quotient(op)) return false;
   for (const bool scalar_first : {false, true}) {
     Value* x = op.input(scalar_first ? "Y" : "X");
     const Value* scalar = op.input(scalar_first ? "X" : "Y");

@@ -19,7 +19,6 @@ struct TargetFacts {
   std::string_view name;  // The value of the option `format`, and of Summary::format.
   bool keeps_open_sizes = false;
   bool needs_weights = false;
-  bool can_be_read = false;  // One of our readers takes its files, so they can be verified as they are.
 };
 
 // An instance serves one model.

@@ -15,7 +15,7 @@ add_link_options(${link_options} -fsanitize=fuzzer)
 
 add_library(harness STATIC harness.cpp options.cpp)
 target_link_libraries(harness PUBLIC driver)
-foreach(reader paddlejs pdmodel pir parameters)
+foreach(reader paddlejs pdmodel pir parameters onnx)
   add_executable(fuzz_${reader} ${reader}.cpp)
   target_link_libraries(fuzz_${reader} PRIVATE harness)
 endforeach()

@@ -40,7 +40,7 @@ void exercise(const File& model, const File& weights) {
   if (is_quick || !weights.content.empty()) run("check", is_quick ? reading : reading + kGraphOnly);
   run("optimize", reading + kGraphOnly);
   run("optimize", reading + measuring);
-  run("optimize", reading + kOnnx);
+  run("optimize", reading + measuring + kOnnx);
   // Options that do not fit must not keep a model from the writers.
   if (reading.empty()) return;
   run("optimize", "");

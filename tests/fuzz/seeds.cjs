@@ -2,6 +2,8 @@
 const { optimize } = require('../../dist/node.cjs');
 const { readSelection } = require('../oracle/judge/selection.cjs');
 const { filesOf } = require('../support/model.cjs');
+const { weight, xToY } = require('../support/onnx-model.cjs');
+const { FOR_PADDLEJS, OTHERS } = require('../support/onnx-nodes.cjs');
 const { LAYOUTS } = require('../support/paddle-affine.cjs');
 const { TWINS, pirFiles, twinFiles } = require('../support/paddle-twins.cjs');
 const { DTYPES, combinedFile } = require('../support/paddle-weights.cjs');
@@ -35,6 +37,18 @@ function oraclePrograms(format) {
   );
 }
 
+/** What we write of those programs has most of the nodes that the reader knows. */
+async function onnxModels() {
+  const programs = new Map(readSelection().map(({ recipe, files }) => [recipe, files])).values();
+  const written = await Promise.allSettled(Array.from(programs, (files) => optimize({ files }, { format: 'onnx' })));
+  const external = { ...weight(4), external: { location: 'model.data', offset: 4, length: 16 } };
+  return [
+    ...written.flatMap(({ value }) => value?.files['model.onnx'] ?? []),
+    ...[...FOR_PADDLEJS, ...OTHERS].map(([, ...model]) => xToY(...model)),
+    joined([xToY([1, 4], [['Add', ['x', external], 'y']]), Buffer.alloc(20, 1)]),
+  ];
+}
+
 async function seedsByTarget() {
   const pdmodels = [LAYOUTS.pdmodel, ...TWINS.map((row) => twinFiles(...row.slice(3)))];
   const pirs = [LAYOUTS.pir, ...TWINS.map((row) => pirFiles(...row))];
@@ -46,6 +60,7 @@ async function seedsByTarget() {
       .map(joined),
     pdmodel: [...pdmodels.map(Object.values).map(joined), ...oraclePrograms('pdmodel')],
     pir: [...pirs.map(Object.values).map(joined), ...oraclePrograms('pir')],
+    onnx: await onnxModels(),
     parameters: Object.keys(DTYPES).map((dtype) =>
       combinedFile({ a: { shape: [2, 1, 1], data: [2, 3] }, b: { shape: [2], dtype, data: [1, 0] } }),
     ),

@@ -198,9 +198,9 @@ describe('refusals', () => {
   });
 });
 
-test('verify compares the optimized graph, and says that it did not run the file', async () => {
+test('verify reads the written file back', async () => {
   const { report } = await exportOnnx(relu, { verify: true });
   expect(report.verification).toMatchObject({ difference: 0, complete: true });
   expect(report.verification.tensors).toBeGreaterThan(0);
-  expect(report.diagnostics).toMatchObject([{ id: 'verify-before-export', severity: 'info' }]);
+  expect(report.diagnostics).toEqual([]);
 });

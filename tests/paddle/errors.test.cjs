@@ -76,7 +76,7 @@ test.each([
   ['model.tar', TAR, 'archive'],
   ['model.tar.gz', gzipSync(TAR), 'archive'],
   ['download', 'PK\x03\x04', 'archive'],
-  ['model.onnx', '\x08\x07', 'wrong-format'],
+  ['model.onnx', '\x08\x07', 'invalid-model'],
   ['inference.pdiparams', PARAMS, 'no-model'],
   ['inference.pdmodel', MODEL.subarray(0, -5), 'invalid-model'],
   ['inference.pdmodel', Buffer.alloc(0), 'invalid-model'],

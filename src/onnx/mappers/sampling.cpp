@@ -9,7 +9,7 @@ namespace {
 Wire map_grid_sample(Mapping& m) {
   if (!m.needs_opset(16, "GridSample")) return {};
   return node("GridSample", {m.float_input(), m.in("Grid", DType::kFloat32)},
-              {{"mode", m.attrs[attr::mode]},
+              {{"mode", m.opset() >= 20 && m.attrs[attr::mode] == "bilinear" ? "linear" : m.attrs[attr::mode]},
                {"padding_mode", m.attrs[attr::padding_mode]},
                {"align_corners", m.attrs[attr::align_corners]}});
 }

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "ir/model.h"
+#include "packing/stored_tensor.h"
 #include "paddlejs/format/document.h"
-#include "paddlejs/format/stored_tensor.h"
 
 namespace pdopt::paddlejs {
 

@@ -1,8 +1,8 @@
 // What the JSON of a packed model has that a plain one has not.
 #pragma once
 
+#include "packing/stored_tensor.h"
 #include "paddlejs/format/document.h"
-#include "paddlejs/format/stored_tensor.h"
 
 namespace pdopt::paddlejs {
 

@@ -1,4 +1,5 @@
 #include "paddlejs/write/tensor_table.h"
+#include "importer/naming.h"
 #include "paddlejs/runtime/textures.h"
 
 #include <algorithm>

@@ -8,9 +8,6 @@
 
 namespace pdopt::paddlejs {
 
-// With a number, this names a tensor that a rewrite has made.
-inline constexpr const char* kUnnamedPrefix = "tensor_";
-
 class TensorTable {
  public:
   // Adds vars, and a reshape where one cannot be avoided, to `document`.

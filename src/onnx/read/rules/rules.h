@@ -1,0 +1,50 @@
+// What each ONNX node means, as a formula over the graph's own ops. A rule keeps ONNX's meaning exactly, or refuses.
+#pragma once
+
+#include "onnx/read/node_reading.h"
+
+namespace pdopt::from_onnx {
+
+struct Rule {
+  enum Kind : uint8_t {
+    kPlain,
+    kKeepsRank,  // Even a form that is refused gives the element type and the rank of its first input.
+    kConverts,   // The element type of its result does not follow from those of its inputs.
+    kHandsOn,    // It gives a tensor that exists already, of whatever type.
+  };
+
+  Word types;  // Separated by spaces.
+  Exprs (*read)(NodeReading& n);
+  Kind kind = kPlain;
+};
+
+// Null if the standard op of this type has none.
+const Rule* find_rule(std::string_view op_type);
+std::vector<const Rule*> all_rules();
+
+// By family, each in a file of that name.
+std::span<const Rule> activation_rules();
+std::span<const Rule> arithmetic_rules();
+std::span<const Rule> constant_rules();
+std::span<const Rule> control_flow_rules();
+std::span<const Rule> detection_rules();
+std::span<const Rule> indexing_rules();
+std::span<const Rule> matrix_rules();
+std::span<const Rule> movement_rules();
+std::span<const Rule> normalization_rules();
+std::span<const Rule> recurrent_rules();
+std::span<const Rule> reduction_rules();
+std::span<const Rule> resize_rules();
+std::span<const Rule> type_rules();
+std::span<const Rule> window_rules();
+
+// Shared by the families.
+
+// A list with a value for each position along `axis` of x, shaped to broadcast against x. One value becomes a scalar.
+Expr along_axis(Expr list, Expr x, int64_t axis);
+// The positions at which a list of truths holds.
+Expr positions_where(Expr mask);
+// A tensor of one value, whose sizes a list gives.
+Expr filled(Expr sizes, double value, DType dtype);
+
+}  // namespace pdopt::from_onnx

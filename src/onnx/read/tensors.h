@@ -1,0 +1,25 @@
+// ONNX's tensors, types and attributes in the graph's terms. Half floats become float32.
+#pragma once
+
+#include "ir/attributes.h"
+#include "ir/tensor.h"
+#include "onnx/schema.h"
+
+namespace pdopt::from_onnx {
+
+// Nothing for strings, unsigned integers wider than a byte, and the rarer floats.
+std::optional<DType> widened_dtype(int64_t element_type);
+// As "UINT16".
+std::string element_type_name(int64_t element_type);
+
+// These two expect an element type that widened_dtype() has an answer for.
+Result<TensorType> type_of(const TensorProto& tensor);
+Result<Tensor> values_of(const TensorProto& tensor);
+
+// kUnknown for each open size, and nothing if not even the rank is given.
+std::optional<Shape> declared_shape(const ValueInfoProto& info);
+
+// A list of strings is joined by spaces. A tensor or a graph is an empty object.
+Attributes attributes_of(const NodeProto& node);
+
+}  // namespace pdopt::from_onnx

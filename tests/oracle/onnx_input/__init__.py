@@ -1,0 +1,1 @@
+"""Holds the ONNX reader to ONNX's own tests, to onnxslim and to PyTorch."""
