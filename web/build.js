@@ -1,10 +1,11 @@
-// Builds the page into web/dist. Every address in it is relative, so it works under any path of any static host.
+// Builds the page into web/dist, or into the folder that SITE names.
+// Every address in it is relative, so it works under any path of any static host.
 import { copyFileSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { build } from 'esbuild';
 import { root, run } from '../scripts/shell.js';
 
-const site = join(root, 'web/dist');
+export const site = process.env.SITE ?? join(root, 'web/dist');
 const COPIED = [
   'web/index.html',
   'web/icon.svg',

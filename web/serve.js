@@ -1,17 +1,16 @@
 // Builds the page, and serves it to this machine only.
-import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { context } from 'esbuild';
-import { root, stop } from '../scripts/shell.js';
+import { stop } from '../scripts/shell.js';
 
 const HOST = '127.0.0.1';
 
 try {
   const { values: flags } = parseArgs({ options: { port: { type: 'string', default: '8080' } } });
   if (!/^\d+$/.test(flags.port) || Number(flags.port) > 65535) stop('--port takes a number from 0 to 65535.');
-  await import('./build.js');
+  const { site } = await import('./build.js');
   const server = await context({ logLevel: 'silent' });
-  const { port } = await server.serve({ host: HOST, port: Number(flags.port), servedir: join(root, 'web/dist') });
+  const { port } = await server.serve({ host: HOST, port: Number(flags.port), servedir: site });
   console.log(`The page is at http://${HOST}:${port}/`);
 } catch (cause) {
   stop(`${cause.message}\nUsage: npm run web -- --port PORT`);

@@ -16,6 +16,11 @@ std::optional<RawJson> recipe_of(const Model& model) {
   return *json;
 }
 
+void set_recipe(Model& model, const std::string& text) {
+  const Result<rapidjson::Document> json = parse_json(text);
+  if (json && json->IsObject()) model.kept_keys.set(kRecipeKey, RawJson{text});
+}
+
 Status change_recipe(Model& model, const Attributes& changes) {
   if (changes.empty()) return kOk;
   const rapidjson::Document stored = TRY(parse_json(recipe_of(model).value_or(RawJson{"{}"}).text));

@@ -4,10 +4,10 @@ const { readFileSync } = require('node:fs');
 const { createServer } = require('node:http');
 const { chromium } = require('playwright-core');
 
-function launchChromium() {
+function launchChromium(...flags) {
   return chromium.launch({
     executablePath: process.env.CHROMIUM ?? execFileSync('which', ['chromium'], { encoding: 'utf8' }).trim(),
-    args: ['--use-angle=swiftshader', '--enable-unsafe-swiftshader', '--disable-gpu-watchdog', '--disable-quic'],
+    args: ['--use-angle=swiftshader', '--enable-unsafe-swiftshader', '--disable-gpu-watchdog', '--disable-quic', ...flags],
   });
 }
 

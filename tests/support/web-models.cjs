@@ -33,9 +33,9 @@ function paddleJsChain(steps) {
 const ADD_BIAS = ['elementwise_add', 'biased', { axis: 1 }, { Y: ['bias'] }];
 const SMALL = paddleJsChain([ADD_BIAS, ['relu', 'answer']]);
 
-/** 1,500 ops in residual blocks that no pass can shorten. */
+/** 2,100 ops in residual blocks that no pass can shorten. */
 const LONG = paddleJsChain(
-  Array.from({ length: 500 }, (_, block) => [
+  Array.from({ length: 700 }, (_, block) => [
     ['pool2d', `pooled_${block}`, { pooling_type: 'avg', ksize: [3, 3], strides: [1, 1], paddings: [1, 1] }],
     ['conv2d', `mixed_${block}`, { ...CONV, fuse_relu: false }, { Filter: ['filter'] }],
     ['elementwise_add', `sum_${block}`, { axis: -1 }, { Y: [block ? `sum_${block - 1}` : 'convolved'] }],
@@ -57,10 +57,89 @@ const PADDLE = pdmodelFiles({
   outputs: ['scores'],
 });
 
+const floats = (shape, values) => ({ dtype: 'float32', shape, data: Float32Array.from(values) });
+const POINTWISE = { ...CONV, paddings: [0, 0] };
+
+/** Scores 12 fixed boxes by the picture's colours, for two classes. It takes a `scale_factor`, as PaddleDetection's do. */
+const DETECTOR = pdmodelFiles({
+  inputs: { image: { shape: [1, 3, 16, 16] }, scale_factor: { shape: [1, 2] } },
+  weights: {
+    filter: randomTensor([6, 3, 1, 1], 3),
+    corners: floats([1, 12, 4], Array.from({ length: 12 }, (_, box) => [box, box, box + 4, box + 4]).flat()),
+  },
+  ops: [
+    ['pool2d', { X: 'image' }, 'pooled', { pooling_type: 'avg', ksize: [8, 8], strides: [8, 8], paddings: [0, 0] }],
+    ['conv2d', { Input: 'pooled', Filter: 'filter' }, { Output: 'logits' }, POINTWISE],
+    ['sigmoid', { X: 'logits' }, 'odds'],
+    ['reshape2', { X: 'odds' }, 'scores', { shape: [1, 2, 12] }],
+    ['concat', { X: ['scale_factor', 'scale_factor'] }, 'factors', { axis: 1 }],
+    ['elementwise_div', { X: 'corners', Y: 'factors' }, 'boxes', { axis: -1 }],
+    ['multiclass_nms', { BBoxes: 'boxes', Scores: 'scores' }, 'found', { background_label: -1, score_threshold: 0.01, nms_threshold: 0.45, nms_top_k: 100, keep_top_k: 100 }],
+  ],
+  outputs: ['found'],
+});
+
+/** The file that PaddleDetection writes beside a model. */
+const DETECTOR_RECIPE = `arch: YOLO
+draw_threshold: 0.5
+Preprocess:
+- { type: Resize, interp: 1, keep_ratio: false, target_size: [16, 16] }
+- { type: NormalizeImage, is_scale: true, mean: [0.5, 0.5, 0.5], std: [0.5, 0.5, 0.5] }
+- { type: Permute }
+label_list: [cat, dog]
+`;
+
+/** Doubles its input until a count that only the input gives, so that no pass can unroll it. */
+const LOOP = pdmodelFiles({
+  inputs: { x: { shape: [1, 3, 8, 8] } },
+  ops: [
+    ['relu', { X: 'x' }, 'active'],
+    ['fill_constant', {}, 'i', { shape: [1], value: 0, dtype: 5 }],
+    ['reduce_max', { X: 'active' }, 'turns', { reduce_all: true }],
+    ['assign', { X: 'active' }, 'doubled'],
+    ['less_than', { X: 'i', Y: 'turns' }, 'goes_on'],
+    ['while', { Condition: 'goes_on' }, {}, { sub_block: 1 }],
+  ],
+  blocks: [
+    [
+      ['scale', { X: 'doubled' }, 'doubled', { scale: 2 }],
+      ['increment', { X: 'i' }, 'i', { step: 1 }],
+      ['less_than', { X: 'i', Y: 'turns' }, 'goes_on'],
+    ],
+  ],
+  outputs: ['doubled'],
+});
+
+/** Takes whatever is dark for text. */
+const TEXT_DETECTOR = pdmodelFiles({
+  inputs: { x: { shape: [-1, 3, -1, -1] } },
+  weights: { darkness: floats([3, 1, 1, 1], [-2, -2, -2]) },
+  ops: [
+    ['conv2d_transpose', { Input: 'x', Filter: 'darkness' }, { Output: 'dark' }, POINTWISE],
+    ['sigmoid', { X: 'dark' }, 'text'],
+  ],
+  outputs: ['text'],
+});
+
+/** Reads the first of ten characters wherever a line is dark, and a blank elsewhere. */
+const RECOGNIZER = pdmodelFiles({
+  inputs: { x: { shape: [-1, 3, 48, -1] } },
+  weights: { classes: floats([3, 12], Array(3).fill([0, -20, ...Array(10).fill(0)]).flat()), blank: floats([12], [9, ...Array(11).fill(0)]) },
+  ops: [
+    ['pool2d', { X: 'x' }, 'columns', { pooling_type: 'avg', ksize: [48, 8], strides: [48, 8], paddings: [0, 0] }],
+    ['reshape2', { X: 'columns' }, 'row', { shape: [0, 3, -1] }],
+    ['transpose2', { X: 'row' }, 'steps', { axis: [0, 2, 1] }],
+    ['matmul_v2', { X: 'steps', Y: 'classes' }, 'product'],
+    ['elementwise_add', { X: 'product', Y: 'blank' }, 'logits', { axis: -1 }],
+    ['softmax', { X: 'logits' }, 'scores', { axis: -1 }],
+  ],
+  outputs: ['scores'],
+});
+
 const inFolder = (folder, files) =>
   Object.fromEntries(Object.entries(files).map(([name, content]) => [`${folder}/${name}`, Buffer.from(content)]));
 
 const tarOf = (files) =>
   Buffer.from(createTar(Object.entries(files).map(([name, data]) => ({ name, data: new Uint8Array(data) }))));
 
-module.exports = { ADD_BIAS, LONG, PADDLE, SMALL, inFolder, paddleJsChain, tarOf };
+module.exports = { ADD_BIAS, DETECTOR, DETECTOR_RECIPE, LOOP, RECOGNIZER, TEXT_DETECTOR, floats, LONG, PADDLE, SMALL, inFolder, paddleJsChain, tarOf };

@@ -1,40 +1,57 @@
 // Drives the page in Chromium, as a user would.
-const { spawn } = require('node:child_process');
+const { execFileSync, spawn } = require('node:child_process');
 const { once } = require('node:events');
-const { readFileSync } = require('node:fs');
+const fs = require('node:fs');
+const { join, relative } = require('node:path');
 const { unzipSync } = require('fflate');
-const { root } = require('./index.cjs');
+const { root, scratchFolder } = require('./index.cjs');
 const { launchChromium } = require('./runtime.cjs');
+const { inFolder } = require('./web-models.cjs');
 
-/** Starts what `npm run web` starts, on a free port, and a browser. */
-async function startSite() {
-  const server = spawn(process.execPath, ['web/serve.js', '--port', '0'], { cwd: root, stdio: ['ignore', 'pipe', 2] });
+/** Starts what `npm run web` starts, on a free port and from a build of its own, and a browser. */
+async function startSite(launch = launchChromium) {
+  const folder = join(scratchFolder(), 'site');
+  const options = { cwd: root, env: { ...process.env, SITE: folder }, stdio: ['ignore', 'pipe', 2] };
+  const server = spawn(process.execPath, ['web/serve.js', '--port', '0'], options);
   const [line] = await Promise.race([once(server.stdout, 'data'), once(server, 'exit')]);
   const [url] = /http\S+/.exec(line);
-  const browser = await launchChromium();
-  return { url, browser, stop: () => browser.close().finally(() => server.kill()) };
+  const browser = await launch();
+  return { url, folder, browser, stop: () => browser.close().finally(() => server.kill()) };
+}
+
+/** Writes files to the disk, and gives the paths of those at the top, and of the top folders. */
+function onDisk(files) {
+  const folder = scratchFolder(files);
+  return [...new Set(Object.keys(files).map((name) => join(folder, name.split('/')[0])))];
 }
 
 class Visit {
-  /** Every address that the page or its workers asked for. */
-  requests = [];
-  /** Uncaught errors, and what the browser refused or could not load. */
-  errors = [];
-
-  static async open({ browser, url }, options = {}) {
-    const visit = new Visit();
-    const context = await browser.newContext({ locale: 'en-US', ...options });
+  /** Opens the page afresh, in a new profile. */
+  async open(options = {}, url = this.site.url) {
+    await this.context?.close();
+    const context = await this.site.browser.newContext({ locale: 'en-US', ...options });
     const page = await context.newPage();
+    // Every address that the page or its workers asked for; uncaught errors, and what the browser refused or could not load.
+    const [requests, errors] = [[], []];
     page.setDefaultTimeout(120_000);
-    context.on('request', (request) => visit.requests.push(`${request.method()} ${request.url()}`));
-    page.on('pageerror', (error) => visit.errors.push(error.message));
-    page.on('console', (message) => message.type() === 'error' && visit.errors.push(message.text()));
+    context.on('request', (request) => requests.push(`${request.method()} ${request.url()}`));
+    page.on('pageerror', (error) => errors.push(error.message));
+    page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
     await page.goto(url);
-    return Object.assign(visit, { context, page, url });
+    Object.assign(this, { context, page, url, requests, errors });
+  }
+
+  /** Drops files, given by their paths and contents. */
+  drop(files) {
+    return this.dropPaths(...onDisk(files));
+  }
+
+  dropModel(files, name = 'net') {
+    return this.drop(inFolder(name, files));
   }
 
   /** Drags files or folders from the disk onto the page. Gives the state that the page settles in. */
-  async drop(...files) {
+  async dropPaths(...files) {
     const session = await this.context.newCDPSession(this.page);
     const drag = { x: 200, y: 300, data: { items: [], files, dragOperationsMask: 1 } };
     for (const type of ['dragEnter', 'dragOver', 'drop'])
@@ -59,6 +76,11 @@ class Visit {
     return this.page.getByRole('tab', { name }).click();
   }
 
+  async click(name) {
+    await this.button(name).click();
+    return this.settled();
+  }
+
   async choose(name) {
     await this.page.getByRole('radio', { name }).check();
     return this.settled();
@@ -71,28 +93,62 @@ class Visit {
     return this.settled();
   }
 
+  command() {
+    return this.text('.settings pre');
+  }
+
+  /** Pastes the page's own command into a shell beside `inputs`, and expects the download's bytes and nothing else. */
+  async expectSameAsCommandLine(output, inputs) {
+    const folder = scratchFolder(inputs);
+    const before = fs.readdirSync(folder);
+    const command = await this.command();
+    const script = command.replace(/^npx paddlejs-opt /, '"$0" "$1" ');
+    execFileSync('sh', ['-c', script, process.execPath, join(root, 'dist/cli.js')], { cwd: folder, stdio: 'pipe' });
+    const path = join(folder, output);
+    const isOnnx = output.endsWith('.onnx');
+    const paths = isOnnx ? [path] : fs.readdirSync(path, { recursive: true }).map((name) => join(path, name));
+    const files = paths.filter((each) => fs.statSync(each).isFile());
+    const written = files.map((file) => [relative(isOnnx ? folder : path, file), fs.readFileSync(file)]);
+    expect(await this.download()).toEqual(Object.fromEntries(written));
+    expect(fs.readdirSync(folder).sort()).toEqual([...before, output].sort());
+    return command;
+  }
+
   /** The downloaded files by name, unzipped. */
   async download() {
-    const [download] = await Promise.all([this.page.waitForEvent('download'), this.button(/^Download/).click()]);
-    const [name, bytes] = [download.suggestedFilename(), readFileSync(await download.path())];
+    const [download] = await Promise.all([this.page.waitForEvent('download'), this.button(/^(Download|下载)/).click()]);
+    const [name, bytes] = [download.suggestedFilename(), fs.readFileSync(await download.path())];
     const files = name.endsWith('.zip') ? unzipSync(bytes) : { [name]: bytes };
     return Object.fromEntries(Object.entries(files).map(([path, content]) => [path, Buffer.from(content)]));
   }
 
-  /** Runs "Try it", and gives the text of its outcome. */
+  /** Goes to "Try it", and gives its text once it has come to an end. */
   async tryIt() {
-    await this.openTab('Try it');
-    await this.button(/^Run$/).click();
+    await this.page.locator('#tab-trial').click();
     await this.page.locator('.verdict, .tab-panel [role=alert]').waitFor();
     return this.text('.tab-panel');
   }
 
   /** Searches the graphs, and gives the text about the op that is found. */
   async findOp(query) {
-    await this.openTab('Graphs');
+    await this.page.locator('#tab-graphs').click();
     await this.page.getByRole('searchbox').fill(query);
     return this.text('.op-details');
   }
 }
 
-module.exports = { Visit, startSite };
+/** For a test file: one build and one browser, and a fresh page for each test. */
+function visitInEachTest(launch) {
+  const visit = new Visit();
+  beforeAll(async () => (visit.site = await startSite(launch)));
+  afterAll(() => visit.site?.stop());
+  beforeEach(() => visit.open());
+  // Whatever a test did, nothing was sent anywhere, and nothing came from another origin.
+  afterEach(() => {
+    expect(visit.requests.filter((request) => !request.startsWith(`GET ${visit.url}`))).toEqual([]);
+    expect(visit.errors).toEqual([]);
+  });
+  return visit;
+}
+
+module.exports = { onDisk, visitInEachTest };

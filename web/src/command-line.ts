@@ -1,7 +1,8 @@
 // The command that gives the same bytes as the page.
 import type { OptimizeOptions } from 'paddlejs-opt';
-import { type ModelFiles, baseName, folderOf, graphFiles } from './files/model-files.js';
-import { type Settings, optionsFor } from './settings.js';
+import { baseName, folderOf } from './files/model-files.js';
+import type { Model } from './model.js';
+import { type PageOptions, type Settings, optionsFor } from './settings.js';
 
 // Names come from the model, and this text is going to be pasted into a shell.
 const quoted = (word: string) => (/^[\p{L}\p{N}_.,:/=@+-]+$/u.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
@@ -13,7 +14,7 @@ function shapeWords(shapes: NonNullable<OptimizeOptions['inputShape']>): string[
   return Object.entries(shapes as Record<string, number[]>).map(([name, sizes]) => `${name}:${sizes.join()}`);
 }
 
-function flagsFor({ inputShape, inputValues = {}, ...options }: OptimizeOptions): string[] {
+function flagsFor({ inputShape, inputValues = {}, ...options }: PageOptions): string[] {
   const flags = shapeWords(inputShape ?? {}).map((word) => flag('--input-shape', word));
   for (const [name, values] of Object.entries(inputValues))
     flags.push(flag('--input-value', `${name}=${values.join()}`));
@@ -27,17 +28,37 @@ function flagsFor({ inputShape, inputValues = {}, ...options }: OptimizeOptions)
   return flags;
 }
 
-const modelFolder = ({ root, files }: ModelFiles, entry?: string) =>
-  (root + folderOf(entry ?? graphFiles(files)[0] ?? '')).slice(0, -1);
+/** The folder's name says more than "inference.pdmodel" does, but an ONNX file has a name of its own. */
+export function modelName({ root, entry = '' }: Model): string {
+  const onnxName = /([^/]+)\.onnx$/i.exec(entry)?.[1];
+  const folderName = baseName((root + folderOf(entry)).slice(0, -1));
+  return (onnxName !== 'model' && onnxName) || folderName || 'model';
+}
 
-export const modelName = (model: ModelFiles, entry?: string): string => baseName(modelFolder(model, entry)) || 'model';
+/** The folder or the .onnx file that the result is saved as. It is never the input's own name. */
+export function outputName(model: Model, { target }: Settings): string {
+  if (target !== 'onnx') return `${modelName(model)}-opt`;
+  return `${modelName(model)}${model.summary?.format === 'onnx' ? '-opt' : ''}.onnx`;
+}
 
-/** The folder or the .onnx file that the result is saved as. */
-export const outputName = (model: ModelFiles, { entry, target }: Settings): string =>
-  `${modelName(model, entry)}${target === 'onnx' ? '.onnx' : '-opt'}`;
+/** The command can open an archive that is one model, but cannot name a file inside it. */
+export function archivesToUnpack({ archives = [], choices }: Model, { labels }: Settings): string[] {
+  return archives.length === 1 && choices.length === 1 && !labels ? [] : archives;
+}
 
-export function commandLine(model: ModelFiles, settings: Settings): string {
-  const input = settings.entry ? model.root + settings.entry : modelFolder(model) || '.';
-  const paths = `${asPath(input)} -o ${asPath(outputName(model, settings))}`;
-  return ['npx paddlejs-opt', paths, ...flagsFor(optionsFor(settings))].join(' ');
+/** A folder is named only if it was dropped, and holds no other model. Loose files may lie among anything. */
+function inputOf(model: Model, settings: Settings): string {
+  const { root, entry = '', archives, choices } = model;
+  if (archives && archivesToUnpack(model, settings).length === 0) return archives[0]!;
+  const folder = root + folderOf(entry);
+  const hasRival = choices.some((other) => other.entry !== entry && folderOf(other.entry) === folderOf(entry));
+  return folder && !hasRival ? folder.slice(0, -1) : root + entry;
+}
+
+/** Undefined until it is known which file is the model. */
+export function commandLine(model: Model, settings: Settings): string | undefined {
+  if (!model.entry) return undefined;
+  const paths = `${asPath(inputOf(model, settings))} -o ${asPath(outputName(model, settings))}`;
+  const labels = settings.labels && model.root + settings.labels;
+  return ['npx paddlejs-opt', paths, ...flagsFor(optionsFor({ ...settings, labels }))].join(' ');
 }

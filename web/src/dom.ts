@@ -18,7 +18,22 @@ export function h<T extends Tag>(
   return element;
 }
 
-export const fill = (parent: Element, ...children: Child[]): void => parent.replaceChildren(...present(children));
+/** What makes a control the same one to the user, though it has been made anew. */
+const identityOf = (control: Element) => `${control.tagName} ${control.id || control.ariaLabel || control.textContent}`;
+
+/** Replaces an element's children. If one of them had the keyboard, its like gets it, or else what surrounds it. */
+export function fill(parent: Element, ...children: Child[]): void {
+  const focused = document.activeElement;
+  const hadFocus = focused !== parent && parent.contains(focused);
+  parent.replaceChildren(...present(children));
+  if (!focused || !hadFocus) return;
+  const controls = [...parent.querySelectorAll<HTMLElement>(focused.tagName)];
+  const heir =
+    controls.find((control) => control === focused) ??
+    controls.find((control) => identityOf(control) === identityOf(focused)) ??
+    parent.closest<HTMLElement>('[tabindex]');
+  heir?.focus({ preventScroll: true });
+}
 
 /** Through the style object, as the page's security policy forbids style attributes. */
 export function withWidth(element: HTMLElement, share: number): HTMLElement {

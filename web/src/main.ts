@@ -6,11 +6,13 @@ import { followTheme } from './preferences.js';
 import { Session } from './session.js';
 import { footer, header } from './views/frame.js';
 import { landing } from './views/landing.js';
+import { Memory } from './views/memory.js';
 import { Workspace } from './views/workspace.js';
 
 const session = new Session();
 const main = h('main');
 const dropCover = h('div', { className: 'drop-cover', hidden: true });
+let memory = new Memory();
 let workspace: Workspace | undefined;
 
 function closeWorkspace(): void {
@@ -22,10 +24,11 @@ function showSession(): void {
   main.dataset.state = session.status.kind;
   if (session.status.kind === 'empty') {
     closeWorkspace();
+    memory = new Memory();
     return fill(main, landing(session));
   }
   if (!workspace) {
-    workspace = new Workspace(session);
+    workspace = new Workspace(session, memory);
     fill(main, workspace.element);
     scrollTo(0, 0);
   }
@@ -34,9 +37,20 @@ function showSession(): void {
 
 /** If the control that had the keyboard is gone, or there is a question to answer, the keyboard moves on. */
 function keepFocus(): void {
-  if (!document.activeElement?.matches('body, h1, [hidden] *')) return;
+  if (!document.activeElement?.matches('body, h1, [hidden], [hidden] *')) return;
   const places = ['.notice input:invalid', '.notice h2', 'h1'].map((place) => main.querySelector<HTMLElement>(place));
   places.find(Boolean)?.focus({ preventScroll: true });
+}
+
+/**
+ * Leaving a field changes a setting, which redraws the page. If that came between the press and the release of a button,
+ * there would be no click. So the field keeps the keyboard until the click is on its way.
+ */
+function keepFirstClick(): void {
+  const buttonPressedWhileTyping = ({ target }: Event) =>
+    document.activeElement?.matches('.settings input[type=text]') ? (target as Element).closest('button') : null;
+  addEventListener('mousedown', (event) => buttonPressedWhileTyping(event) && event.preventDefault());
+  addEventListener('click', (event) => buttonPressedWhileTyping(event)?.focus(), { capture: true });
 }
 
 function showPage(): void {
@@ -53,7 +67,14 @@ function showPage(): void {
   showSession();
 }
 
-function acceptDrops(): void {
+function take(transfer: DataTransfer): void {
+  const [file, ...others] = transfer.files;
+  const isPicture = file?.type.startsWith('image/') && others.length === 0;
+  if (isPicture && workspace && session.results) workspace.tryPicture(file!);
+  else session.open(droppedFiles(transfer));
+}
+
+function acceptFiles(): void {
   const holdsFiles = ({ dataTransfer }: DragEvent) => dataTransfer?.types.includes('Files');
   // A drag enters the next element before it leaves the last, so it is gone when it leaves the one it last entered.
   let entered: EventTarget | null = null;
@@ -70,9 +91,12 @@ function acceptDrops(): void {
     if (!event.dataTransfer || !holdsFiles(event)) return;
     event.preventDefault();
     dropCover.hidden = true;
-    const [file, ...others] = event.dataTransfer.files;
-    if (workspace?.result && file?.type.startsWith('image/') && others.length === 0) workspace.result.tryPicture(file);
-    else session.open(droppedFiles(event.dataTransfer));
+    take(event.dataTransfer);
+  });
+  addEventListener('paste', (event) => {
+    if (!event.clipboardData?.files.length) return;
+    event.preventDefault();
+    take(event.clipboardData);
   });
 }
 
@@ -81,5 +105,6 @@ session.onChange = () => {
   keepFocus();
 };
 followTheme();
-acceptDrops();
+acceptFiles();
+keepFirstClick();
 showPage();

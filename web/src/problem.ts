@@ -14,6 +14,10 @@ export const messageOf = (cause: unknown): string => (cause instanceof Error ? c
 
 export function diagnosticsOf(cause: unknown): Diagnostic[] {
   if (cause instanceof Error && 'diagnostics' in cause) return cause.diagnostics as Diagnostic[];
-  const isMisuse = cause instanceof Error && cause.name === 'UsageError';
-  return problem(isMisuse ? 'wrong-option' : 'internal-error', messageOf(cause)).diagnostics;
+  if (!(cause instanceof Error && cause.name === 'UsageError')) {
+    return problem('internal-error', messageOf(cause)).diagnostics;
+  }
+  // The library says which option is wrong, so that each surface can name it in its own way.
+  const { option, expected } = cause as { option?: string; expected?: string };
+  return problem('wrong-option', cause.message, { values: { option, expected } }).diagnostics;
 }

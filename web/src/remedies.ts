@@ -1,43 +1,68 @@
 // The library's remedies as the page's settings.
 import type { Diagnostic, Remedy, RemedyValue } from 'paddlejs-opt';
-import type { Settings } from './settings.js';
+import { type Settings, type TextSetting, parseNames, parseShapes, parseValues } from './settings.js';
 
-const TEXT_SETTINGS = ['inputShape', 'inputValues', 'outputs', 'allowOp', 'maxError'] as const;
+const TEXT_SETTINGS = ['inputShape', 'inputValues', 'outputs', 'allowOp', 'maxError'] as const satisfies TextSetting[];
 
-/** A remedy on the page: the setting to look at and, if the remedy leaves nothing to choose, the change to make. */
+/** A remedy on the page. With `change` it can be applied as it is; without, the user has to fill in the setting. */
 export interface Suggestion {
-  setting: (typeof TEXT_SETTINGS)[number] | 'target' | 'precision' | 'passes';
-  /** As it would be typed, with "…" for what the user has to choose. */
-  text: string;
+  setting: (typeof TEXT_SETTINGS)[number] | 'target' | 'precision' | 'cpuFallback' | 'passes';
+  /** As it would be typed. */
+  value: string;
   change?: Partial<Settings>;
 }
 
 const isComplete = (value: RemedyValue): boolean =>
   value !== null && (typeof value !== 'object' || Object.values(value).every(isComplete));
 
+export const isByInput = (value: unknown): value is Record<string, RemedyValue> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
 function asTyped(value: RemedyValue, separator = ''): string {
-  if (value === null) return '…';
-  if (typeof value !== 'object') return value === false ? '' : String(value);
-  if (Array.isArray(value)) return value.map((item) => asTyped(item)).join();
+  if (value === null || value === false) return '';
+  if (!isByInput(value)) return String(value);
   return Object.entries(value)
     .map(([input, each]) => input + separator + asTyped(each))
     .join('; ');
 }
 
+/** The setting's text once it has this value. What it says of other inputs and other ops stays. */
+export function withValue(settings: Settings, setting: TextSetting, value: RemedyValue): string {
+  if (setting === 'allowOp') return [...new Set([...parseNames(settings.allowOp), ...(value as string[])])].join();
+  if (!isByInput(value)) return asTyped(value);
+  const earlier = setting === 'inputShape' ? parseShapes(settings.inputShape) : parseValues(settings.inputValues);
+  return asTyped({ ...(isByInput(earlier) && earlier), ...value } as RemedyValue, setting === 'inputShape' ? ':' : '=');
+}
+
 /** Undefined if the page has no setting for it. */
-export function suggestionFor({ options }: Remedy, settings?: Settings): Suggestion | undefined {
+function suggestionFor({ options }: Remedy, settings: Settings): Suggestion | undefined {
   const target = (options.format ?? options.target) as Settings['target'] | undefined;
-  if (target) return { setting: 'target', text: target, change: { target } };
+  if (target) return { setting: 'target', value: target, change: { target } };
   const precision = options.precision as Settings['precision'] | undefined;
-  if (precision) return { setting: 'precision', text: precision, change: { precision } };
-  if ('disable' in options) return { setting: 'passes', text: '' };
+  if (precision) return { setting: 'precision', value: precision, change: { precision } };
+  if (options.cpuFallback) return { setting: 'cpuFallback', value: '', change: { cpuFallback: true } };
+  if ('disable' in options) return { setting: 'passes', value: '' };
   const setting = TEXT_SETTINGS.find((name) => name in options);
   if (!setting) return undefined;
   const value = options[setting] ?? null;
-  const text = asTyped(value, setting === 'inputShape' ? ':' : '=');
-  // An op is allowed besides those that are allowed already.
-  const whole = setting === 'allowOp' && settings?.allowOp ? `${settings.allowOp},${text}` : text;
-  return { setting, text, change: isComplete(value) ? { [setting]: whole } : undefined };
+  if (!isComplete(value)) return { setting, value: '' };
+  const text = withValue(settings, setting, value);
+  return { setting, value: text, change: { [setting]: text } };
+}
+
+/** One for each setting, however many diagnostics ask for it, and none that would change nothing. */
+export function suggestionsFor(diagnostics: Diagnostic[], settings: Settings): Suggestion[] {
+  const found = new Map<string, Suggestion>();
+  for (const remedy of diagnostics.flatMap(({ remedies = [] }) => remedies)) {
+    // Each op that may be allowed joins those before it.
+    const suggestion = suggestionFor(remedy, { ...settings, ...found.get('allowOp')?.change });
+    if (!suggestion) continue;
+    const key = suggestion.setting === 'target' ? suggestion.value : suggestion.setting;
+    if (key === 'allowOp' || !found.get(key)?.change) found.set(key, suggestion);
+  }
+  const changesSomething = ({ change }: Suggestion) =>
+    !change || Object.entries(change).some(([key, value]) => settings[key as keyof Settings] !== value);
+  return [...found.values()].filter(changesSomething);
 }
 
 /** What the first remedy that names the option gives it. */

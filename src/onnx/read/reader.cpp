@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ir/limits.h"
+#include "ir/recipe.h"
 #include "onnx/opsets.h"
 #include "onnx/read/graph_reading.h"
 #include "onnx/read/model_reading.h"
@@ -40,6 +41,12 @@ bool have_same_ports(const GraphProto& a, const GraphProto& b) {
   return std::ranges::equal(a.input(), b.input(), is_same) && names_of(a.output()) == names_of(b.output());
 }
 
+void keep_recipe(const ModelProto& proto, Model& model) {
+  for (const auto& entry : proto.metadata_props()) {
+    if (entry.key() == onnx::kRecipeEntry) set_recipe(model, entry.value());
+  }
+}
+
 }  // namespace
 
 Result<Model> read_model(const std::string& name, const InputFiles& files, const ReadOptions& options,
@@ -64,6 +71,7 @@ Result<Model> read_model(const std::string& name, const InputFiles& files, const
   model.source.format = "onnx";
   model.source.weight_bytes = parsed.weight_bytes;
   model.source.model_bytes = files.sizes.at(name) - (parsed.weight_bytes - parsed.external_bytes);
+  keep_recipe(parsed.model, model);
   source = read;
   return model;
 }

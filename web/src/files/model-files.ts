@@ -9,18 +9,30 @@ export interface ModelFiles {
   /** The folder that the paths are relative to: empty, or ending in "/". */
   root: string;
   files: Files;
+  /** The archives that they came in. */
+  archives?: string[];
 }
 
 export const baseName = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
 export const folderOf = (path: string): string => path.slice(0, path.lastIndexOf('/') + 1);
 export const totalSize = (files: Files): number => [...files.values()].reduce((sum, { size }) => sum + size, 0);
 
+const hasGraphName = (path: string) => /(\.pdmodel|\.onnx|(^|\/)(__model__|model|(model|inference)\.json))$/i.test(path);
+
 /** The files that may hold a graph. Only the library can tell for sure, by reading them. */
 export function graphFiles(files: Files): string[] {
-  const paths = [...files.keys()].filter((path) => /(\.json|\.pdmodel|(^|\/)(__model__|model))$/i.test(path));
-  const usual = paths.filter((path) => !/\.json$/i.test(path) || /^(model|inference)\.json$/.test(baseName(path)));
-  return [...usual, ...paths.filter((path) => !usual.includes(path))];
+  const paths = [...files.keys()];
+  return [...paths.filter(hasGraphName), ...paths.filter((path) => /\.json$/i.test(path) && !hasGraphName(path))];
 }
+
+export const holdsGraph = (files: Files): boolean => [...files.keys()].some(hasGraphName);
+export const isChunk = (path: string): boolean => /(^|\/)chunk_\d+\.dat$/.test(path);
+export const isRecipeFile = (path: string): boolean =>
+  /(^|\/)(inference|infer_cfg|deploy|model)[^/]*\.ya?ml$/i.test(path);
+export const isLabelFile = (path: string): boolean => /(label|dict|keys|class|char)[^/]*\.txt$/i.test(path);
+
+export const filesWhere = (files: Files, isWanted: (path: string) => boolean): Files =>
+  new Map([...files].filter(([path]) => isWanted(path)));
 
 export function withCommonRoot(files: Files): ModelFiles {
   const paths = [...files.keys()];
@@ -29,12 +41,10 @@ export function withCommonRoot(files: Files): ModelFiles {
   return { root, files: new Map([...files].map(([path, blob]) => [path.slice(root.length), blob])) };
 }
 
-/** Adds a later drop to an incomplete model, unless it is a model of its own. Loose files go into `folder`. */
-export function completed(model: ModelFiles, drop: ModelFiles, folder: string): ModelFiles | undefined {
+/** Adds a later drop to earlier files. Its loose files go into `folder`, where they replace those of the same name. */
+export function joined(earlier: ModelFiles, drop: ModelFiles, folder: string): ModelFiles {
   const added = [...drop.files].map(([path, blob]) => [path.includes('/') ? path : folder + path, blob] as const);
-  const overlaps = graphFiles(model.files).length > 0 || added.some(([path]) => model.files.has(path));
-  if (overlaps && graphFiles(drop.files).length > 0) return undefined;
-  return { root: model.root || drop.root, files: new Map([...model.files, ...added]) };
+  return { root: earlier.root || drop.root, files: new Map([...earlier.files, ...added]), archives: earlier.archives ?? drop.archives };
 }
 
 export async function readBytes(path: string, blob: Blob): Promise<Uint8Array> {

@@ -1,15 +1,18 @@
 // A summary's ops as a graph to draw: linked to each other, between a node for each input and for each output.
-import type { GraphNode, Summary } from 'paddlejs-opt';
+import type { Diagnostic, GraphNode, Summary } from 'paddlejs-opt';
+import { type NestingNode, withBodiesInside } from './loops.js';
 
 export type Mark = 'kept' | 'removed' | 'fused' | 'added' | 'input' | 'output';
 
-export interface DiagramNode extends GraphNode {
+export interface DiagramNode extends NestingNode {
   index: number;
   mark: Mark;
   producers: DiagramNode[];
   consumers: DiagramNode[];
   /** What this became, or came from, in the other graph. */
   counterparts: DiagramNode[];
+  /** The errors that it causes. */
+  faults: Diagnostic[];
 }
 
 export const isTerminal = ({ mark }: DiagramNode): boolean => mark === 'input' || mark === 'output';
@@ -20,7 +23,8 @@ function link(nodes: DiagramNode[]): void {
   // A name may be written twice, and a file need not list its ops in order: take the latest writer, or else the next.
   [...nodes].reverse().forEach(register);
   for (const node of nodes) {
-    for (const producer of new Set(node.inputs.map(({ name }) => producerOf.get(name)))) {
+    const reads = [node, ...node.inside].flatMap(({ inputs }) => inputs);
+    for (const producer of new Set(reads.map(({ name }) => producerOf.get(name)))) {
       if (!producer || producer === node) continue;
       node.producers.push(producer);
       producer.consumers.push(node);
@@ -29,18 +33,30 @@ function link(nodes: DiagramNode[]): void {
   }
 }
 
-export function diagramOf({ inputs, outputs, nodes: ops = [] }: Summary): DiagramNode[] {
+export function diagramOf(summary: Summary): DiagramNode[] {
+  const { inputs, outputs } = summary;
+  const ops = withBodiesInside(summary);
   const written = new Set(ops.flatMap((op) => op.outputs.map(({ name }) => name)));
-  const terminal = (mark: Mark, type: string) => ({ mark, type, inputs: [], outputs: [], attrs: {} });
+  const terminal = (mark: Mark, type: string) => ({ mark, type, inputs: [], outputs: [], attrs: {}, inside: [] });
   const nodes = [
     ...inputs.map((input) => ({ ...terminal('input', input.name), outputs: [input] })),
     ...ops.map((op) => ({ ...op, mark: 'kept' as const })),
     ...outputs
       .filter(({ name }) => written.has(name))
       .map((output) => ({ ...terminal('output', output.name), inputs: [output] })),
-  ].map((node, index): DiagramNode => ({ ...node, index, producers: [], consumers: [], counterparts: [] }));
+  ].map((node, index): DiagramNode => ({ ...node, index, producers: [], consumers: [], counterparts: [], faults: [] }));
   link(nodes);
   return nodes;
+}
+
+/** An error names the op's result, or several inputs. If a pass made that tensor, all ops of the type are suspects. */
+export function markFaults(nodes: DiagramNode[], diagnostics: Diagnostic[]): void {
+  const makers = new Map(nodes.flatMap((node) => node.outputs.map(({ name }) => [name, node] as const)));
+  for (const error of diagnostics.filter(({ severity }) => severity === 'error')) {
+    const tensors = error.tensor === undefined ? ((error.values?.inputs ?? []) as string[]) : [error.tensor];
+    const named = tensors.flatMap((name) => makers.get(name) ?? []);
+    for (const node of named.length > 0 ? named : nodes.filter(({ type }) => type === error.op)) node.faults.push(error);
+  }
 }
 
 /** The op's type, and the activations that it applies itself. */
@@ -60,6 +76,6 @@ export function landmarksOf(node: DiagramNode): DiagramNode[] {
 }
 
 export function matches(node: DiagramNode, query: string): boolean {
-  const names = [titleOf(node), ...node.outputs.map(({ name }) => name), ...node.inputs.map(({ name }) => name)];
+  const names = [titleOf(node), ...node.inside.map(titleOf), ...node.outputs.map(({ name }) => name), ...node.inputs.map(({ name }) => name)];
   return names.some((name) => name.toLowerCase().includes(query));
 }

@@ -1,6 +1,7 @@
 // A graph with its geometry, and how it is painted. Only what is in view is drawn, so a frame's cost does not
 // depend on the size of the model.
 import { formatShape } from '../format.js';
+import { t } from '../i18n/index.js';
 import { inWorker } from '../work/client.js';
 import { type DiagramNode, isTerminal, titleOf } from './diagram.js';
 import type { Point } from './layout.js';
@@ -63,7 +64,8 @@ export async function sceneOf(nodes: DiagramNode[], signal: AbortSignal): Promis
   ruler.font = TITLE_FONT;
   const labels = nodes.map((node) => {
     const [title, tensor] = [shortened(titleOf(node)), node.outputs[0] ?? node.inputs[0]];
-    const subtitle = tensor ? shortened(formatShape(tensor.shape)) : '';
+    const shape = tensor ? shortened(formatShape(tensor.shape)) : '';
+    const subtitle = node.inside.length > 0 ? t.graphs.holds(node.inside.length) : shape;
     return { node, title, subtitle, width: Math.max(ruler.measureText(title).width, 6.5 * subtitle.length, 60) + 28 };
   });
   const sizes = labels.map(({ width }) => ({ width, height: HEIGHT }));
@@ -96,9 +98,11 @@ function traceWire(pen: CanvasRenderingContext2D, points: Point[]): void {
 
 type Palette = (name: string) => string;
 
+const toneOf = (node: DiagramNode) => (node.faults.length > 0 ? 'error' : isTerminal(node) ? 'terminal' : node.mark);
+
 function paintBox(pen: CanvasRenderingContext2D, box: Box, { selected, related }: Emphasis, colour: Palette): void {
   const { mark } = box.node;
-  const tone = isTerminal(box.node) ? 'terminal' : mark;
+  const tone = toneOf(box.node);
   pen.beginPath();
   pen.roundRect(box.left, box.top, box.right - box.left, HEIGHT, isTerminal(box.node) ? HEIGHT / 2 : 8);
   if (related.has(box.node)) {
@@ -111,8 +115,8 @@ function paintBox(pen: CanvasRenderingContext2D, box: Box, { selected, related }
   pen.fill();
   // The outline differs too, for those who cannot tell the colours apart.
   pen.setLineDash(mark === 'removed' ? [5, 4] : mark === 'added' ? [1.5, 2.5] : []);
-  pen.strokeStyle = colour(box.node === selected ? 'text' : tone);
-  pen.lineWidth = box.node === selected ? 2.5 : mark === 'kept' ? 1 : 1.6;
+  pen.strokeStyle = colour(box.node === selected && tone !== 'error' ? 'text' : tone);
+  pen.lineWidth = tone === 'error' ? 4 : box.node === selected ? 2.5 : mark === 'kept' ? 1 : 1.6;
   pen.stroke();
 }
 
@@ -139,7 +143,7 @@ export function paint(pen: CanvasRenderingContext2D, scene: Scene, view: Rect, z
     if (!overlap(box, view)) continue;
     pen.globalAlpha = !emphasis.found || emphasis.found.has(box.node) ? 1 : 0.3;
     if (zoom < SMALLEST_TEXT_ZOOM) {
-      pen.fillStyle = colour(isTerminal(box.node) ? 'terminal' : box.node.mark);
+      pen.fillStyle = colour(toneOf(box.node));
       pen.fillRect(box.left, box.top, box.right - box.left, HEIGHT);
     } else {
       paintBox(pen, box, emphasis, colour);

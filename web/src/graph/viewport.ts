@@ -17,6 +17,8 @@ const within = (centre: number, start: number, end: number, reach: number) =>
 
 export class Viewport {
   readonly canvas = h('canvas', { tabIndex: 0, role: 'application' });
+  /** Told how far down the graph the view is, from 0 to 1. */
+  onMove?: (share: number) => void;
   private scene?: Scene;
   private emphasis: Emphasis = { related: new Set() };
   /** The point of the scene that is in the middle of the canvas. Unset until the canvas has a size. */
@@ -70,6 +72,16 @@ export class Viewport {
     this.lookAt(centreOf(wanted));
   }
 
+  /** Goes so far down the graph, from 0 to 1, and sideways to the op that is there. */
+  scrollTo(share: number): void {
+    if (!this.scene) return;
+    const { boxes, bounds } = this.scene;
+    const y = bounds.top + share * (bounds.bottom - bounds.top);
+    const nearest = boxes.reduce((best, box) => (Math.abs(box.y - y) < Math.abs(best.y - y) ? box : best));
+    this.zoom = Math.max(this.zoom, READING_ZOOM);
+    this.lookAt({ x: nearest.x, y });
+  }
+
   nodeAt({ x, y }: Point): DiagramNode | undefined {
     if (!this.centre) return undefined;
     const spot = rectAt({ x: this.centre.x + x / this.zoom, y: this.centre.y + y / this.zoom });
@@ -110,6 +122,7 @@ export class Viewport {
       y: within(y, top, bottom, reach(canvas.clientHeight)),
     };
     const view = this.view()!;
+    this.onMove?.((clamp(y, top, bottom) - top) / (bottom - top));
     // Setting the size also clears the canvas and resets the pen.
     canvas.width = canvas.clientWidth * devicePixelRatio;
     canvas.height = canvas.clientHeight * devicePixelRatio;

@@ -1,8 +1,45 @@
 // The page's words. Every other language has this shape, so the compiler finds what one lacks.
+import type { Diagnostic, Task } from 'paddlejs-opt';
 import { formatCount } from '../format.js';
+import type { Wordings } from './wording.js';
 
 const counted = (count: number, noun: string, plural = `${noun}s`) =>
   `${formatCount(count)} ${count === 1 ? noun : plural}`;
+
+/** `value` is the setting's new text. A remedy that is not `complete` leaves it to the user. */
+type RemedyWords = (value: string, complete: boolean) => { action: string; effect: string };
+
+const remedies = {
+  inputShape: (value, complete) =>
+    complete
+      ? { action: 'Use this input size', effect: value }
+      : { action: 'Change the input size', effect: 'Another size may fit, or a smaller one.' },
+  inputValues: (value) => ({ action: 'Give the inputs values', effect: value || 'They become constants of the model.' }),
+  outputs: (value, complete) =>
+    complete
+      ? { action: 'Cut here', effect: `The model ends at ${value}, and your own code does the rest.` }
+      : { action: 'Choose where to cut', effect: 'Name tensors, or select an op in the graph.' },
+  allowOp: (value) => ({ action: 'Keep these ops', effect: `You register ${value} with the runtime yourself.` }),
+  maxError: (_, complete) =>
+    complete
+      ? { action: 'Drop the error limit', effect: 'You check the answers yourself.' }
+      : { action: 'Set an error limit', effect: 'More of the weights stay wide.' },
+  target: (value) =>
+    value === 'onnx'
+      ? { action: 'Write ONNX', effect: 'ONNX Runtime Web runs the model instead of Paddle.js.' }
+      : { action: 'Write it for the web', effect: 'The model is loaded from a server.' },
+  precision: (value) => ({ action: `Use ${value} weights`, effect: 'This changes the size of the download.' }),
+  cpuFallback: () => ({ action: 'Run these on the CPU', effect: 'The rest stays on the GPU. It needs paddlejs-opt/run.' }),
+  passes: () => ({ action: 'Turn a pass off', effect: 'The message names the pass.' }),
+} satisfies Record<string, RemedyWords>;
+
+/** Only where the library's words would mislead on the page. */
+const wordings: Wordings = {
+  'needs-loader': { advice: 'Load the model as the tab “Use it” shows.' },
+  'undefined-tensor': { advice: ({ hint = '' }) => (hint.includes('`') ? 'The graph names every tensor.' : hint) },
+  'run-failed': { message: ({ values, message }) => `${String(values?.runtime)} could not run the model: ${message}` },
+  'wrong-task': { advice: 'Choose another task below, or other labels in the settings.' },
+};
 
 export const english = {
   code: 'en',
@@ -36,7 +73,8 @@ export const english = {
     title: 'Make Paddle models ready for the web',
     lead: 'Optimize and convert them for Paddle.js, mini-programs or ONNX. No Python, and nothing to install.',
     drop: 'Drop a model here',
-    accepted: 'Paddle.js, Paddle or Paddle 3: its files, its folder, or a .zip, .tar or .tar.gz',
+    accepted: 'Paddle.js, Paddle or ONNX: its files, its folder, or a .zip, .tar or .tar.gz',
+    pair: 'To read text, drop a detector, a recognizer and its dictionary together.',
     chooseFiles: 'Choose files',
     chooseFolder: 'Choose a folder',
     noModel: 'No model at hand?',
@@ -51,6 +89,15 @@ export const english = {
   workspace: {
     untitled: 'New model',
     another: 'Start over',
+    undo: 'Undo',
+    stray: (names: string) => `${names}: there is no model in this, so nothing was changed.`,
+    dismiss: 'Dismiss',
+    cut: (tensors: string) => `The model is cut at ${tensors}.`,
+    uncut: 'Restore the whole model',
+    models: 'Model',
+    roles: { detector: 'Detector', recognizer: 'Recognizer', classifier: 'Direction' },
+    noResult: 'No result',
+    show: 'Show',
     download: (ending: string) => `Download ${ending}`,
     files: (count: number, size: string) => `${counted(count, 'file')}, ${size}`,
   },
@@ -64,8 +111,15 @@ export const english = {
     optimize: 'Optimize',
     missingTitle: (names: string) => `${names} is missing`,
     missingText: 'Drop it here, and it joins the files that you already gave.',
+    noWeightsTitle: 'The model’s weights are missing',
+    noWeightsText: (usual: string[], mayBeMany: boolean) =>
+      mayBeMany
+        ? `They came with the model, as ${usual.join(' or ')}, or as a file for each tensor. Drop them here.`
+        : `They came with the model, in files that start at ${usual.join(' or ')}. Drop them here.`,
+    valuesTitle: 'What are the values of the other inputs?',
+    valuesText: 'Paddle.js feeds only the picture, so the others become constants. Those that we know are filled in.',
     noModelTitle: 'The model’s own file is missing',
-    noModelText: 'Add its model.json, inference.json, .pdmodel or __model__ file. The files that you gave are kept.',
+    noModelText: 'Add its model.json, inference.json, .pdmodel, __model__ or .onnx file. The files that you gave are kept.',
     severalTitle: 'Which model do you mean?',
     failedTitle: 'This model could not be optimized',
     wrongOptionTitle: 'A setting needs another look',
@@ -84,8 +138,8 @@ export const english = {
     precision: 'Weights',
     precisions: {
       f32: { name: 'float32', help: 'Exact.' },
-      f16: { name: 'float16', help: 'About half the size. Needs paddlejs-opt/loader.' },
-      int8: { name: 'int8', help: 'As little as a quarter of the size. Needs paddlejs-opt/loader.' },
+      f16: { name: 'float16', help: 'About half the size.' },
+      int8: { name: 'int8', help: 'As little as a quarter of the size.' },
     },
     maxError: { label: 'Largest error', placeholder: 'Default', help: 'Sensitive weights stay wider to meet it.' },
     opset: { label: 'Opset', placeholder: '17', help: 'From 11 to 19.' },
@@ -97,11 +151,13 @@ export const english = {
     },
     outputs: { label: 'Cut at', placeholder: 'The model’s outputs', help: 'Tensor names, or pick an op in the graph.' },
     allowOp: { label: 'Your own ops', placeholder: 'None', help: 'Op types that you register with the runtime.' },
-    verify: 'Verify',
-    verifyHelp: 'Compare the answers on the CPU. Slower.',
+    labels: { label: 'Labels', help: 'A class’s name or a character on each line.', choose: 'Choose a file', remove: 'Remove' },
+    cpuFallback: { label: 'CPU fallback', help: 'Ops that WebGL cannot run go to the CPU.' },
+    verify: { label: 'Verify', help: 'Compare the answers on the CPU. Slower.' },
     passes: 'Passes',
     passesOn: (on: number, all: number) => `${on} of ${all} on`,
     command: 'Command line',
+    unpackFirst: (archives: string) => `Unpack ${archives} first.`,
   },
   figures: {
     ops: 'Ops',
@@ -117,19 +173,27 @@ export const english = {
     noDiagnostics: 'No warnings.',
     verified: (complete: boolean, tensors: number, difference: string) =>
       `${complete ? 'Verified' : 'Partly verified'}: over ${counted(tensors, 'tensor')}, the largest relative difference is ${difference}.`,
+    verifiedAsFloats: (complete: boolean) =>
+      `${complete ? 'The' : 'Part of the'} model gave the same answers before its weights were made smaller.`,
     notVerified: {
       inconclusive: 'Not verified: the answer is NaN, or does not depend on the input.',
       lossy: 'Not verified: the packed weights change the answer.',
     },
-    packed: (percent: number, error: string) =>
-      `Weights take ${percent}% of their float32 size. On a generated input, the outputs move by ${error} of their largest value.`,
+    packed: (percent: number) => `Weights take ${percent}% of their float32 size.`,
+    packingError: (error: string) => `On generated inputs, that moves the outputs by ${error} of their largest value.`,
+    packingUnmeasured: 'How far that moves the outputs could not be measured.',
     opTypes: 'Ops by type',
     passes: 'What each pass did',
     rewrites: (count: number) => counted(count, 'rewrite'),
     idlePasses: (count: number) => `${counted(count, 'pass', 'passes')} found nothing to do.`,
   },
   graphs: {
-    marks: { kept: 'Kept', removed: 'Removed', fused: 'Fused', added: 'Added', input: 'Input', output: 'Output' },
+    marks: { kept: 'Kept', removed: 'Removed', fused: 'Fused', added: 'Added', input: 'Input', output: 'Output', fault: 'At fault' },
+    model: 'The model',
+    inside: 'Inside',
+    holds: (count: number) => `${counted(count, 'op')} inside`,
+    next: 'Go to the next',
+    position: (graph: string) => `${graph}: position`,
     ops: (count: number) => counted(count, 'op'),
     search: 'Find an op or a tensor',
     noMatch: 'No match',
@@ -150,23 +214,52 @@ export const english = {
     cutHere: 'Cut the model here',
   },
   trial: {
-    lead: 'Run the original and the result in the real Paddle.js runtime, on this device.',
-    leadOnnx: 'Run the result in ONNX Runtime Web, on this device. The runtime is a download of about 15 MB.',
-    notPictures: 'This model does not take a single picture, so it cannot be tried here. Turn on Verify instead.',
-    run: 'Run',
+    notPictures: 'This model does not take a picture, so it cannot be tried here. Turn on Verify instead.',
+    waitingForOthers: 'Reading text needs every one of the models. Switch between them above to see how each is doing.',
+    needsCharacters: 'The recognizer needs the dictionary that it was trained with, such as PaddleOCR’s ppocr_keys_v1.txt. Drop it here.',
+    chooseCharacters: 'Choose the dictionary',
+    run: 'Run again',
     choosePicture: 'Use my picture',
+    camera: 'Camera',
+    takePicture: 'Take the picture',
+    noCamera: 'The camera cannot be used. There may be none, or the browser may not allow it on this page.',
+    dropOrPaste: 'Or drop or paste one.',
     usePattern: 'Use the test pattern',
     badPicture: 'The browser cannot read this picture.',
-    badSize: (shape: string) => `Give a size that fits ${shape}, and that is not too large for a browser.`,
+    task: 'Task',
+    tasks: {
+      classify: 'Classes',
+      detect: 'Boxes',
+      segment: 'Mask',
+      matte: 'Cut-out',
+      keypoints: 'Keypoints',
+      picture: 'Picture',
+      'text-detection': 'Where text is',
+      'text-recognition': 'A line of text',
+      'text-direction': 'Direction of text',
+      run: 'Just the outputs',
+    } satisfies Record<Task | 'run', string>,
     scaling: 'Pixel values',
-    scalings: { signed: '−1 to 1', unit: '0 to 1', imageNet: 'ImageNet', bytes: '0 to 255' },
-    input: 'Input',
+    scalings: { usual: 'Usual for the task', signed: '−1 to 1', unit: '0 to 1', imageNet: 'ImageNet', bytes: '0 to 255' },
+    threshold: 'Least score',
+    halfFloats: 'Half-float phone',
+    halfFloatsHelp: 'Store tensors as many phones do.',
+    code: 'The code that ran',
+    miniProgramCode: 'The code that ran, with a mini-program’s way of loading',
     original: 'Original',
+    stockRunner: 'Paddle.js alone',
     reference: 'Reference',
-    evaluator: 'The original, on the CPU',
+    evaluator: 'The unchanged model, on the CPU',
     result: 'Result',
-    inputPicture: 'The input, as a picture',
+    answerPicture: 'The picture, with the answer drawn on it',
     outputPicture: 'The output, as a picture',
+    nothingFound: 'Nothing was found in this picture.',
+    point: (index: number) => `Point ${index}`,
+    line: (number: number) => `Line ${number}`,
+    gpu: 'GPU memory',
+    halved: 'Half floats change the answers',
+    sameText: 'Both read the same text.',
+    otherText: 'They do not read the same text.',
     startup: 'Start-up',
     prediction: 'Prediction',
     agree: 'The answers agree',
@@ -179,19 +272,18 @@ export const english = {
     originalFails: (reason: string) => `Paddle.js cannot run the original (${reason}).`,
     originalWrong: 'Paddle.js gets the original wrong.',
     originalNotRunnable: 'Paddle.js cannot take the original in this format, size or cut.',
-    comparedWithReference: 'The result is compared with the reference evaluator’s answer.',
+    comparedWithReference: 'The result is compared with what the original gives on the CPU.',
     blank: 'The output is all zeros, which proves little: try another picture.',
     class: (index: number) => `Class ${index}`,
     sequence: 'Best classes, without blanks and repeats',
     values: (count: number) => counted(count, 'value'),
   },
   usage: {
-    web: (name: string) =>
-      `Unzip the download into models/${name} on your site. Set mean and std to what the model was trained with.`,
-    miniprogram: (name: string) =>
-      `Unzip the download into a folder ${name} beside your app.json. Set mean and std to what the model was trained with.`,
+    web: (name: string) => `Unzip the download into models/${name} on your site.`,
+    miniprogram: (name: string) => `Unzip the download into a folder ${name} beside your app.json.`,
     onnx: (name: string) => `Put ${name} into models/ on your site.`,
-    code: 'Loading it',
+    code: 'Running it',
+    withRunner: 'Or in a Runner of your own, with the mean and std that the model was trained with',
     appJson: 'Add to app.json',
     files: 'Files',
   },
@@ -199,10 +291,14 @@ export const english = {
     error: 'Error',
     warning: 'Warning',
     info: 'Note',
-    apply: 'Apply',
-    /** By id: a line to go above the library's English message. */
-    gists: {} as Record<string, string>,
+    wordings,
+    wrongSetting: (label: string, expected: string) => `“${label}” must be ${expected}.`,
+    // The rest is for languages other than the library's own.
+    placeOf: (() => '') as (diagnostic: Diagnostic) => string,
+    original: 'Details',
+    seeOriginal: '',
   },
+  remedies: remedies as Record<keyof typeof remedies, RemedyWords>,
   passDescriptions: {} as Record<string, string>,
 };
 

@@ -1,4 +1,5 @@
-import type { Output } from './run.js';
+import type { Tensor } from 'paddlejs-opt/run';
+import type { Run } from './job.js';
 
 export interface Difference {
   absolute: number;
@@ -6,35 +7,59 @@ export interface Difference {
   relative: number;
 }
 
+type Values = Tensor['data'];
+
+const NONE: Difference = { absolute: 0, relative: 0 };
 const INCOMPARABLE: Difference = { absolute: Infinity, relative: Infinity };
 const DETECTION_FIELDS = 6;
 
-/** Detections (label, score, box) in one order, as each runtime lists them in its own. A label of -1 means none. */
-function sortedDetections({ values }: Output): Float64Array {
-  const rows = Array.from({ length: Math.floor(values.length / DETECTION_FIELDS) }, (_, row) => [
-    ...values.subarray(row * DETECTION_FIELDS, (row + 1) * DETECTION_FIELDS),
-  ]);
-  const found = rows.filter(([label]) => label !== -1);
-  return Float64Array.from(found.sort((a, b) => a[0]! - b[0]! || b[1]! - a[1]!).flat());
-}
+const worse = (a: Difference, b: Difference) => (b.relative > a.relative ? b : a);
+const largestOf = (values: Values) =>
+  (values as Float64Array).reduce((most, value) => (Number.isFinite(value) ? Math.max(most, Math.abs(value)) : most), 0);
 
-function between(reference: Float64Array, candidate: Float64Array): Difference {
+function between(reference: Values, candidate: Values, largest = largestOf(reference)): Difference {
   if (reference.length !== candidate.length) return INCOMPARABLE;
-  let [absolute, largest] = [0, 0];
+  let absolute = 0;
   reference.forEach((value, index) => {
     if (value !== candidate[index]) absolute = Math.max(absolute, Math.abs(value - candidate[index]!));
-    if (Number.isFinite(value)) largest = Math.max(largest, Math.abs(value));
   });
   return Number.isNaN(absolute) ? INCOMPARABLE : { absolute, relative: absolute / (largest || 1) };
 }
 
-/** The difference in the output that differs most. `declared` holds the shapes that the model gives its outputs. */
-export function largestDifference(reference: Output[], candidate: Output[], declared: number[][]): Difference {
-  if (reference.length !== candidate.length) return INCOMPARABLE;
-  const differences = reference.map((output, index) => {
-    const isDetections = declared[index]?.join() === `-1,${DETECTION_FIELDS}`;
-    const valuesOf = isDetections ? sortedDetections : ({ values }: Output) => values;
-    return between(valuesOf(output), valuesOf(candidate[index]!));
+const listsDetections = ({ shape }: Tensor) => shape.length === 2 && shape[1] === DETECTION_FIELDS;
+
+/** Each is a label, a score and a box. A label of -1 means none. */
+const detectionsIn = ({ data }: Tensor) =>
+  Array.from({ length: Math.floor(data.length / DETECTION_FIELDS) }, (_, row) =>
+    data.subarray(row * DETECTION_FIELDS, (row + 1) * DETECTION_FIELDS),
+  ).filter(([label]) => label !== -1);
+
+/** Each runtime lists detections in its own order, and near ties defeat sorting, so each is held to its nearest. */
+function betweenDetections(reference: Tensor, candidate: Tensor): Difference {
+  const [expected, unmatched, largest] = [detectionsIn(reference), detectionsIn(candidate), largestOf(reference.data)];
+  if (expected.length !== unmatched.length) return INCOMPARABLE;
+  const differences = expected.map((row) => {
+    const distances = unmatched.map((other) => between(row, other, largest));
+    const nearest = distances.reduce((best, each) => (each.relative < best.relative ? each : best));
+    unmatched.splice(distances.indexOf(nearest), 1);
+    return nearest;
   });
-  return differences.reduce((worst, each) => (each.relative > worst.relative ? each : worst));
+  return differences.reduce(worse, NONE);
+}
+
+/** The difference in the output that differs most. Text is either the same or not. */
+export function differenceOf(reference: Run, candidate: Run): Difference {
+  if (reference.answer.task === 'read' && candidate.answer.task === 'read') {
+    const [expected, read] = [reference.answer, candidate.answer].map(({ lines }) => lines.map(({ text }) => text));
+    return expected!.join('\n') === read!.join('\n') ? NONE : INCOMPARABLE;
+  }
+  // Paddle.js leaves out the outputs that count or number detections.
+  const isWhole = reference.outputs.length === candidate.outputs.length;
+  const differences = candidate.outputs.map((output, index) => {
+    const expected = isWhole ? reference.outputs[index] : reference.outputs.find(listsDetections);
+    if (!expected) return INCOMPARABLE;
+    const isList = listsDetections(expected) || listsDetections(output);
+    return isList ? betweenDetections(expected, output) : between(expected.data, output.data);
+  });
+  return differences.reduce(worse, NONE);
 }

@@ -1,72 +1,86 @@
-// From a picture, or a test pattern, to a model's input.
-import type { Feed } from './run.js';
+// The picture that a model is tried on: the user's, or a test pattern.
+import type { Pixels } from 'paddlejs-opt/run';
+import { h } from '../dom.js';
 
-/** What is subtracted from red, green and blue (each 0 to 1), and what they are then divided by. */
-export const SCALINGS = {
-  signed: { mean: [0.5, 0.5, 0.5], std: [0.5, 0.5, 0.5] },
-  unit: { mean: [0, 0, 0], std: [1, 1, 1] },
-  imageNet: { mean: [0.485, 0.456, 0.406], std: [0.229, 0.224, 0.225] },
-  bytes: { mean: [0, 0, 0], std: [1 / 255, 1 / 255, 1 / 255] },
-};
+/** No model looks at more, and every worker gets a copy. */
+const LONGEST_SIDE = 1600;
 
-export type Scaling = keyof typeof SCALINGS;
+type Pen = CanvasRenderingContext2D;
 
-/** Shapes and printed text: a text detector answers zero to anything else, which would prove nothing. */
-function drawPattern(pen: CanvasRenderingContext2D, width: number, height: number): void {
-  const isOneLine = height <= 64;
-  const sky = pen.createLinearGradient(0, 0, width, height);
-  sky.addColorStop(0, '#e4ecff');
-  sky.addColorStop(1, '#ffe9d6');
-  pen.fillStyle = sky;
+function painted(width: number, height: number, paint: (pen: Pen) => void): ImageData {
+  const pen = h('canvas', { width, height }).getContext('2d', { willReadFrequently: true })!;
+  pen.fillStyle = '#fff';
   pen.fillRect(0, 0, width, height);
-  if (!isOneLine) {
-    const unit = Math.min(width, height);
-    pen.fillStyle = '#1f2a7a';
-    pen.fillRect(0.48 * width, 0.24 * height, 0.36 * width, 0.34 * height);
-    pen.fillStyle = '#f0703f';
-    pen.arc(0.36 * width, 0.32 * height, 0.22 * unit, 0, 2 * Math.PI);
-    pen.fill();
-  }
-  pen.fillStyle = '#14182b';
-  pen.font = `bold ${isOneLine ? 0.7 * height : Math.min(0.22 * height, width / 6, 48)}px sans-serif`;
-  pen.textAlign = 'center';
-  pen.textBaseline = 'middle';
-  pen.fillText(width < 48 ? '7' : 'Paddle 42', width / 2, (isOneLine ? 0.54 : 0.78) * height, 0.92 * width);
+  paint(pen);
+  return pen.getImageData(0, 0, width, height);
 }
 
-function geometryOf(shape: number[]) {
-  const [a, b, c] = [1, 1, 1, ...shape].slice(-3) as [number, number, number];
-  const channelsLast = c <= 4 && a > 4;
-  return channelsLast ? { channelsLast, height: a, width: b, channels: c } : { channels: a, height: b, width: c };
-}
-
-/** The picture stretched to the input's size, or the test pattern if there is none. */
-export function inputCanvas(shape: number[], picture?: ImageBitmap): HTMLCanvasElement {
-  const { width, height } = geometryOf(shape);
-  const canvas = Object.assign(document.createElement('canvas'), { width, height });
+export function canvasOf({ width, height, data }: Pixels<Uint8ClampedArray>, ariaLabel: string, draw?: (pen: Pen) => void): HTMLElement {
+  const canvas = h('canvas', { width, height, role: 'img', ariaLabel });
   const pen = canvas.getContext('2d')!;
-  if (picture) {
-    pen.fillStyle = '#fff';
-    pen.fillRect(0, 0, width, height);
-    pen.imageSmoothingQuality = 'high';
-    pen.drawImage(picture, 0, 0, width, height);
-  } else {
-    drawPattern(pen, width, height);
-  }
+  pen.putImageData(new ImageData(new Uint8ClampedArray(data), width, height), 0, 0);
+  draw?.(pen);
   return canvas;
 }
 
-/** An input with more than three channels, or a batch, gets the same picture again and again. */
-export function feedOf(canvas: HTMLCanvasElement, shape: number[], scaling: Scaling): Feed {
-  const { width, height, channels, channelsLast } = geometryOf(shape);
-  const { data } = canvas.getContext('2d')!.getImageData(0, 0, width, height);
-  const { mean, std } = SCALINGS[scaling];
-  const area = width * height;
-  const values = new Float32Array(shape.reduce((count, size) => count * size, 1)).map((_, index) => {
-    const pixel = 4 * ((channelsLast ? Math.floor(index / channels) : index) % area);
-    const colour = ((channelsLast ? index : Math.floor(index / area)) % channels) % 3;
-    const level = channels === 1 ? (data[pixel]! + data[pixel + 1]! + data[pixel + 2]!) / 3 : data[pixel + colour]!;
-    return (level / 255 - mean[colour]!) / std[colour]!;
+export function pixelsOf(source: CanvasImageSource, sourceWidth: number, sourceHeight: number): ImageData {
+  const scale = Math.min(LONGEST_SIDE / Math.max(sourceWidth, sourceHeight), 1);
+  const [width, height] = [Math.ceil(scale * sourceWidth), Math.ceil(scale * sourceHeight)];
+  return painted(width, height, (pen) => {
+    pen.imageSmoothingQuality = 'high';
+    pen.drawImage(source, 0, 0, width, height);
   });
-  return { values, shape };
 }
+
+type Oval = [colour: string, x: number, y: number, radiusX: number, radiusY: number];
+
+const onBothSides = ([colour, x, ...rest]: Oval): Oval[] => [
+  [colour, -x, ...rest],
+  [colour, x, ...rest],
+];
+
+/** From the back to the front, about the middle of the face. */
+const PORTRAIT: Oval[] = [
+  ['#31407f', 0, 230, 150, 120],
+  ['#c98f6e', 0, 95, 36, 50],
+  ['#33241c', 0, -28, 84, 92],
+  ...onBothSides(['#d39c7a', 72, 8, 11, 20]),
+  ['#e6b491', 0, 8, 70, 94],
+  ['#33241c', 0, -78, 62, 28],
+  ...onBothSides(['#cf9b7c', 30, -8, 22, 14]),
+  ...onBothSides(['#4a3326', 31, -25, 20, 4]),
+  ...onBothSides(['#f4efe9', 30, -6, 15, 6]),
+  ...onBothSides(['#2b1d16', 30, -6, 7, 7]),
+  ['#c98d6d', 0, 31, 16, 8],
+  ['#eec2a2', 0, 14, 7, 19],
+  ...onBothSides(['#7d4c3a', 8, 34, 4, 2]),
+  ['#b4584f', 0, 60, 25, 9],
+  ['#6b2a28', 0, 59, 23, 2],
+];
+
+function print(pen: Pen, text: string, size: number, x: number, y: number, width: number): void {
+  pen.fillStyle = '#14182b';
+  pen.font = `bold ${size}px sans-serif`;
+  pen.fillText(text, x, y, width);
+}
+
+/** A face and printed text: a detector finds nothing in noise, which would prove nothing. */
+export const testPattern = (): ImageData =>
+  painted(640, 480, (pen) => {
+    const sky = pen.createLinearGradient(0, 0, 640, 480);
+    sky.addColorStop(0, '#e4ecff');
+    sky.addColorStop(1, '#ffe9d6');
+    pen.fillStyle = sky;
+    pen.fillRect(0, 0, 640, 480);
+    for (const [colour, x, y, radiusX, radiusY] of PORTRAIT) {
+      pen.fillStyle = colour;
+      pen.beginPath();
+      pen.ellipse(170 + x, 230 + y, radiusX, radiusY, 0, 0, 2 * Math.PI);
+      pen.fill();
+    }
+    print(pen, 'Paddle 42', 52, 330, 180, 290);
+    print(pen, 'in a browser', 44, 330, 290, 290);
+  });
+
+/** For a model that reads one line. */
+export const testLine = (): ImageData => painted(320, 48, (pen) => print(pen, 'Paddle 42', 36, 12, 37, 296));

@@ -1,26 +1,16 @@
-// Shows an output as what its shape suggests: classes, a sequence of classes, a picture, or else just numbers.
-import { h, withWidth } from '../dom.js';
+// Shows an output that no task explains as what its shape suggests: a sequence of classes, a picture, or just numbers.
+import type { Tensor } from 'paddlejs-opt/run';
+import { h } from '../dom.js';
 import { formatNumber } from '../format.js';
 import { t } from '../i18n/index.js';
-import type { Output } from './run.js';
+import { canvasOf } from './picture.js';
 
-const TOP_CLASSES = 5;
 const FIRST_VALUES = 24;
 const SMALLEST_PICTURE = 4;
 
 const indexOfLargest = (row: Float64Array) => row.reduce((best, value, at) => (value > row[best]! ? at : best), 0);
 const isDistribution = (row: Float64Array) => Math.abs(row.reduce((sum, value) => sum + Math.abs(value), 0) - 1) < 0.01;
 const numbers = (caption: string, text: string) => h('div', {}, h('p', 'muted', caption), h('p', 'numbers', text));
-
-function topClasses(scores: Float64Array): HTMLElement {
-  const best = [...scores.keys()].sort((a, b) => scores[b]! - scores[a]!).slice(0, TOP_CLASSES);
-  const full = isDistribution(scores) ? 1 : scores[best[0]!]!;
-  const row = (index: number) => {
-    const bar = withWidth(h('span', 'bar after'), Math.max(scores[index]!, 0) / full);
-    return h('li', {}, t.trial.class(index), h('span', {}, bar), formatNumber(scores[index]!));
-  };
-  return h('ol', 'classes', ...best.map(row));
-}
 
 /** As a text recognizer's answer is read: class 0 is a blank, and a class that repeats counts once. */
 function sequence(values: Float64Array, classes: number): HTMLElement {
@@ -46,17 +36,13 @@ function picture(values: Float64Array, channels: number, height: number, width: 
   const pixels = new Uint8ClampedArray(4 * area).map((_, index) =>
     index % 4 === 3 ? 255 : (255 * (shown[(index % 4) % shown.length]![index >> 2]! - low)) / (high - low),
   );
-  const canvas = h('canvas', { width, height, role: 'img', ariaLabel: t.trial.outputPicture });
-  canvas.getContext('2d')!.putImageData(new ImageData(pixels, width, height), 0, 0);
-  return canvas;
+  return canvasOf({ width, height, data: pixels }, t.trial.outputPicture);
 }
 
-export function preview({ values, shape }: Output): HTMLElement {
+export function preview({ data, shape }: Tensor): HTMLElement {
+  const values = Float64Array.from(data);
   const [batch, channels, height, width] = [1, 1, 1, 1, ...shape].slice(-4) as [number, number, number, number];
   if (values.length > 1 && batch * channels * height * width === values.length) {
-    // A few numbers that do not add up to one may as well be a box, and can all be shown.
-    const mayBeClasses = values.length > FIRST_VALUES || isDistribution(values);
-    if (shape.includes(values.length) && mayBeClasses) return topClasses(values);
     if (shape.length === 3 && isDistribution(values.subarray(0, width))) return sequence(values, width);
     // Rank 3 may as well be a list of boxes or of scores, which is far from square.
     const mayBePicture = shape.length === 4 || (shape.length === 3 && height < 16 * width && width < 16 * height);

@@ -1,11 +1,12 @@
-// Runs the original and the result on one input, and compares their answers.
-import { graphFiles } from '../files/model-files.js';
-import { messageOf } from '../problem.js';
-import type { Result } from '../session.js';
+// Runs the original and the result on one picture, and compares their answers.
+import type { Result } from '../conversion.js';
+import type { Files } from '../files/model-files.js';
+import { diagnosticsOf } from '../problem.js';
 import { optionsFor } from '../settings.js';
 import { type Control, inWorker } from '../work/client.js';
-import { type Difference, largestDifference } from './difference.js';
-import type { Feed, Run } from './run.js';
+import type { Diagnostic } from 'paddlejs-opt';
+import { type Difference, differenceOf } from './difference.js';
+import type { Experiment, Original, OriginalJob, Run } from './job.js';
 
 /** The relative difference that float arithmetic in another order can explain. */
 export const TOLERANCE = 1e-3;
@@ -14,10 +15,10 @@ export interface Trial {
   result: Run;
   /** The original in Paddle.js, or why it failed there. Neither, if it could not be tried. */
   original?: Run;
-  originalFailure?: string;
-  /** The reference evaluator on the original, asked whenever the runtime does not confirm the result. */
+  originalFailure?: Diagnostic;
+  /** The original on the CPU, asked whenever the runtime does not confirm the result. */
   reference?: Run;
-  referenceFailure?: string;
+  referenceFailure?: Diagnostic;
   /** From the reference if there is one, or else from the original. */
   difference?: Difference;
   /** The runtime's answer to the original is not what the original means. */
@@ -25,69 +26,57 @@ export interface Trial {
 }
 
 /** The runtime takes only its own format, whole, at the size that it was made for. */
-function runsAsItIs({ report: { before }, settings }: Result, feed: Feed): boolean {
-  const isCut = optionsFor(settings).outputs !== undefined;
-  return before.format === 'paddlejs' && !isCut && before.inputs[0]?.shape.join() === feed.shape.join();
+function runsAsItIs({ model, report, settings }: Result): boolean {
+  const sizeOf = (shape: number[] = []) => [1, 1, 1, 1, ...shape].slice(-4).join();
+  const isResized = sizeOf(model.summary?.inputs[0]?.shape) !== sizeOf(report.after.inputs[0]?.shape);
+  return report.before.format === 'paddlejs' && !optionsFor(settings).outputs && !isResized;
 }
 
-const outputShapes = ({ report }: Result) => report.after.outputs.map(({ shape }) => shape);
-
-async function runResult(result: Result, feed: Feed, control: Control): Promise<Run> {
-  const { model, settings, download } = result;
-  if (settings.target === 'onnx') return inWorker(control, 'runOnnx', download, feed);
-  // A browser cannot require a mini-program's modules, so it gets the same graph and weights as plain files.
+/** A browser cannot require a mini-program's modules, so it gets the same graph and weights as plain files. */
+async function runnableFiles({ model, settings, files }: Result, { signal }: Control): Promise<Files> {
+  if (settings.target !== 'miniprogram') return files;
   const options = optionsFor({ ...settings, target: 'web', verify: false });
-  const source = { files: model.files, entry: settings.entry };
-  const { files } =
-    settings.target === 'web' ? result : await inWorker({ signal: control.signal }, 'optimize', source, options);
-  const isPacked = settings.precision !== 'f32';
-  return inWorker(
-    control,
-    'runPaddleJs',
-    { files, entry: 'model.json', isPacked, outputShapes: outputShapes(result) },
-    feed,
-  );
+  return (await inWorker({ signal }, 'optimize', { files: model.files, entry: model.entry }, options)).files;
 }
 
-function runOriginal(result: Result, feed: Feed, control: Control): Promise<Run> {
-  const { files } = result.model;
-  const wasRead = (path: string) => files.get(path)?.size === result.report.before.modelBytes;
-  const entry = result.settings.entry ?? graphFiles(files).find(wasRead) ?? 'model.json';
-  return inWorker(control, 'runPaddleJs', { files, entry, isPacked: false, outputShapes: outputShapes(result) }, feed);
+function originalOf({ model: { files, entry }, settings, report }: Result): Original {
+  const { inputShape, inputValues, outputs } = optionsFor(settings);
+  const { recipe, before, after } = report;
+  return { files, entry, options: { inputShape, inputValues, outputs }, recipe, inputs: after.inputs, outputs: before.outputs };
 }
 
-function runReference({ model, settings, report }: Result, feed: Feed, control: Control): Promise<Run> {
-  const { outputs, inputShape } = optionsFor(settings);
-  // Paddle.js output may have more dimensions than the original, whose own are then fixed or in the settings.
-  const hasSameRank = report.before.inputs[0]?.shape.length === feed.shape.length;
-  const options = { outputs, inputShape: hasSameRank ? feed.shape : inputShape, sample: feed.values };
-  return inWorker(control, 'evaluate', { files: model.files, entry: settings.entry }, options);
-}
-
-export async function runTrial(result: Result, feed: Feed, control: Control): Promise<Trial> {
-  const differenceOf = (a: Run, b: Run) => largestDifference(a.outputs, b.outputs, outputShapes(result));
-  const perform = (stage: string, run: typeof runResult) => {
-    control.signal.throwIfAborted();
-    control.onProgress?.({ stage, done: 0, total: 0 });
-    return run(result, feed, control);
-  };
-  const trial: Trial = { result: await perform('runResult', runResult), originalIsWrong: false };
-  if (runsAsItIs(result, feed)) {
+/** `onResult` gets the result's run as soon as there is one, since the original may take much longer. */
+export async function runTrial(
+  results: Result[],
+  experiment: Experiment,
+  control: Control,
+  onResult: (run: Run) => void,
+): Promise<Trial> {
+  const announce = (stage: string) => control.onProgress?.({ stage, done: 0, total: 0 });
+  async function tryOriginal(engine: OriginalJob['engine']): Promise<[Run?, Diagnostic?]> {
+    announce(engine === 'cpu' ? 'evaluate' : 'runOriginal');
     try {
-      trial.original = await perform('runOriginal', runOriginal);
-      trial.difference = differenceOf(trial.original, trial.result);
-      if (trial.difference.relative <= TOLERANCE) return trial;
+      return [await inWorker(control, 'runOriginal', { ...experiment, engine, models: results.map(originalOf) })];
     } catch (cause) {
-      trial.originalFailure = messageOf(cause);
+      control.signal.throwIfAborted();
+      return [undefined, diagnosticsOf(cause)[0]];
     }
   }
-  try {
-    trial.reference = await perform('evaluate', runReference);
-    trial.difference = differenceOf(trial.reference, trial.result);
-    if (trial.original) trial.originalIsWrong = differenceOf(trial.reference, trial.original).relative > TOLERANCE;
-  } catch (cause) {
-    control.signal.throwIfAborted();
-    trial.referenceFailure = messageOf(cause);
-  }
-  return trial;
+
+  announce('runResult');
+  const models = await Promise.all(results.map((result) => runnableFiles(result, control)));
+  const runtime = results[0]!.settings.target === 'onnx' ? 'onnxruntime' : 'paddlejs';
+  const result = await inWorker(control, 'runResult', { ...experiment, models, runtime });
+  onResult(result);
+
+  const [original, originalFailure] = results.every(runsAsItIs) ? await tryOriginal('paddlejs') : [];
+  const trial = { result, original, originalFailure, originalIsWrong: false };
+  const difference = original && differenceOf(original, result);
+  // With half floats both may be wrong in the same way.
+  if (difference && difference.relative <= TOLERANCE && !experiment.halfFloats) return { ...trial, difference };
+
+  const [reference, referenceFailure] = await tryOriginal('cpu');
+  if (!reference) return { ...trial, difference, referenceFailure };
+  const originalIsWrong = !!original && !experiment.halfFloats && differenceOf(reference, original).relative > TOLERANCE;
+  return { ...trial, reference, difference: differenceOf(reference, result), originalIsWrong };
 }

@@ -1,50 +1,47 @@
-import type { Diagnostic, Remedy } from 'paddlejs-opt';
+import type { Diagnostic } from 'paddlejs-opt';
 import { h } from '../dom.js';
-import { lookUp, t } from '../i18n/index.js';
-import { suggestionFor } from '../remedies.js';
+import { t } from '../i18n/index.js';
+import { wordingOf } from '../i18n/wording.js';
+import { type Suggestion, suggestionsFor } from '../remedies.js';
 import type { Session } from '../session.js';
+import { goToSetting } from './settings-panel.js';
 import { button } from './widgets.js';
 
 const MOST_SHOWN = 50;
 const SEVERITIES = ['error', 'warning', 'info'];
 
-function remedyRow(remedy: Remedy, session?: Session): HTMLElement | undefined {
-  const suggestion = suggestionFor(remedy, session?.settings);
-  if (!suggestion) return undefined;
-  const { setting, text, change } = suggestion;
-  const control = t.settings[setting];
-  return h(
-    'div',
-    'row wrap',
-    h('strong', {}, typeof control === 'string' ? control : control.label),
-    text && h('code', {}, text),
-    h('span', { lang: 'en', className: 'muted' }, `to ${remedy.purpose}`),
-    session && change && button('small', () => session.change(change), t.diagnostics.apply),
-  );
+function remedyRow({ setting, value, change }: Suggestion, session: Session): HTMLElement {
+  const { action, effect } = t.remedies[setting](value, change !== undefined);
+  const act = () => (change ? session.change(change) : goToSetting(setting));
+  return h('li', {}, button('', act, action), h('span', 'muted', effect));
 }
 
-function item({ id, severity, message, hint, advice, remedies }: Diagnostic, session?: Session): HTMLElement {
-  // The library's own hint speaks of flags, which the page does not have.
-  const note = remedies ? advice : hint;
-  const gist = lookUp(t.diagnostics.gists, id);
+/** A button for each way round the diagnostics. */
+export function remedyList(suggestions: Suggestion[], session: Session): HTMLElement | undefined {
+  return suggestions.length > 0 ? h('ul', 'remedies', ...suggestions.map((each) => remedyRow(each, session))) : undefined;
+}
+
+function item(diagnostic: Diagnostic, session?: Session): HTMLElement {
+  const { id, severity } = diagnostic;
+  const { message, advice, original } = wordingOf(diagnostic);
   return h(
     'li',
     `diagnostic ${severity}`,
-    h('div', 'row wrap', h('strong', 'severity', t.diagnostics[severity]), gist, h('code', 'muted', id)),
-    // The library speaks English.
-    h('p', { lang: 'en' }, message),
-    note && h('p', { lang: 'en', className: 'muted' }, note),
-    ...(remedies ?? []).map((remedy) => remedyRow(remedy, session)),
+    h('div', 'row wrap', h('strong', 'severity', t.diagnostics[severity]), h('code', 'muted', id)),
+    h('p', {}, message),
+    advice && h('p', 'muted', advice),
+    original && h('details', 'muted', h('summary', {}, t.diagnostics.original), h('p', { lang: 'en' }, original)),
+    session && remedyList(suggestionsFor([diagnostic], session.settings), session),
   );
 }
 
-/** With a session, a remedy that leaves nothing to choose can be applied with a button. */
+/** With a session, each has its remedies. */
 export function diagnosticList(diagnostics: Diagnostic[], session?: Session): HTMLElement {
   const sorted = [...diagnostics].sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
   const hidden = sorted.length - MOST_SHOWN;
   return h(
     'ul',
-    'diagnostics',
+    { className: 'diagnostics', tabIndex: sorted.length > 1 ? 0 : -1 },
     ...sorted.slice(0, MOST_SHOWN).map((diagnostic) => item(diagnostic, session)),
     hidden > 0 && h('li', 'muted', t.more(hidden)),
   );

@@ -26,7 +26,7 @@ export class GraphPane {
     viewport.canvas.ariaLabel = `${title}. ${t.graphs.keys}`;
     followPointers(viewport, select);
     followKeys(viewport, (steps) => select(nodes[Math.min(Math.max(this.cursor + steps, 0), nodes.length - 1)]));
-    const ops = nodes.filter((node) => !isTerminal(node)).length;
+    const ops = nodes.reduce((count, node) => count + (isTerminal(node) ? 0 : 1 + node.inside.length), 0);
     const header = h(
       'div',
       'row pane-header',
@@ -36,7 +36,11 @@ export class GraphPane {
       iconButton('plus', t.graphs.zoomIn, () => viewport.zoomBy(ZOOM_STEP)),
       iconButton('fit', t.graphs.fit, () => viewport.fit()),
     );
-    this.element = h('section', { className: 'pane', ariaLabel: title }, header, viewport.canvas, this.status);
+    const scrollbar = h('input', { type: 'range', max: '1000', value: '0', ariaLabel: t.graphs.position(title) });
+    scrollbar.oninput = () => viewport.scrollTo(scrollbar.valueAsNumber / 1000);
+    viewport.onMove = (share) => (scrollbar.valueAsNumber = 1000 * share);
+    const drawing = h('div', 'drawing', viewport.canvas, scrollbar);
+    this.element = h('section', { className: 'pane', ariaLabel: title }, header, drawing, this.status);
     this.layOut(signal).catch((cause) => (this.status.textContent = t.graphs.cannotDraw(messageOf(cause))));
   }
 

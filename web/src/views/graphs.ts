@@ -1,15 +1,18 @@
-// Both graphs side by side, with one search and one selection.
-import type { Report } from 'paddlejs-opt';
+// Graphs side by side, with one search and one selection.
+import type { Diagnostic, Report, Summary } from 'paddlejs-opt';
 import { fill, h } from '../dom.js';
 import { markChanges } from '../graph/compare.js';
-import { type DiagramNode, diagramOf, matches } from '../graph/diagram.js';
+import { type DiagramNode, diagramOf, markFaults, matches } from '../graph/diagram.js';
 import { t } from '../i18n/index.js';
 import type { Session } from '../session.js';
 import { GraphPane } from './graph-pane.js';
-import { markBadge, opDetails } from './op-details.js';
+import { opDetails } from './op-details.js';
+
+type Select = (node?: DiagramNode) => void;
+type Legend = Partial<Record<keyof typeof t.graphs.marks, DiagramNode[]>>;
 
 /** Typing goes to the first match; Enter goes to the next, and with Shift to the one before. */
-function searchBox(panes: GraphPane[], select: (node?: DiagramNode) => void): HTMLElement {
+function searchBox(panes: GraphPane[], select: Select): HTMLElement {
   const input = h('input', { type: 'search', placeholder: t.graphs.search, ariaLabel: t.graphs.search });
   const position = h('span', { className: 'muted', role: 'status' });
   let found: DiagramNode[] = [];
@@ -31,29 +34,58 @@ function searchBox(panes: GraphPane[], select: (node?: DiagramNode) => void): HT
   return h('div', 'row search', input, position);
 }
 
-export function graphsTab(session: Session, report: Report, signal: AbortSignal): HTMLElement {
-  const [before, after] = [diagramOf(report.before), diagramOf(report.after)];
-  markChanges(before, after);
-  const details = h('section', { className: 'op-details', ariaLabel: t.graphs.selection, ariaLive: 'polite' });
-  const panes = [new GraphPane(t.before, before, select, signal), new GraphPane(t.after, after, select, signal)];
+/** Counts the ops with one mark, and goes from each to the next. */
+function tally(mark: keyof Legend, nodes: DiagramNode[], select: Select): HTMLElement {
+  let next = 0;
+  const onclick = () => select(nodes[next++ % nodes.length]);
+  const properties = { className: `mark ${mark}`, title: t.graphs.next, disabled: nodes.length === 0, onclick };
+  return h('button', properties, t.graphs.marks[mark], h('b', {}, String(nodes.length)));
+}
+
+/** The first graph is the original's. */
+function graphsView(session: Session, graphs: [string, DiagramNode[]][], legend: Legend, signal: AbortSignal) {
+  const original = graphs[0]![1];
+  const details = h('section', { className: 'op-details', ariaLabel: t.graphs.selection, ariaLive: 'polite', tabIndex: 0 });
+  const panes = graphs.map(([title, nodes]) => new GraphPane(title, nodes, select, signal));
+  const tallies = Object.entries(legend).map(([mark, nodes]) => tally(mark as keyof Legend, nodes, select));
+  const element = h(
+    'div',
+    'graphs',
+    h('div', 'row spread wrap', searchBox(panes, select), h('div', 'row wrap legend', ...tallies)),
+    h('div', 'panes', ...panes.map((pane) => pane.element)),
+    details,
+  );
 
   function select(node?: DiagramNode): void {
     // With the ops that it became, and the others that went into those.
-    const family = node ? [node, ...node.counterparts.flatMap((other) => [other, ...other.counterparts])] : [];
+    const family = node ? [node, ...new Set(node.counterparts.flatMap((other) => [other, ...other.counterparts]))] : [];
     for (const pane of panes) pane.highlight(family);
     const cutAt = (outputs: string) => session.change({ outputs });
-    fill(details, node ? opDetails(node, before[node.index] === node, cutAt) : h('p', 'muted', t.graphs.help));
+    fill(details, node ? opDetails(node, original[node.index] === node, cutAt) : h('p', 'muted', t.graphs.help));
+    // The whole view is no taller than the window, so this shows both the op and its details.
+    if (node && element.isConnected) element.scrollIntoView({ block: 'nearest' });
   }
 
-  const tally = (mark: DiagramNode['mark'], nodes: DiagramNode[]) =>
-    markBadge(mark, nodes.filter((node) => node.mark === mark).length);
-  const legend = h('div', 'row wrap legend', tally('removed', before), tally('fused', before), tally('added', after));
-  select();
-  return h(
-    'div',
-    'graphs',
-    h('div', 'row spread wrap', searchBox(panes, select), legend),
-    h('div', 'panes', ...panes.map(({ element }) => element)),
-    details,
-  );
+  select(legend.fault?.[0]);
+  return element;
+}
+
+export function graphsTab(session: Session, report: Report, signal: AbortSignal): HTMLElement {
+  const [before, after] = [diagramOf(report.before), diagramOf(report.after)];
+  markChanges(before, after);
+  const marked = (nodes: DiagramNode[], wanted: DiagramNode['mark']) => nodes.filter(({ mark }) => mark === wanted);
+  const legend = { removed: marked(before, 'removed'), fused: marked(before, 'fused'), added: marked(after, 'added') };
+  const graphs: [string, DiagramNode[]][] = [
+    [t.before, before],
+    [t.after, after],
+  ];
+  return graphsView(session, graphs, legend, signal);
+}
+
+/** The graph of a model that could not be converted. */
+export function faultGraph(session: Session, summary: Summary, errors: Diagnostic[], signal: AbortSignal): HTMLElement {
+  const nodes = diagramOf(summary);
+  markFaults(nodes, errors);
+  const atFault = nodes.filter(({ faults }) => faults.length > 0);
+  return graphsView(session, [[t.graphs.model, nodes]], atFault.length > 0 ? { fault: atFault } : {}, signal);
 }

@@ -21,7 +21,7 @@ export function pickButtons(session: Session): HTMLElement {
 }
 
 export function landing(session: Session): HTMLElement {
-  const { title, lead, drop, accepted, noModel, sample, privacy, benefits } = t.landing;
+  const { title, lead, drop, accepted, pair, noModel, sample, privacy, benefits } = t.landing;
   const openSample = () => session.open(sampleModel());
   return h(
     'div',
@@ -33,7 +33,7 @@ export function landing(session: Session): HTMLElement {
       'drop-zone',
       h('span', 'emblem', icon('upload')),
       h('h2', {}, drop),
-      h('p', 'muted', accepted),
+      h('p', 'muted', accepted, h('br'), pair),
       pickButtons(session),
       h('p', 'muted', noModel, ' ', button('link', openSample, sample)),
     ),

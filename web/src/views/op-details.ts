@@ -2,6 +2,7 @@
 import { h } from '../dom.js';
 import { type DiagramNode, isTerminal, titleOf } from '../graph/diagram.js';
 import { t } from '../i18n/index.js';
+import { wordingOf } from '../i18n/wording.js';
 import { button, facts, section, tensorFacts } from './widgets.js';
 
 const LONGEST_VALUE = 200;
@@ -11,8 +12,7 @@ function attributeText(value: unknown): string {
   return text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE)}…` : text;
 }
 
-export const markBadge = (mark: DiagramNode['mark'], count?: number): HTMLElement =>
-  h('span', `mark ${mark}`, t.graphs.marks[mark], count !== undefined && h('b', {}, String(count)));
+const badge = (mark: keyof typeof t.graphs.marks) => h('span', `mark ${mark}`, t.graphs.marks[mark]);
 
 /** `cutAt` makes a tensor the model's output. */
 export function opDetails(node: DiagramNode, isOriginal: boolean, cutAt: (tensor: string) => void): HTMLElement {
@@ -27,13 +27,15 @@ export function opDetails(node: DiagramNode, isOriginal: boolean, cutAt: (tensor
       'div',
       'row wrap',
       h('h3', {}, titleOf(node)),
-      markBadge(node.mark),
+      // An op of a model that was not converted has no fate.
+      node.faults.length > 0 ? badge('fault') : (node.mark !== 'kept' || node.counterparts.length > 0) && badge(node.mark),
       relatives &&
         relatives !== titleOf(node) &&
         h('span', 'muted', t.graphs[isOriginal ? 'became' : 'madeFrom'](relatives)),
       pass && h('span', 'muted', t.graphs[node.fate?.kind === 'folded' ? 'foldedBy' : 'by'](pass)),
       isOriginal && tensor && !isTerminal(node) && button('small last', () => cutAt(tensor.name), t.graphs.cutHere),
     ),
+    ...node.faults.map((fault) => h('p', {}, wordingOf(fault).message)),
     h(
       'div',
       'columns',
@@ -43,6 +45,7 @@ export function opDetails(node: DiagramNode, isOriginal: boolean, cutAt: (tensor
         node.inputs.length > 0 && section(t.inputs, tensorFacts(node.inputs)),
         node.outputs.length > 0 && section(t.outputs, tensorFacts(node.outputs)),
       ),
+      node.inside.length > 0 && section(t.graphs.inside, h('p', 'numbers', node.inside.map(titleOf).join(', '))),
       attributes.length > 0 && section(t.graphs.attributes, facts(attributes)),
     ),
   );

@@ -1,8 +1,9 @@
 // The diagnostics, the ops by type, and what each pass did.
-import type { PassReport, Report, Summary } from 'paddlejs-opt';
-import { h, withWidth } from '../dom.js';
+import type { PassReport, PrecisionReport, Report, Summary } from 'paddlejs-opt';
+import { type Child, h, withWidth } from '../dom.js';
 import { formatCount, formatNumber } from '../format.js';
 import { describePass, lookUp, t } from '../i18n/index.js';
+import type { Session } from '../session.js';
 import { diagnosticList } from './diagnostics.js';
 import { icon, section } from './widgets.js';
 
@@ -39,23 +40,35 @@ function passList(passes: PassReport[]): HTMLElement {
   return h('ul', 'passes', ...active.map(item), idle > 0 && h('li', 'muted', t.overview.idlePasses(idle)));
 }
 
-export function overviewTab({ before, after, passes, diagnostics, verification, precision }: Report): HTMLElement {
+const goodNews = (text: string) => h('p', 'good-news', icon('check'), text);
+
+/** Verifying looks at the float model. What smaller weights do to the answer is measured apart, and said apart. */
+function verdict({ verification, precision }: Report): Child {
+  if (!verification) return undefined;
   const words = t.overview;
-  const goodNews = (text: string) => h('p', 'good-news', icon('check'), text);
+  const { verdict, complete, tensors, difference } = verification;
+  if (verdict === 'inconclusive' || verdict === 'lossy') return h('p', {}, words.notVerified[verdict]);
+  if (precision) return h('p', {}, words.verifiedAsFloats(complete));
+  return goodNews(words.verified(complete, tensors, formatNumber(difference)));
+}
+
+function packing({ bytes, f32Bytes, complete, error }: PrecisionReport): HTMLElement {
+  const { packed, packingError, packingUnmeasured } = t.overview;
+  const size = packed(Math.round((100 * bytes) / f32Bytes || 100));
+  return h('p', {}, `${size} ${complete ? packingError(formatNumber(error)) : packingUnmeasured}`);
+}
+
+export function overviewTab(session: Session, report: Report): HTMLElement {
+  const { before, after, passes, diagnostics, precision } = report;
+  const words = t.overview;
   return h(
     'div',
     'stack',
-    verification &&
-      (verification.verdict === 'verified' || verification.verdict === 'partial'
-        ? goodNews(words.verified(verification.complete, verification.tensors, formatNumber(verification.difference)))
-        : h('p', {}, words.notVerified[verification.verdict])),
-    precision &&
-      h(
-        'p',
-        {},
-        words.packed(Math.round((100 * precision.bytes) / precision.f32Bytes || 100), formatNumber(precision.error)),
-      ),
-    diagnostics.length > 0 ? section(words.diagnostics, diagnosticList(diagnostics)) : goodNews(words.noDiagnostics),
+    verdict(report),
+    precision && packing(precision),
+    diagnostics.length > 0
+      ? section(words.diagnostics, diagnosticList(diagnostics, session))
+      : goodNews(words.noDiagnostics),
     h('div', 'columns', section(words.opTypes, opChart(before, after)), section(words.passes, passList(passes))),
   );
 }

@@ -1,20 +1,16 @@
 // The three figures, and the tabs below them.
 import type { Summary } from 'paddlejs-opt';
+import type { Result } from '../conversion.js';
 import { h } from '../dom.js';
-import type { ModelFiles } from '../files/model-files.js';
 import { formatBytes, formatCount } from '../format.js';
 import { t } from '../i18n/index.js';
-import type { Result, Session } from '../session.js';
+import type { Session } from '../session.js';
 import { graphsTab } from './graphs.js';
+import type { Memory } from './memory.js';
 import { overviewTab } from './overview.js';
 import { tabs } from './tabs.js';
-import { TrialTab } from './trial.js';
+import type { TrialTab } from './trial.js';
 import { usageTab } from './usage.js';
-
-type TabId = keyof typeof t.tabs;
-
-/** A model that is optimized again stays on the tab that was in use. */
-const lastTab = new WeakMap<ModelFiles, TabId>();
 
 function change(before: number, after: number): HTMLElement {
   const percent = Math.round((100 * (after - before)) / before);
@@ -44,36 +40,19 @@ const figures = (before: Summary, after: Summary) =>
     figure(t.figures.gpu, before.gpuBytes, after.gpuBytes, formatBytes),
   );
 
-export class ResultView {
-  readonly element: HTMLElement;
-  private readonly lifetime = new AbortController();
-  private readonly tabs;
-  private readonly trial;
-
-  constructor(
-    session: Session,
-    readonly result: Result,
-  ) {
-    const { signal } = this.lifetime;
-    this.trial = new TrialTab(result, signal);
-    const warnings = result.report.diagnostics.filter(({ severity }) => severity === 'warning').length;
-    const all = {
-      overview: { label: t.tabs.overview, warnings, create: () => overviewTab(result.report) },
-      graphs: { label: t.tabs.graphs, create: () => graphsTab(session, result.report, signal) },
-      trial: { label: t.tabs.trial, create: () => this.trial.element },
-      usage: { label: t.tabs.usage, create: () => usageTab(result) },
-    };
-    this.tabs = tabs(all, lastTab.get(result.model) ?? 'overview', (id) => lastTab.set(result.model, id));
-    this.element = h('div', 'result', figures(result.report.before, result.report.after), this.tabs.element);
-  }
-
-  tryPicture(picture: Blob): void {
-    this.tabs.select('trial');
-    void this.trial.usePicture(picture);
-  }
-
-  /** Ends the layouts and the trial, if they are still running. */
-  dispose(): void {
-    this.lifetime.abort();
-  }
+/** `signal` ends the layouts, if they are still running. */
+export function resultView(session: Session, result: Result, memory: Memory, trial: TrialTab, signal: AbortSignal) {
+  const { report } = result;
+  const warnings = report.diagnostics.filter(({ severity }) => severity === 'warning').length;
+  const all = {
+    overview: { label: t.tabs.overview, warnings, create: () => overviewTab(session, report) },
+    graphs: { label: t.tabs.graphs, create: () => graphsTab(session, report, signal) },
+    trial: { label: t.tabs.trial, create: () => trial.element },
+    usage: { label: t.tabs.usage, create: () => usageTab(result, trial.usage) },
+  };
+  const { element, select } = tabs(all, memory.tab, (id) => {
+    memory.tab = id;
+    trial.update();
+  });
+  return { element: h('div', 'result', figures(report.before, report.after), element), select };
 }

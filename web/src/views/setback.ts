@@ -1,13 +1,16 @@
 // What stands in the result's place when there is none: a question if the user can answer it, or else the errors.
 import type { Diagnostic } from 'paddlejs-opt';
 import { type Child, h } from '../dom.js';
-import { baseName } from '../files/model-files.js';
+import { baseName, isChunk } from '../files/model-files.js';
 import { t } from '../i18n/index.js';
-import { suggested } from '../remedies.js';
+import type { Model } from '../model.js';
+import { isByInput, suggested, suggestionsFor } from '../remedies.js';
 import type { Session } from '../session.js';
-import { diagnosticList } from './diagnostics.js';
+import { diagnosticList, remedyList } from './diagnostics.js';
+import { faultGraph } from './graphs.js';
+import { shapeForm, valuesForm } from './input-forms.js';
 import { pickButtons } from './landing.js';
-import { type Icon, button, field, icon } from './widgets.js';
+import { type Icon, button, icon } from './widgets.js';
 
 function notice(tone: 'question' | 'error', emblem: Icon, title: string, ...content: Child[]): HTMLElement {
   const heading = h('h2', { tabIndex: -1 }, title);
@@ -16,63 +19,73 @@ function notice(tone: 'question' | 'error', emblem: Icon, title: string, ...cont
 
 const explanation = (text: string) => h('p', 'muted', text);
 
-/** The remedy gives the shape, alone or under its input's name, with null for each size that is open. */
 function askForShape(session: Session, problem: Diagnostic): HTMLElement {
-  const { tensor = '' } = problem;
-  const shape = suggested([problem], 'inputShape') ?? [1, 3, null, null];
-  const isNamed = !Array.isArray(shape);
-  const sizes = (isNamed ? Object.values(shape)[0] : shape) as (number | null)[];
-  const inputs = sizes.map((size) =>
-    h('input', { type: 'number', min: '1', step: '1', required: true, value: String(size ?? '') }),
-  );
-  const label = (axis: number) => (sizes.length === 4 ? t.setback.axes[axis]! : t.setback.axis(axis));
-  const onsubmit = (event: Event) => {
-    event.preventDefault();
-    const answer = inputs.map(({ valueAsNumber }) => valueAsNumber).join();
-    const others = session.settings.inputShape;
-    session.change({ inputShape: isNamed ? `${others && `${others}; `}${tensor}:${answer}` : answer });
-  };
-  const form = h(
-    'form',
-    { className: 'shape-form', onsubmit },
-    h('div', 'row', ...inputs.map((input, axis) => field(label(axis), input))),
-    h('button', 'button primary', t.setback.optimize),
-  );
-  const isSuggested = inputs.every(({ value }) => value);
-  const text = `${t.setback.shapeText(tensor)} ${isSuggested ? t.setback.shapeSuggested : t.setback.shapeExamples}`;
-  return notice('question', 'size', t.setback.shapeTitle, explanation(text), form);
+  const form = shapeForm(session, problem);
+  const { shapeTitle, shapeText, shapeSuggested, shapeExamples } = t.setback;
+  const isSuggested = form.querySelector(':invalid') === null;
+  const text = `${shapeText(problem.tensor ?? '')} ${isSuggested ? shapeSuggested : shapeExamples}`;
+  return notice('question', 'size', shapeTitle, explanation(text), form);
 }
 
 function askForFiles(session: Session, title: string, text: string): HTMLElement {
   return notice('question', 'file', title, explanation(text), pickButtons(session));
 }
 
-function askWhichModel(session: Session, { values }: Diagnostic): HTMLElement {
-  const candidates = (values?.files ?? []) as string[];
-  const choice = (entry: string) => button('', () => session.change({ entry }), entry);
-  const choices = h('div', 'row wrap', ...candidates.map(choice));
-  return notice('question', 'file', t.setback.severalTitle, choices);
+/** A model does not say what its first file of weights is called. The library's name for it is then only a guess. */
+function usualWeightNames(missing: string, model?: Model): string[] | undefined {
+  if (isChunk(missing)) return [...(model?.files.keys() ?? [])].some(isChunk) ? undefined : ['chunk_0.dat', 'chunk_1.dat'];
+  const hasTwin = /\.(pdmodel|json)$/.test(model?.entry ?? '');
+  return missing.endsWith('.pdiparams') && !hasTwin ? ['__params__', 'params'] : undefined;
 }
 
-export function failure(session: Session, diagnostics: Diagnostic[]): HTMLElement {
-  const errors = diagnostics.filter(({ severity }) => severity === 'error');
+function askForMissing(session: Session, names: string[]): HTMLElement {
+  const { missingTitle, missingText, noWeightsTitle, noWeightsText } = t.setback;
+  const usual = usualWeightNames(names[0]!, session.model);
+  if (usual) return askForFiles(session, noWeightsTitle, noWeightsText(usual, !isChunk(names[0]!)));
+  return askForFiles(session, missingTitle(names.join(', ')), missingText);
+}
+
+function askWhichModel(session: Session): HTMLElement {
+  const buttons = session.model!.choices.map((choice) => button('', () => session.choose(choice), choice.entry));
+  return notice('question', 'file', t.setback.severalTitle, h('div', 'row wrap', ...buttons));
+}
+
+function question(session: Session, errors: Diagnostic[]): HTMLElement | undefined {
   const [first] = errors;
+  const missing = errors.flatMap(({ id, file }) => (id === 'missing-file' && file ? baseName(file) : []));
+  if (first?.id === 'input-shape-needed') return askForShape(session, first);
+  if (first?.id === 'several-models' && session.model?.choices.length) return askWhichModel(session);
+  if (first?.id === 'no-model') return askForFiles(session, t.setback.noModelTitle, t.setback.noModelText);
+  return missing.length > 0 ? askForMissing(session, missing) : undefined;
+}
+
+/** The ways out come first, then what is wrong, and then where. */
+function refusal(session: Session, diagnostics: Diagnostic[], errors: Diagnostic[]): HTMLElement {
   const { setback } = t;
-  switch (first?.id) {
-    case 'input-shape-needed':
-      return askForShape(session, first);
-    case 'several-models':
-      return askWhichModel(session, first);
-    case 'no-model':
-      return askForFiles(session, setback.noModelTitle, setback.noModelText);
-    case 'missing-file': {
-      const names = errors.flatMap(({ id, file }) => (id === 'missing-file' && file ? baseName(file) : []));
-      if (names.length > 0) return askForFiles(session, setback.missingTitle(names.join(', ')), setback.missingText);
-    }
-  }
-  const title = first?.id === 'wrong-option' ? setback.wrongOptionTitle : setback.failedTitle;
-  const list = Object.assign(h('div', 'full-width', diagnosticList(diagnostics, session)), { role: 'alert' });
-  return notice('error', 'alert', title, list, explanation(setback.failedText), pickButtons(session));
+  const values = suggested(errors, 'inputValues');
+  const form = isByInput(values) && valuesForm(session, values);
+  const suggestions = suggestionsFor(errors, session.settings).filter(({ setting }) => !form || setting !== 'inputValues');
+  const list = Object.assign(h('div', 'full-width', diagnosticList(diagnostics)), { role: 'alert' });
+  const waysOut = [remedyList(suggestions, session), list];
+  if (form) return notice('question', 'size', setback.valuesTitle, explanation(setback.valuesText), form, ...waysOut);
+  const title = errors[0]?.id === 'wrong-option' ? setback.wrongOptionTitle : setback.failedTitle;
+  const otherFiles = suggestions.length > 0 ? [] : [explanation(setback.failedText), pickButtons(session)];
+  return notice('error', 'alert', title, ...waysOut, ...otherFiles);
+}
+
+export function failure(session: Session, diagnostics: Diagnostic[], signal: AbortSignal): HTMLElement {
+  const errors = diagnostics.filter(({ severity }) => severity === 'error');
+  const summary = session.model?.summary;
+  const isInGraph = errors.some(({ op, tensor, remedies }) => op ?? tensor ?? remedies);
+  return (
+    question(session, errors) ??
+    h(
+      'div',
+      'result',
+      refusal(session, diagnostics, errors),
+      summary && isInGraph && h('div', 'card tab-panel', faultGraph(session, summary, errors, signal)),
+    )
+  );
 }
 
 export function cancellation(session: Session): HTMLElement {

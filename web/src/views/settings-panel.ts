@@ -1,28 +1,46 @@
 // The controls. They are made once and then kept in step with the session, so that focus stays where it is.
 import type { PassInfo } from 'paddlejs-opt';
-import { commandLine } from '../command-line.js';
+import { archivesToUnpack, commandLine } from '../command-line.js';
 import { fill, h } from '../dom.js';
+import { filePicker } from '../files/gather.js';
+import { baseName } from '../files/model-files.js';
 import { describePass, t } from '../i18n/index.js';
 import { suggested } from '../remedies.js';
 import type { Session } from '../session.js';
-import type { Settings } from '../settings.js';
-import { codeBlock, field } from './widgets.js';
+import type { Settings, TextSetting } from '../settings.js';
+import { button, codeBlock, field, toggle } from './widgets.js';
+
+/** Takes the user to a setting that a remedy leaves for them to fill in. */
+export function goToSetting(setting: string): void {
+  const control = document.getElementById(`setting-${setting}`);
+  control?.closest('[hidden]')?.removeAttribute('hidden');
+  control?.closest('details')?.setAttribute('open', '');
+  control?.focus();
+}
+
+export function labelsButton(session: Session, className: string, text: string): HTMLElement {
+  const picker = filePicker({ accept: '.txt,text/plain' }, ([first]) => session.useLabels(...first!));
+  return h('span', {}, button(className, () => picker.click(), text), picker);
+}
 
 export class SettingsPanel {
   readonly element: HTMLElement;
   private readonly bindings: ((settings: Settings) => void)[] = [];
   private readonly command = h('div');
   private shown?: Settings;
+  private shownCommand?: string;
 
-  constructor(private readonly session: Session) {
+  /** `outcome` stays in view while the settings scroll, where the result itself is out of sight. */
+  constructor(private readonly session: Session, outcome: HTMLElement) {
     const words = t.settings;
     const isOnnx = ({ target }: Settings) => target === 'onnx';
     this.element = h(
       'aside',
       { className: 'card settings', ariaLabel: words.title },
+      outcome,
       this.choice('target', words.target, words.targets),
-      this.onlyIf((settings) => !isOnnx(settings), this.choice('precision', words.precision, words.precisions)),
-      this.onlyIf((settings) => !isOnnx(settings) && settings.precision !== 'f32', this.text('maxError')),
+      this.choice('precision', words.precision, words.precisions),
+      this.onlyIf(({ precision }) => precision !== 'f32', this.text('maxError')),
       this.onlyIf(isOnnx, this.text('opset')),
       this.text('inputShape'),
       this.onlyIf(({ inputValues }) => inputValues !== '' || this.isSuggested('inputValues'), this.text('inputValues')),
@@ -31,12 +49,9 @@ export class SettingsPanel {
         (settings) => !isOnnx(settings) && (settings.allowOp !== '' || this.isSuggested('allowOp')),
         this.text('allowOp'),
       ),
-      this.toggle(
-        words.verify,
-        words.verifyHelp,
-        ({ verify }) => verify,
-        (verify) => ({ verify }),
-      ),
+      this.labels(),
+      this.onlyIf((settings) => !isOnnx(settings), this.flag('cpuFallback')),
+      this.flag('verify'),
       this.passSwitches(),
       this.command,
     );
@@ -46,9 +61,12 @@ export class SettingsPanel {
     const { settings, model } = this.session;
     for (const bind of this.bindings) bind(settings);
     this.shown = settings;
-    const command = model ? commandLine(model, settings) : '';
-    if (command === this.command.querySelector('code')?.textContent) return;
-    fill(this.command, command && codeBlock(t.settings.command, command));
+    const command = model && commandLine(model, settings);
+    if (command === this.shownCommand) return;
+    this.shownCommand = command;
+    const archives = model ? archivesToUnpack(model, settings).join(', ') : '';
+    const note = archives && h('small', 'muted', t.settings.unpackFirst(archives));
+    fill(this.command, command && codeBlock(t.settings.command, command), command && note);
   }
 
   private isSuggested(option: 'allowOp' | 'inputValues'): boolean {
@@ -76,9 +94,9 @@ export class SettingsPanel {
     return h('fieldset', 'field', h('legend', 'label', legend), h('div', 'segments', ...radios), help);
   }
 
-  private text(key: 'maxError' | 'opset' | 'inputShape' | 'inputValues' | 'outputs' | 'allowOp'): HTMLElement {
+  private text(key: TextSetting): HTMLElement {
     const { label, placeholder, help } = t.settings[key];
-    const input = h('input', { type: 'text', placeholder, spellcheck: false, autocapitalize: 'off' });
+    const input = h('input', { type: 'text', id: `setting-${key}`, placeholder, spellcheck: false, autocapitalize: 'off' });
     input.onchange = () => this.session.change({ [key]: input.value });
     this.bindings.push((settings) => {
       // Otherwise a progress report would wipe what is being typed.
@@ -87,16 +105,33 @@ export class SettingsPanel {
     return field(label, input, help);
   }
 
+  private labels(): HTMLElement {
+    const { label, help, choose, remove } = t.settings.labels;
+    const name = h('code');
+    const removal = button('small quiet', () => this.session.change({ labels: '' }), remove);
+    this.bindings.push(({ labels }) => {
+      name.textContent = baseName(labels);
+      removal.hidden = !labels;
+    });
+    const controls = h('div', 'row wrap', labelsButton(this.session, 'small', choose), name, removal);
+    return h('fieldset', 'field', h('legend', 'label', label), controls, h('small', 'muted', help));
+  }
+
+  private flag(key: 'verify' | 'cpuFallback'): HTMLElement {
+    const { label, help } = t.settings[key];
+    return this.toggle(label, help, (settings) => settings[key], (on) => ({ [key]: on }));
+  }
+
   private toggle(
     label: string,
     help: string,
     isOn: (settings: Settings) => boolean,
     changeFor: (on: boolean) => Partial<Settings>,
   ): HTMLElement {
-    const input = h('input', { type: 'checkbox', role: 'switch' });
+    const input = h('input');
     input.onchange = () => this.session.change(changeFor(input.checked));
     this.bindings.push((settings) => (input.checked = isOn(settings)));
-    return h('label', 'toggle', input, h('span', {}, label, h('small', 'muted', help)));
+    return toggle(input, label, help);
   }
 
   private passSwitch(pass: PassInfo): HTMLElement {
@@ -118,6 +153,6 @@ export class SettingsPanel {
       count.textContent =
         optional.length > 0 ? t.settings.passesOn(optional.length - disabled.length, optional.length) : '';
     });
-    return h('details', {}, h('summary', {}, h('span', 'label', t.settings.passes), count), list);
+    return h('details', {}, h('summary', { id: 'setting-passes' }, h('span', 'label', t.settings.passes), count), list);
   }
 }

@@ -11,11 +11,11 @@ export interface Tab {
 export function tabs<Id extends string>(all: Record<Id, Tab>, first: Id, onSelect: (id: Id) => void) {
   const ids = Object.keys(all) as Id[];
   const contents = new Map<Id, HTMLElement>();
-  const panel = h('div', { className: 'tab-panel', role: 'tabpanel' });
+  const panel = h('div', { className: 'tab-panel', role: 'tabpanel', tabIndex: -1 });
   const buttons = ids.map((id) => {
     const { label, warnings = 0 } = all[id];
     const badge = warnings > 0 && h('span', 'change worse', String(warnings));
-    return h('button', { role: 'tab', onclick: () => select(id) }, label, badge);
+    return h('button', { role: 'tab', id: `tab-${id}`, onclick: () => select(id) }, label, badge);
   });
 
   function select(id: Id): void {

@@ -1,42 +1,44 @@
-// "Try it": the verdict, and a column for the input and for each run.
+// "Try it": the verdict, and a column for each run.
+import type { Result } from '../conversion.js';
 import { type Child, h } from '../dom.js';
-import { formatNumber, formatShape, formatTime } from '../format.js';
+import { formatBytes, formatNumber, formatTime } from '../format.js';
 import { t } from '../i18n/index.js';
-import type { Result } from '../session.js';
-import { preview } from '../trial/preview.js';
-import type { Run } from '../trial/run.js';
+import { wordingOf } from '../i18n/wording.js';
+import { drawing } from '../trial/drawing.js';
+import type { Experiment, Run } from '../trial/job.js';
 import { TOLERANCE, type Trial } from '../trial/trial.js';
 import { facts, icon } from './widgets.js';
 
-const column = (title: string, subtitle: string, ...content: Child[]) =>
-  h(
+function runColumn(title: string, runtime: string, run: Run, picture: ImageData): HTMLElement {
+  const figures: [string, string][] = [
+    [t.trial.startup, formatTime(run.startupMs)],
+    [t.trial.prediction, formatTime(run.predictionMs)],
+  ];
+  if (run.gpuBytes > 0) figures.push([t.trial.gpu, formatBytes(run.gpuBytes)]);
+  return h(
     'section',
     { className: 'run', ariaLabel: title },
-    h('div', {}, h('h3', {}, title), h('small', 'muted', subtitle)),
-    ...content,
+    h('div', {}, h('h3', {}, title), h('small', 'muted', runtime)),
+    ...drawing(run.answer, picture),
+    facts(figures),
   );
-
-export function inputColumn(canvas: HTMLCanvasElement, shape: number[]): HTMLElement {
-  Object.assign(canvas, { role: 'img', ariaLabel: t.trial.inputPicture });
-  return column(t.trial.input, formatShape(shape), canvas);
 }
 
-function runColumn(title: string, runtime: string, run: Run, names: string[]): HTMLElement {
-  const { outputs, startupMs, predictionMs } = run;
-  const previews = outputs.flatMap((output, index) => [
-    outputs.length > 1 && h('code', {}, names[index]),
-    preview(output),
-  ]);
-  const times =
-    startupMs !== undefined &&
-    facts([
-      [t.trial.startup, formatTime(startupMs)],
-      [t.trial.prediction, formatTime(predictionMs ?? 0)],
-    ]);
-  return column(title, runtime, ...previews, times);
+/** The result comes first: on a phone it is the one that is seen without scrolling. */
+export function runColumns({ settings }: Result, trial: Partial<Trial>, { picture }: Experiment): HTMLElement {
+  const words = t.trial;
+  const runtime = settings.target === 'onnx' ? 'ONNX Runtime Web' : 'Paddle.js';
+  return h(
+    'div',
+    'runs',
+    trial.result && runColumn(words.result, `${runtime} + paddlejs-opt/run`, trial.result, picture),
+    trial.original && runColumn(words.original, words.stockRunner, trial.original, picture),
+    trial.reference && runColumn(trial.original ? words.reference : words.original, words.evaluator, trial.reference, picture),
+  );
 }
 
-function verdict({ difference, referenceFailure = '' }: Trial, isRounded: boolean): HTMLElement {
+/** `excuse` says what is expected to move the answer, if anything is. */
+function verdict({ difference, referenceFailure, result }: Trial, excuse?: string): HTMLElement {
   const words = t.trial;
   const banner = (tone: string, title: string, text: string) => {
     const emblem = h('span', 'emblem', icon(tone === 'good' ? 'check' : 'alert'));
@@ -47,39 +49,32 @@ function verdict({ difference, referenceFailure = '' }: Trial, isRounded: boolea
       h('div', {}, h('h3', {}, title), h('p', {}, text)),
     );
   };
-  if (!difference) return banner('warning', words.notCompared, referenceFailure);
-  if (difference.relative === Infinity) return banner('error', words.differ, words.incomparable);
-  const text = words.difference(formatNumber(difference.absolute), formatNumber(difference.relative));
-  if (difference.relative <= TOLERANCE) return banner('good', words.agree, text);
-  return isRounded ? banner('warning', words.rounded, text) : banner('error', words.differ, text);
+  if (!difference) return banner('warning', words.notCompared, wordingOf(referenceFailure!).message);
+  const agrees = difference.relative <= TOLERANCE;
+  const measured = Number.isFinite(difference.relative)
+    ? words.difference(formatNumber(difference.absolute), formatNumber(difference.relative))
+    : words.incomparable;
+  const text = result.answer.task === 'read' ? words[agrees ? 'sameText' : 'otherText'] : measured;
+  if (agrees) return banner('good', words.agree, text);
+  return excuse ? banner('warning', excuse, text) : banner('error', words.differ, text);
 }
 
 function remarks({ original, originalFailure, originalIsWrong, reference, result }: Trial): string[] {
   const words = t.trial;
-  const isBlank = result.outputs.every(({ values }) => values.every((value) => Math.abs(value) < 1e-6));
+  const isZero = (value: number) => Math.abs(value) < 1e-6;
+  const isBlank = result.outputs.length > 0 && result.outputs.every(({ data }) => data.length > 0 && data.every(isZero));
   return [
-    originalFailure !== undefined && words.originalFails(originalFailure),
+    originalFailure && words.originalFails(originalFailure.message),
     originalIsWrong && words.originalWrong,
-    !original && originalFailure === undefined && words.originalNotRunnable,
+    !original && !originalFailure && words.originalNotRunnable,
     reference && words.comparedWithReference,
     isBlank && words.blank,
   ].filter((remark) => typeof remark === 'string');
 }
 
-export function trialReport({ report, settings }: Result, trial: Trial, input: HTMLElement): Child[] {
-  const names = report.after.outputs.map(({ name }) => name);
-  const isOnnx = settings.target === 'onnx';
+export function trialReport(result: Result, trial: Trial, experiment: Experiment): Child[] {
+  const isRounded = result.settings.precision !== 'f32';
+  const excuse = experiment.halfFloats ? t.trial.halved : isRounded ? t.trial.rounded : undefined;
   const notes = remarks(trial).join(' ');
-  return [
-    verdict(trial, !isOnnx && settings.precision !== 'f32'),
-    notes && h('p', 'muted', notes),
-    h(
-      'div',
-      'runs',
-      input,
-      trial.original && runColumn(t.trial.original, 'Paddle.js', trial.original, names),
-      trial.reference && runColumn(t.trial.reference, t.trial.evaluator, trial.reference, names),
-      runColumn(t.trial.result, isOnnx ? 'ONNX Runtime Web' : 'Paddle.js', trial.result, names),
-    ),
-  ];
+  return [runColumns(result, trial, experiment), verdict(trial, excuse), notes && h('p', 'muted', notes)];
 }

@@ -1,116 +1,161 @@
-// "Try it": the controls.
-import { fill, h } from '../dom.js';
+// "Try it". It runs whenever it is in view and what it shows is out of date.
+import type { Result } from '../conversion.js';
+import { type Child, fill, h } from '../dom.js';
 import { filePicker } from '../files/gather.js';
-import { formatShape } from '../format.js';
 import { t } from '../i18n/index.js';
 import { diagnosticsOf } from '../problem.js';
-import type { Result } from '../session.js';
-import { parseSizes } from '../settings.js';
-import { SCALINGS, type Scaling, feedOf, inputCanvas } from '../trial/picture.js';
+import type { Session } from '../session.js';
+import { snippetFor } from '../snippet.js';
+import { type Choices, callFor, lacksCharacters, takesPicture, taskOf } from '../trial/call.js';
+import type { Experiment } from '../trial/job.js';
+import { pixelsOf, testLine, testPattern } from '../trial/picture.js';
 import { runTrial } from '../trial/trial.js';
+import { cameraView } from './camera.js';
 import { diagnosticList } from './diagnostics.js';
-import { inputColumn, trialReport } from './trial-report.js';
-import { button, field, icon, progressBar } from './widgets.js';
+import type { Memory } from './memory.js';
+import { labelsButton } from './settings-panel.js';
+import { choiceControls } from './trial-choices.js';
+import { runColumns, trialReport } from './trial-report.js';
+import { button, codeBlock, icon, progressBar } from './widgets.js';
 
-/** For sizes that an ONNX model leaves open. Detectors need multiples of 32, and recognizers a long line. */
-const OPEN_SIZES = [1, 3, 96, 320];
-const MOST_VALUES = 2 ** 26;
-
-/** Outlives a result, so that other settings can be tried on the same picture. */
-const chosen: { picture?: ImageBitmap; scaling: Scaling } = { scaling: 'signed' };
+const alert = (...content: Child[]) => h('div', { role: 'alert' }, ...content);
 
 export class TrialTab {
-  readonly element: HTMLElement;
+  readonly element = h('div', 'stack');
+  /** The same code, for the tab "Use it". */
+  readonly usage = h('div');
   private readonly outcome = h('div', 'stack');
-  private readonly size = h('input', { type: 'text', onchange: () => this.reset() });
-  private readonly backToPattern = button('', () => void this.usePicture(), t.trial.usePattern);
   private work = new AbortController();
+  private shown: unknown[] = [];
+  private isStale = true;
 
   constructor(
-    private readonly result: Result,
-    signal: AbortSignal,
-  ) {
-    signal.addEventListener('abort', () => this.work.abort());
-    const [input, ...others] = result.report.after.inputs;
-    if (!input || others.length > 0 || input.dtype !== 'float32') {
-      this.element = h('p', 'muted', t.trial.notPictures);
+    private readonly session: Session,
+    private readonly memory: Memory,
+  ) {}
+
+  update(): void {
+    const { session, memory } = this;
+    const state = [memory.choices, memory.picture, ...session.conversions.map(({ result }) => result)];
+    if (state.length !== this.shown.length || state.some((part, index) => part !== this.shown[index])) {
+      this.shown = state;
+      this.isStale = true;
+      this.work.abort();
+      this.showControls();
+    }
+    if (this.isStale && memory.tab === 'trial') void this.run();
+  }
+
+  async usePicture(file: Blob): Promise<void> {
+    try {
+      const bitmap = await createImageBitmap(file);
+      this.setPicture(pixelsOf(bitmap, bitmap.width, bitmap.height));
+    } catch {
+      this.complain(t.trial.badPicture);
+    }
+  }
+
+  dispose(): void {
+    this.work.abort();
+  }
+
+  private setPicture(picture?: ImageData): void {
+    this.memory.picture = picture;
+    this.update();
+  }
+
+  private choose(changes: Partial<Choices>): void {
+    this.memory.choices = { ...this.memory.choices, ...changes };
+    this.update();
+  }
+
+  /** Ends whatever the outcome was showing. */
+  private restart(): AbortSignal {
+    this.work.abort();
+    this.isStale = false;
+    return (this.work = new AbortController()).signal;
+  }
+
+  private complain(text: string): void {
+    this.restart();
+    fill(this.outcome, alert(h('p', 'diagnostic error', text)));
+  }
+
+  private showControls(): void {
+    const { session, memory } = this;
+    const { results } = session;
+    if (!results) {
+      // A lone model's last trial stays in place while it is optimized again.
+      const note = () => h('p', 'muted', t.trial.waitingForOthers);
+      if (session.conversions.length > 1) for (const place of [this.element, this.usage]) fill(place, note());
       return;
     }
-    this.size.value = input.shape.map((size, axis) => (size < 0 ? (OPEN_SIZES[axis] ?? 1) : size)).join();
-    const picker = filePicker({ accept: 'image/*' }, (files) => void this.usePicture([...files.values()][0]));
-    this.element = h(
-      'div',
-      'stack',
-      h('p', 'muted', result.settings.target === 'onnx' ? t.trial.leadOnnx : t.trial.lead),
+    const call = results.every(takesPicture) ? callFor(results, memory.choices) : undefined;
+    const snippet = snippetFor(results, call);
+    fill(this.usage, codeBlock(t.usage.code, snippet));
+    if (!call) return fill(this.element, h('p', 'muted', t.trial.notPictures));
+    const picker = filePicker({ accept: 'image/*' }, ([first]) => void this.usePicture(first![1]));
+    const lacking = lacksCharacters(results, memory.choices);
+    const isMiniProgram = results[0]!.settings.target === 'miniprogram';
+    fill(
+      this.element,
       h(
         'div',
-        'row wrap trial-controls',
-        button('primary', () => void this.run(), icon('play'), t.trial.run),
-        button('', () => picker.click(), t.trial.choosePicture),
-        this.backToPattern,
-        field(t.trial.scaling, this.scalingChoice()),
-        input.shape.includes(-1) && field(t.settings.inputShape.label, this.size),
+        'row wrap',
+        button('primary', () => picker.click(), t.trial.choosePicture),
+        button('', () => void this.openCamera(), t.trial.camera),
+        memory.picture && button('', () => this.setPicture(), t.trial.usePattern),
+        button('', () => void this.run(), icon('play'), t.trial.run),
+        h('span', 'muted', t.trial.dropOrPaste),
         picker,
       ),
+      lacking &&
+        h('div', 'banner warning row spread wrap', h('p', {}, t.trial.needsCharacters), labelsButton(session, '', t.trial.chooseCharacters)),
       this.outcome,
+      h('div', 'trial-choices', ...choiceControls(results, memory.choices, (changes) => this.choose(changes))),
+      codeBlock(isMiniProgram ? t.trial.miniProgramCode : t.trial.code, snippet),
     );
-    this.reset();
   }
 
-  /** With no file, goes back to the test pattern. */
-  async usePicture(file?: Blob): Promise<void> {
+  private async openCamera(): Promise<void> {
+    const signal = this.restart();
     try {
-      chosen.picture = file && (await createImageBitmap(file));
+      const view = await cameraView(signal, (picture) => this.setPicture(picture), () => void this.run());
+      if (!signal.aborted) fill(this.outcome, view);
     } catch {
-      return this.complain(t.trial.badPicture);
+      if (!signal.aborted) this.complain(t.trial.noCamera);
     }
-    await this.run();
   }
 
-  private scalingChoice(): HTMLElement {
-    const option = (value: Scaling) =>
-      h('option', { value, selected: value === chosen.scaling }, t.trial.scalings[value]);
-    const select = h('select', {}, ...(Object.keys(SCALINGS) as Scaling[]).map(option));
-    select.onchange = () => {
-      chosen.scaling = select.value as Scaling;
-      this.reset();
+  private experimentFor(results: Result[]): Experiment {
+    const { choices, picture } = this.memory;
+    const readsOneLine = results.length === 1 && /^text-(recognition|direction)$/.test(taskOf(results[0]!, choices));
+    return {
+      call: callFor(results, choices),
+      picture: picture ?? (readsOneLine ? testLine() : testPattern()),
+      halfFloats: choices.halfFloats && results[0]!.settings.target !== 'onnx',
     };
-    return select;
-  }
-
-  private complain(text: string): undefined {
-    this.work.abort();
-    fill(this.outcome, h('p', { className: 'diagnostic error', role: 'alert' }, text));
-  }
-
-  /** Ends any run, and shows what the next one will be fed. */
-  private reset() {
-    this.work.abort();
-    this.backToPattern.hidden = !chosen.picture;
-    const shape = parseSizes(this.size.value);
-    const declared = this.result.report.after.inputs[0]?.shape ?? [];
-    const fits = (size: number, axis: number) =>
-      Number.isInteger(size) && size > 0 && [size, -1].includes(declared[axis]!);
-    if (shape.length !== declared.length || !shape.every(fits) || shape.reduce((a, b) => a * b) > MOST_VALUES) {
-      return this.complain(t.trial.badSize(formatShape(declared)));
-    }
-    const canvas = inputCanvas(shape, chosen.picture);
-    fill(this.outcome, h('div', 'runs', inputColumn(canvas, shape)));
-    return { canvas, shape };
   }
 
   private async run(): Promise<void> {
-    const input = this.reset();
-    if (!input) return;
-    const { canvas, shape } = input;
-    const { signal } = (this.work = new AbortController());
-    const { element, update } = progressBar(() => this.reset());
-    this.outcome.prepend(element);
+    const { results } = this.session;
+    if (!results) return;
+    const signal = this.restart();
+    const cannotRead = results.length > 1 && lacksCharacters(results, this.memory.choices);
+    if (cannotRead || !results.every(takesPicture)) return fill(this.outcome);
+    const experiment = this.experimentFor(results);
+    const progress = progressBar(() => {
+      this.restart();
+      fill(this.outcome, h('p', 'muted', t.setback.cancelledTitle));
+    });
+    fill(this.outcome, progress.element);
     try {
-      const trial = await runTrial(this.result, feedOf(canvas, shape, chosen.scaling), { signal, onProgress: update });
-      fill(this.outcome, ...trialReport(this.result, trial, inputColumn(canvas, shape)));
+      const trial = await runTrial(results, experiment, { signal, onProgress: progress.update }, (result) =>
+        this.outcome.prepend(runColumns(results[0]!, { result }, experiment)),
+      );
+      fill(this.outcome, ...trialReport(results[0]!, trial, experiment));
     } catch (cause) {
-      if (!signal.aborted) element.replaceWith(h('div', { role: 'alert' }, diagnosticList(diagnosticsOf(cause))));
+      if (!signal.aborted) fill(this.outcome, alert(diagnosticList(diagnosticsOf(cause))));
     }
   }
 }

@@ -1,24 +1,26 @@
 // How to load the result, and what it consists of.
 import { outputName } from '../command-line.js';
+import type { Result } from '../conversion.js';
 import { h } from '../dom.js';
 import { formatBytes } from '../format.js';
 import { t } from '../i18n/index.js';
-import type { Result } from '../session.js';
-import { snippetFor, subpackagesFor } from '../snippet.js';
+import { runnerSnippetFor, subpackagesFor } from '../snippet.js';
 import { codeBlock, facts, section, tensorFacts } from './widgets.js';
 
-export function usageTab(result: Result): HTMLElement {
+export function usageTab(result: Result, snippet: HTMLElement): HTMLElement {
   const { files, model, settings, report } = result;
   const name = outputName(model, settings);
   const sizes = [...files].map(
     ([path, { size }]) => [settings.target === 'onnx' ? name : path, formatBytes(size)] as const,
   );
+  const withRunner = runnerSnippetFor(result);
   const subpackages = subpackagesFor(result);
   return h(
     'div',
     'stack',
     h('p', {}, t.usage[settings.target](name)),
-    codeBlock(t.usage.code, snippetFor(result)),
+    snippet,
+    withRunner && codeBlock(t.usage.withRunner, withRunner),
     subpackages && codeBlock(t.usage.appJson, subpackages),
     h(
       'div',

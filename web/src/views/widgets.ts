@@ -39,6 +39,9 @@ export const iconButton = (name: Icon, label: string, onclick: () => void): HTML
 export const field = (label: string, control: HTMLElement, help?: string): HTMLElement =>
   h('label', 'field', h('span', 'label', label), control, help && h('small', 'muted', help));
 
+export const toggle = (input: HTMLInputElement, label: string, help: string): HTMLElement =>
+  h('label', 'toggle', Object.assign(input, { type: 'checkbox', role: 'switch' }), h('span', {}, label, h('small', 'muted', help)));
+
 export const section = (title: string, ...content: Child[]): HTMLElement =>
   h('section', 'section', h('h3', {}, title), ...content);
 

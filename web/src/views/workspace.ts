@@ -1,13 +1,18 @@
 // Every state but the empty one: the model's name, the settings, and the result or what stands in its way.
 import { modelName, outputName } from '../command-line.js';
+import type { Conversion, Result, Status } from '../conversion.js';
 import { fill, h } from '../dom.js';
 import { totalSize } from '../files/model-files.js';
+import { ownFiles } from '../files/source.js';
 import { formatBytes } from '../format.js';
 import { t } from '../i18n/index.js';
-import type { Result, Session } from '../session.js';
-import { ResultView } from './result.js';
+import type { Session } from '../session.js';
+import { Banners, OutcomeLine } from './banners.js';
+import type { Memory } from './memory.js';
+import { resultView } from './result.js';
 import { cancellation, failure } from './setback.js';
 import { SettingsPanel } from './settings-panel.js';
+import { TrialTab } from './trial.js';
 import { button, icon, progressBar } from './widgets.js';
 
 function save({ download, model, settings }: Result): void {
@@ -22,18 +27,27 @@ const placeholder = () =>
 
 export class Workspace {
   readonly element: HTMLElement;
-  result?: ResultView;
   private readonly title = h('h1', { tabIndex: -1 });
   private readonly subtitle = h('p', { className: 'muted', role: 'status' });
-  private readonly download = button('primary', () => this.result && save(this.result.result));
-  private readonly progress;
-  private readonly settings;
+  private readonly undo = button('', () => this.session.undo(), t.workspace.undo);
+  private readonly download = button('primary', () => this.saveWhenDone());
   private readonly content = h('div', 'content');
+  private readonly outcome = new OutcomeLine(this.content);
+  private readonly progress;
+  private readonly banners;
+  private readonly settings;
+  private readonly trial;
+  /** What `content` holds, and the drop that it is about. */
+  private shown?: { status: Status; choices: unknown; result?: ReturnType<typeof resultView> };
+  private lifetime = new AbortController();
+  private toSave?: Conversion;
 
-  constructor(private readonly session: Session) {
+  constructor(private readonly session: Session, private readonly memory: Memory) {
     this.progress = progressBar(() => session.cancel());
     this.progress.element.classList.add('card');
-    this.settings = new SettingsPanel(session);
+    this.banners = new Banners(session);
+    this.settings = new SettingsPanel(session, this.outcome.element);
+    this.trial = new TrialTab(session, memory);
     const another = button('', () => session.close(), t.workspace.another);
     this.element = h(
       'div',
@@ -42,43 +56,71 @@ export class Workspace {
         'div',
         'model-bar row spread wrap',
         h('div', {}, this.title, this.subtitle),
-        h('div', 'row', another, this.download),
+        h('div', 'row', this.undo, another, this.download),
       ),
-      h('div', 'stage', this.progress.element, this.content),
+      h('div', 'stage', this.progress.element, this.banners.element, this.content),
       this.settings.element,
     );
   }
 
   update(): void {
-    const { status, model, settings } = this.session;
+    const { status, model, settings, canUndo } = this.session;
     const isWorking = status.kind === 'working';
-    // While the same model is optimized again, its last result stays in place, faded.
-    if (!isWorking || this.result?.result.model !== model) this.dispose();
-    if (status.kind === 'done') this.result = new ResultView(this.session, status.result);
-
-    if (status.kind === 'failed') fill(this.content, failure(this.session, status.diagnostics));
-    else if (status.kind === 'cancelled') fill(this.content, cancellation(this.session));
-    else if (!isWorking) fill(this.content, this.result?.element);
-    else if (!this.result && !this.content.querySelector('.skeleton')) fill(this.content, placeholder());
+    this.showStatus(status);
     if (isWorking) this.progress.update(status.progress);
     this.progress.element.hidden = !isWorking;
-    this.content.inert = isWorking;
+    this.content.ariaBusy = String(isWorking);
+    this.trial.update();
 
-    this.title.textContent = model ? modelName(model, settings.entry) : t.workspace.untitled;
+    this.title.textContent = model?.isModelLike ? modelName(model) : t.workspace.untitled;
     this.subtitle.textContent = this.describe();
-    fill(this.download, icon('download'), t.workspace.download(settings.target === 'onnx' ? '.onnx' : '.zip'));
-    this.download.disabled = status.kind !== 'done';
+    this.undo.hidden = !canUndo;
+    const label = t.workspace.download(settings.target === 'onnx' ? '.onnx' : '.zip');
+    if (label !== this.download.textContent) fill(this.download, icon('download'), label);
+    this.download.disabled = status.kind !== 'done' && !(isWorking && this.shown?.result);
+    this.banners.update();
+    this.outcome.update(status);
     this.settings.update();
+    if (this.toSave?.result) this.saveWhenDone(this.toSave);
   }
 
+  tryPicture(picture: Blob): void {
+    void this.trial.usePicture(picture).then(() => this.shown?.result?.select('trial'));
+  }
+
+  /** Ends the layouts and the trial, if they are still running. */
   dispose(): void {
-    this.result?.dispose();
-    this.result = undefined;
+    this.lifetime.abort();
+    this.trial.dispose();
+  }
+
+  private showStatus(status: Status): void {
+    const { session, shown } = this;
+    const choices = session.model?.choices;
+    const isSameDrop = choices === shown?.choices;
+    // While the same model is optimized again, its last result stays in place, faded.
+    const staysInPlace = status.kind === 'working' && (shown?.result ?? shown?.status.kind === 'working');
+    if (isSameDrop && (status === shown?.status || staysInPlace)) return;
+    this.memory.follow(session);
+    this.lifetime.abort();
+    const { signal } = (this.lifetime = new AbortController());
+    const result = status.kind === 'done' ? resultView(session, status.result, this.memory, this.trial, signal) : undefined;
+    this.shown = { status, choices, result };
+    if (status.kind === 'failed') fill(this.content, failure(session, status.diagnostics, signal));
+    else if (status.kind === 'cancelled') fill(this.content, cancellation(session));
+    else fill(this.content, result?.element ?? placeholder());
+  }
+
+  /** A click that comes while a changed setting is being worked on gets the new result. */
+  private saveWhenDone(conversion = this.session.current): void {
+    this.toSave = conversion?.result ? undefined : conversion;
+    if (conversion?.result) save(conversion.result);
   }
 
   private describe(): string {
     const { model, settings, status } = this.session;
-    const files = model ? t.workspace.files(model.files.size, formatBytes(totalSize(model.files))) : '';
+    const own = model && ownFiles(model);
+    const files = own ? t.workspace.files(own.size, formatBytes(totalSize(own))) : '';
     if (status.kind !== 'done') return files;
     return `${files} · ${t.formats[status.result.report.before.format]} → ${t.settings.targets[settings.target].name}`;
   }

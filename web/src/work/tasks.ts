@@ -1,13 +1,10 @@
 // All that takes time. Each task loads its own code, so the runtimes are fetched only when someone tries a model.
-import type { EvaluateOptions, OptimizeOptions, Progress, Report } from 'paddlejs-opt';
-import { type Files, asBlobs, readAll } from '../files/model-files.js';
+import type { Progress, Report } from 'paddlejs-opt';
+import { type Files, type ModelFiles, asBlobs } from '../files/model-files.js';
+import { type Source, modelInput, withLabels } from '../files/source.js';
 import type { Sketch } from '../graph/layout.js';
-import type { Feed, PaddleJsJob, Run } from '../trial/run.js';
-
-export interface Source {
-  files: Files;
-  entry?: string;
-}
+import type { PageOptions } from '../settings.js';
+import type { OriginalJob, ResultJob } from '../trial/job.js';
 
 export interface Optimized {
   files: Files;
@@ -17,16 +14,19 @@ export interface Optimized {
 }
 
 const library = () => import('paddlejs-opt');
-const modelInput = async ({ files, entry }: Source) => ({ files: await readAll(files), entry });
+const surveying = () => import('../files/survey.js');
 
 export const createTasks = (onProgress: (progress: Progress) => void) => ({
   listPasses: async () => (await library()).listPasses(),
 
-  unpack: async (files: Files) => (await import('../files/archives.js')).unpack(files),
+  openDrop: async (dropped: Files) => (await surveying()).openDrop(dropped),
 
-  optimize: async (source: Source, options: OptimizeOptions): Promise<Optimized> => {
+  survey: async (files: ModelFiles) => (await surveying()).survey(files),
+
+  optimize: async (source: Source, pageOptions: PageOptions): Promise<Optimized> => {
     const [{ optimize }, { zipSync }] = await Promise.all([library(), import('fflate')]);
-    const { files, report } = await optimize(await modelInput(source), { ...options, nodes: true, onProgress });
+    const options = { ...(await withLabels(pageOptions, source)), nodes: true, onProgress };
+    const { files, report } = await optimize(await modelInput(source), options);
     // Weights hardly compress, so the zip only stores them.
     const bytes = files['model.onnx'] ?? zipSync(files, { level: 0 });
     return { files: asBlobs(files), download: new Blob([bytes as BlobPart]), report };
@@ -34,15 +34,9 @@ export const createTasks = (onProgress: (progress: Progress) => void) => ({
 
   layOut: async (sketch: Sketch) => (await import('../graph/layout.js')).layOut(sketch),
 
-  evaluate: async (source: Source, options: EvaluateOptions): Promise<Run> => {
-    const { evaluate } = await library();
-    const { outputs } = await evaluate(await modelInput(source), { ...options, onProgress });
-    return { outputs: outputs.map(({ data, shape }) => ({ values: Float64Array.from(data), shape })) };
-  },
+  runResult: async (job: ResultJob) => (await import('../trial/run-result.js')).runResult(job),
 
-  runPaddleJs: async (job: PaddleJsJob, feed: Feed) => (await import('../trial/paddlejs.js')).runPaddleJs(job, feed),
-
-  runOnnx: async (model: Blob, feed: Feed) => (await import('../trial/onnx.js')).runOnnx(model, feed),
+  runOriginal: async (job: OriginalJob) => (await import('../trial/run-original.js')).runOriginal(job),
 });
 
 export type Tasks = ReturnType<typeof createTasks>;

@@ -1,0 +1,61 @@
+// Finds the models among a drop's files. Like the command line, it takes one folder at a time.
+import { type Diagnostic, inspect } from 'paddlejs-opt';
+import type { Choice, Model } from '../model.js';
+import { diagnosticsOf } from '../problem.js';
+import { unpack } from './archives.js';
+import {
+  type Files,
+  type ModelFiles,
+  filesWhere,
+  folderOf,
+  graphFiles,
+  holdsGraph,
+  isChunk,
+  isLitter,
+  readAll,
+  withCommonRoot,
+} from './model-files.js';
+
+interface Finding {
+  choices: Choice[];
+  error?: Diagnostic;
+}
+
+async function lookAt(files: Record<string, Uint8Array>, candidates: string[], entry?: string): Promise<Finding> {
+  try {
+    const summary = await inspect({ files, entry });
+    // The library does not say which file it read, but it gives that file's size.
+    const wasRead = (path: string) => files[path]?.length === summary.modelBytes;
+    const ownFile = entry ?? [...candidates, ...Object.keys(files)].find(wasRead) ?? candidates[0]!;
+    return { choices: [{ entry: ownFile, summary }] };
+  } catch (cause) {
+    const error = diagnosticsOf(cause).find(({ severity }) => severity === 'error');
+    if (error?.id !== 'several-models') return { choices: [], error };
+    const choices: Choice[] = [];
+    for (const each of error.values?.files as string[]) choices.push(...(await lookAt(files, [], each)).choices);
+    return { choices };
+  }
+}
+
+export async function survey({ root, files, archives }: ModelFiles): Promise<Model> {
+  const findings: Finding[] = [];
+  const folders = new Set(graphFiles(files).map(folderOf));
+  for (const folder of folders.size > 0 ? folders : ['']) {
+    const neighbours = filesWhere(files, (path) => folderOf(path) === folder);
+    findings.push(await lookAt(await readAll(neighbours), graphFiles(neighbours)));
+  }
+  const choices = findings.flatMap((finding) => finding.choices).sort((a, b) => a.entry.localeCompare(b.entry));
+  // The library names a file if it knows it for something of Paddle's. Any JSON file can be broken, or be something else.
+  const knowsFile = ({ error }: Finding) => error?.file && !['wrong-format', 'invalid-json'].includes(error.id);
+  const isModelLike =
+    choices.length > 0 || holdsGraph(files) || [...files.keys()].some(isChunk) || findings.some(knowsFile);
+  // A folder that holds nothing of a model must not lend its name to the one that follows.
+  return { root: isModelLike ? root : '', files, archives, choices, isModelLike, ...(choices.length === 1 && choices[0]) };
+}
+
+export async function openDrop(dropped: Files): Promise<Model> {
+  const files = await unpack(dropped);
+  const wasUnpacked = [...files.keys()].some((path) => !dropped.has(path));
+  const archives = [...dropped.keys()].filter((path) => !files.has(path) && !isLitter(path));
+  return survey({ ...withCommonRoot(files), archives: wasUnpacked ? archives : undefined });
+}

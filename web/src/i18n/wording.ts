@@ -1,0 +1,39 @@
+// A diagnostic in the page's own words: in the language in use, and about settings rather than options.
+import type { Diagnostic } from 'paddlejs-opt';
+import type { TextSetting } from '../settings.js';
+import { lookUp, t } from './index.js';
+
+type Text = string | ((diagnostic: Diagnostic) => string);
+
+/** What is wrong and what to do, by id. Where a part is left out, the library's stands. */
+export type Wordings = Record<string, { message?: Text; advice?: Text }>;
+
+export interface Wording {
+  message: string;
+  advice?: string;
+  /** The library's own words, if they are in another language. They often have more detail. */
+  original?: string;
+}
+
+/** The library complains of an option, which the user knows by the label of its setting. */
+function wrongSetting({ id, values }: Diagnostic): Wording | undefined {
+  if (id !== 'wrong-option' || typeof values?.option !== 'string' || !(values.option in t.settings)) return undefined;
+  const setting = t.settings[values.option as TextSetting];
+  return setting.label ? { message: t.diagnostics.wrongSetting(setting.label, String(values.expected)), advice: setting.help } : undefined;
+}
+
+export function wordingOf(diagnostic: Diagnostic): Wording {
+  const { id, message, remedies } = diagnostic;
+  // With remedies, the library's hint spells them as flags.
+  const advice = remedies ? diagnostic.advice : diagnostic.hint;
+  const own = lookUp(t.diagnostics.wordings, id) ?? {};
+  const say = (text?: Text) => (typeof text === 'function' ? text(diagnostic) : text);
+  const setting = wrongSetting(diagnostic);
+  if (setting) return setting;
+  if (t.code === 'en') return { message: say(own.message) ?? message, advice: say(own.advice) ?? advice };
+  return {
+    message: t.diagnostics.placeOf(diagnostic) + (say(own.message) ?? t.diagnostics.seeOriginal),
+    advice: say(own.advice),
+    original: message,
+  };
+}

@@ -1,0 +1,17 @@
+// A drop, once the library has looked at it.
+import type { Summary } from 'paddlejs-opt';
+import type { ModelFiles } from './files/model-files.js';
+
+export interface Choice {
+  /** The model's own file. */
+  entry: string;
+  summary: Summary;
+}
+
+/** `entry` and `summary` are those of the chosen model. They are missing if none can be read, or none is chosen yet. */
+export interface Model extends ModelFiles, Partial<Choice> {
+  /** Every model among the files that can be read. */
+  choices: Choice[];
+  /** False for a holiday photo or a package.json, and true for a broken model or its weights alone. */
+  isModelLike: boolean;
+}

@@ -1,0 +1,55 @@
+// What a model without a recipe is probably for, going by its outputs.
+import type { Summary, Task } from 'paddlejs-opt';
+import type { Choice } from './model.js';
+
+export type TextRole = 'detector' | 'recognizer' | 'classifier';
+
+export const TEXT_INPUT_SHAPES: Record<TextRole, number[]> = {
+  detector: [1, 3, 640, 640],
+  recognizer: [1, 3, 48, 320],
+  classifier: [1, 3, 48, 192],
+};
+
+const DETECTION_FIELDS = 6;
+/** Ten digits and a blank. */
+const FEWEST_CHARACTERS = 11;
+
+/** As in the COCO data set. */
+const BODY_POINTS = 17;
+
+const hasOp = ({ opCounts }: Summary, type: RegExp) => Object.keys(opCounts).some((each) => type.test(each));
+
+export function guessTask(summary: Summary): Task | undefined {
+  const { inputs, outputs } = summary;
+  const listsBoxes = outputs.some(({ shape }) => shape.length > 1 && shape.at(-1) === DETECTION_FIELDS);
+  if (listsBoxes && hasOp(summary, /nms|NonMaxSuppression/)) return 'detect';
+  if (outputs.length !== 1) return undefined;
+  const { shape, dtype } = outputs[0]!;
+  const [channels, height, width] = [1, 1, 1, ...shape].slice(-3) as [number, number, number];
+  const withoutBatch = shape.length > 1 ? shape.slice(1) : shape;
+  if (withoutBatch.filter((size) => size !== 1).length === 1) return listsBoxes && shape[0]! > 1 ? 'detect' : 'classify';
+  if (shape.length < 3) return undefined;
+  if (dtype.startsWith('int')) return 'segment';
+  if (shape.length === 3) return width >= FEWEST_CHARACTERS && hasOp(summary, /softmax/i) ? 'text-recognition' : undefined;
+  // PaddleOCR's detectors end in transposed convolutions.
+  if (channels === 1 && hasOp(summary, /conv2d_transpose|ConvTranspose/)) return 'text-detection';
+  if (channels === 1 || channels === 3) return 'picture';
+  if (channels === BODY_POINTS) return 'keypoints';
+  return channels === 2 || height === inputs[0]?.shape.at(-2) ? 'segment' : undefined;
+}
+
+export function textRoleOf(summary: Summary): TextRole | undefined {
+  if (summary.inputs.length !== 1 || summary.inputs[0]!.shape.length !== 4) return undefined;
+  const task = summary.recipe?.task ?? guessTask(summary);
+  if (task === 'text-detection') return 'detector';
+  if (task === 'text-recognition') return 'recognizer';
+  const hasTwoClasses = task === 'classify' && summary.outputs[0]!.shape.at(-1) === 2;
+  return task === 'text-direction' || hasTwoClasses ? 'classifier' : undefined;
+}
+
+/** The detector, the recognizer and perhaps the classifier of directions, in that order, if the models are just those. */
+export function textRoles(choices: Choice[]): Choice[] | undefined {
+  const roles = Object.keys(TEXT_INPUT_SHAPES).slice(0, Math.max(choices.length, 2));
+  const team = roles.flatMap((role) => choices.find(({ summary }) => textRoleOf(summary) === role) ?? []);
+  return team.length === roles.length && team.length === choices.length ? team : undefined;
+}

@@ -1,0 +1,78 @@
+// Short notes that must not be missed: above the result, and above the settings where the result is out of sight.
+import type { Conversion, Status } from '../conversion.js';
+import { type Child, fill, h } from '../dom.js';
+import { formatBytes } from '../format.js';
+import { t } from '../i18n/index.js';
+import type { Session, Stray } from '../session.js';
+import { textRoleOf } from '../task-guess.js';
+import { diagnosticList } from './diagnostics.js';
+import { button } from './widgets.js';
+
+const MOST_NAMES = 3;
+
+const banner = (tone: string, text: string, ...content: Child[]) =>
+  h('div', { className: `banner row spread wrap ${tone}`, role: 'status' }, h('p', {}, text), ...content);
+
+function strayNote({ names, diagnostics }: Stray, session: Session): HTMLElement {
+  const listed = names.slice(0, MOST_NAMES).join(', ') + (names.length > MOST_NAMES ? ', …' : '');
+  const dismiss = button('small', () => session.dismissStray(), t.workspace.dismiss);
+  return banner('warning', t.workspace.stray(listed), dismiss, diagnostics.length > 0 && diagnosticList(diagnostics));
+}
+
+const cutNote = (session: Session) =>
+  banner(
+    'info',
+    t.workspace.cut(session.settings.outputs),
+    button('small', () => session.change({ outputs: '' }), t.workspace.uncut),
+  );
+
+/** For models that read text together. */
+function modelSwitch(session: Session): HTMLElement {
+  const choice = (conversion: Conversion) => {
+    const role = textRoleOf(conversion.model.summary!)!;
+    const onchange = () => session.select(conversion);
+    const input = h('input', { type: 'radio', name: 'model', id: role, checked: conversion === session.current, onchange });
+    return h('label', {}, input, t.workspace.roles[role]);
+  };
+  const properties = { className: 'segments card', role: 'radiogroup', ariaLabel: t.workspace.models };
+  return h('div', properties, ...session.conversions.map(choice));
+}
+
+export class Banners {
+  readonly element = h('div', 'banners');
+  private shown: unknown[] = [];
+
+  constructor(private readonly session: Session) {}
+
+  update(): void {
+    const { session } = this;
+    const { conversions, current, stray, settings } = session;
+    const state = [conversions, current, stray];
+    if (state.every((part, index) => part === this.shown[index])) return;
+    this.shown = state;
+    fill(
+      this.element,
+      stray && current && strayNote(stray, session),
+      conversions.length > 1 && modelSwitch(session),
+      settings.outputs.trim() && cutNote(session),
+    );
+  }
+}
+
+export class OutcomeLine {
+  readonly element: HTMLElement;
+  private readonly text = h('strong');
+
+  constructor(result: HTMLElement) {
+    const show = button('small', () => result.scrollIntoView(), t.workspace.show);
+    this.element = h('div', 'outcome row spread', this.text, show);
+  }
+
+  update(status: Status): void {
+    
+    const after = status.kind === 'done' ? status.result.report.after : undefined;
+    const figures = after && `${t.graphs.ops(after.ops)} · ${formatBytes(after.bytes)}`;
+    this.text.textContent = figures ?? (status.kind === 'working' ? `${t.working}…` : t.workspace.noResult);
+    this.element.classList.toggle('error', status.kind === 'failed');
+  }
+}

@@ -1,0 +1,67 @@
+// The two questions about a model's inputs: how large is the picture, and what are the values of the others?
+import type { Diagnostic, RemedyValue } from 'paddlejs-opt';
+import { h } from '../dom.js';
+import { t } from '../i18n/index.js';
+import { isByInput, suggested, withValue } from '../remedies.js';
+import type { Session } from '../session.js';
+import { parseShapes, parseSizes } from '../settings.js';
+import { field } from './widgets.js';
+
+function form(fields: HTMLElement[], submit: () => void): HTMLFormElement {
+  const onsubmit = (event: Event) => {
+    event.preventDefault();
+    submit();
+  };
+  const send = h('button', 'button primary', t.setback.optimize);
+  return h('form', { className: 'input-form', onsubmit }, h('div', 'row', ...fields), send);
+}
+
+/** The remedy gives the shape, alone or under its input's name, with null for each size that is open. */
+export function shapeForm(session: Session, problem: Diagnostic): HTMLFormElement {
+  const shape = suggested([problem], 'inputShape') ?? [1, 3, null, null];
+  const sizes = (isByInput(shape) ? Object.values(shape)[0] : shape) as (number | null)[];
+  const inputs = sizes.map((size) =>
+    h('input', { type: 'number', min: '1', step: '1', required: true, value: String(size ?? '') }),
+  );
+  const label = (axis: number) => (sizes.length === 4 ? t.setback.axes[axis]! : t.setback.axis(axis));
+  return form(
+    inputs.map((input, axis) => field(label(axis), input)),
+    () => {
+      const answer = inputs.map(({ valueAsNumber }) => valueAsNumber);
+      const value = isByInput(shape) ? { [problem.tensor ?? '']: answer } : answer;
+      session.change({ inputShape: withValue(session.settings, 'inputShape', value) });
+    },
+  );
+}
+
+/** The height and the width of the picture: the input that the remedy leaves to be fed. */
+function pictureSize({ model, settings }: Session, others: string[]): number[] {
+  const picture = model?.summary?.inputs.find(({ name }) => !others.includes(name));
+  const given = parseShapes(settings.inputShape);
+  const shape = (isByInput(given) ? given[picture?.name ?? ''] : given) ?? picture?.shape ?? [];
+  return (shape as number[]).slice(-2);
+}
+
+/** PaddleDetection's inputs beside the picture, with the values that leave boxes in the input's own pixels. */
+function usualValues(input: string, count: number, size: number[]): number[] {
+  if (count === 2 && input === 'scale_factor') return [1, 1];
+  if (!/^im_(shape|size|info)$/.test(input) || size.length < 2 || size.includes(-1)) return [];
+  return [...size, 1].slice(0, count);
+}
+
+export function valuesForm(session: Session, wanted: Record<string, RemedyValue>): HTMLFormElement {
+  const size = pictureSize(session, Object.keys(wanted));
+  const inputs = Object.entries(wanted).map(([name, values]) => {
+    const count = Array.isArray(values) ? values.length : 0;
+    const known = Array.isArray(values) && !values.includes(null) ? (values as number[]) : usualValues(name, count, size);
+    const placeholder = count > 0 ? t.trial.values(count) : '';
+    return h('input', { type: 'text', name, required: true, value: known.join(), placeholder });
+  });
+  return form(
+    inputs.map((input) => field(input.name, input)),
+    () => {
+      const values = Object.fromEntries(inputs.map(({ name, value }) => [name, parseSizes(value)]));
+      session.change({ inputValues: withValue(session.settings, 'inputValues', values) });
+    },
+  );
+}
