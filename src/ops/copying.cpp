@@ -46,13 +46,17 @@ Tensor transposed(const Tensor& source, const Ints& order) {
   return target;
 }
 
+Ints broadcast_strides(const Shape& own, const Shape& shape) {
+  const Shape padded = with_leading_ones(own, rank(shape));
+  Ints strides = strides_of(padded);
+  for (size_t axis = 0; axis < padded.size(); ++axis) strides[axis] *= padded[axis] == 1 ? 0 : 1;
+  return strides;
+}
+
 Tensor broadcast_to(const Tensor& source, const Shape& shape) {
   if (source.size() == element_count(shape)) return source.reshaped(shape);
-  const Shape own = with_leading_ones(source.shape(), rank(shape));
-  Ints strides = strides_of(own);
-  for (size_t axis = 0; axis < own.size(); ++axis) strides[axis] *= own[axis] == 1 ? 0 : 1;
   Tensor target({source.dtype(), shape});
-  copy_strided(source, shape, strides, 0, target);
+  copy_strided(source, shape, broadcast_strides(source.shape(), shape), 0, target);
   return target;
 }
 

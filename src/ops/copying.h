@@ -9,6 +9,8 @@ namespace pdopt {
 void copy_strided(const Tensor& source, const Shape& shape, const Ints& strides, int64_t offset, Tensor& target);
 Tensor transposed(const Tensor& source, const Ints& order);
 Tensor broadcast_to(const Tensor& source, const Shape& shape);
+// The strides at which a tensor of the shape `own` is read as one of `shape`: zero along the axes that it lacks.
+Ints broadcast_strides(const Shape& own, const Shape& shape);
 
 // Picks positions along one axis. A negative position gives `filler`.
 Tensor taken(const Tensor& source, int64_t axis, const Ints& positions, double filler = 0);

@@ -5,6 +5,7 @@
 #include "ops/copying.h"
 #include "ops/family.h"
 #include "ops/geometry.h"
+#include "ops/vectorized/arithmetic.h"
 
 namespace pdopt {
 namespace {
@@ -41,6 +42,8 @@ T wrapped(uint64_t bits) {
 template <auto real, auto whole = real>
 Status combine(const Call& call, std::span<Tensor> results) {
   Tensor& out = results[0];
+  const bool are_floats = call.type("X").dtype == DType::kFloat32 && call.type("Y").dtype == DType::kFloat32;
+  if (are_floats && combine_floats(call.op_type, call.tensor("X"), call.tensor("Y"), out)) return kOk;
   const Tensor x = broadcast_to(call.tensor("X").cast(common_dtype(call)), out.shape());
   const Tensor y = broadcast_to(call.tensor("Y").cast(common_dtype(call)), out.shape());
   if (out.dtype() == DType::kFloat32) {

@@ -2,9 +2,11 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numeric>
 
 #include "ops/family.h"
 #include "ops/geometry.h"
+#include "ops/vectorized/exponential.h"
 
 namespace pdopt {
 namespace {
@@ -81,17 +83,20 @@ Result<Types> softmax_rule(const Call& call) {
 Status softmax(const Call& call, std::span<Tensor> results) {
   const AroundAxis around(call.shape(), from_front(call.attrs[attr::axis], rank(call.shape())));
   const bool logarithm = call.op_type == ops::log_softmax;
+  const float* x = call.tensor().floats().data();
+  float* out = results[0].mutable_floats().data();
+  std::vector<float> powers(around.size);
   for (int64_t line = 0; line < around.lines(); ++line) {
     const int64_t start = around.start_of(line);
-    const int64_t end = start + around.size * around.inner;
-    const float* x = call.tensor().floats().data();
-    double largest = -std::numeric_limits<double>::infinity();
-    double sum = 0;
-    for (int64_t i = start; i < end; i += around.inner) largest = std::max<double>(largest, x[i]);
-    for (int64_t i = start; i < end; i += around.inner) sum += std::exp(x[i] - largest);
-    for (int64_t i = start; i < end; i += around.inner) {
-      results[0].set(
-          i, logarithm ? std::max(x[i] - largest, kLowestLogit) - std::log(sum) : std::exp(x[i] - largest) / sum);
+    float largest = -std::numeric_limits<float>::infinity();
+    for (int64_t i = 0; i < around.size; ++i) largest = std::max(largest, x[start + i * around.inner]);
+    for (int64_t i = 0; i < around.size; ++i) powers[i] = x[start + i * around.inner] - largest;
+    exponentiate(powers);
+    const double sum = std::accumulate(powers.begin(), powers.end(), 0.0);
+    const double log_sum = logarithm ? std::log(sum) : 0;
+    for (int64_t i = 0, at = start; i < around.size; ++i, at += around.inner) {
+      out[at] =
+          static_cast<float>(logarithm ? std::max<double>(x[at] - largest, kLowestLogit) - log_sum : powers[i] / sum);
     }
   }
   return kOk;

@@ -1,6 +1,7 @@
 // Pooling on NCHW tensors. Paddings are [top, bottom, left, right].
 #include <algorithm>
 #include <limits>
+#include <numeric>
 
 #include "ops/effort.h"
 #include "ops/family.h"
@@ -34,11 +35,13 @@ Result<Types> pool_rule(const Call& call) {
 float pool_window(const float* plane, int64_t width, const PoolSpan& rows, const PoolSpan& columns, bool average) {
   double sum = 0;
   float largest = std::numeric_limits<float>::lowest();
-  for (int64_t row = rows.begin; row < rows.end; ++row) {
-    for (int64_t column = columns.begin; column < columns.end; ++column) {
-      sum += plane[row * width + column];
-      largest = std::max(largest, plane[row * width + column]);
-    }
+  for (int64_t row = rows.begin; row < rows.end && columns.begin < columns.end; ++row) {
+    const float* begin = plane + row * width + columns.begin;
+    const float* end = begin + (columns.end - columns.begin);
+    if (average)
+      sum += std::reduce(begin, end, 0.0);
+    else
+      largest = std::accumulate(begin, end, largest, [](float most, float value) { return std::max(most, value); });
   }
   return average ? static_cast<float>(sum / static_cast<double>(rows.divisor * columns.divisor)) : largest;
 }

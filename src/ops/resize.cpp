@@ -33,7 +33,9 @@ Result<Types> resize_rule(const Call& call) {
   return Types{{call.type().dtype, shape}};
 }
 
-float blend(float low, float high, float weight) { return weight == 0 ? low : low * (1 - weight) + high * weight; }
+[[gnu::always_inline]] inline float blend(float low, float high, float weight) {
+  return weight == 0 ? low : low * (1 - weight) + high * weight;
+}
 
 Status resize(const Call& call, std::span<Tensor> results) {
   const Shape& x = call.shape();
@@ -49,7 +51,8 @@ Status resize(const Call& call, std::span<Tensor> results) {
       const float* upper = call.tensor().floats().data() + (plane * x[2] + row.low) * x[3];
       const float* lower = upper + (row.high - row.low) * x[3];
       for (const auto& [left, right, weight] : columns) {
-        *out++ = blend(blend(upper[left], upper[right], weight), blend(lower[left], lower[right], weight), row.weight);
+        const float above = blend(upper[left], upper[right], weight);
+        *out++ = row.weight == 0 ? above : blend(above, blend(lower[left], lower[right], weight), row.weight);
       }
     }
   }

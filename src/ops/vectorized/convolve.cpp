@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ops/family.h"
+#include "ops/vectorized/depthwise.h"
 #include "ops/vectorized/matrix_product.h"
 
 namespace pdopt {
@@ -68,13 +69,7 @@ void convolve_group(const Taps& taps, const float* x, const Shape& x_shape, int6
     add_matrix_product({filter}, {x}, filters, depth, out_plane, out, out_plane);
     return;
   }
-  if (channels == 1 && filters == 1) {
-    for (int64_t tap = 0; tap < depth; ++tap) {
-      taps.for_each_pair(tap, 0, out_shape[2],
-                         [&, weight = filter[tap]](auto from, auto to) { out[to] += weight * x[from]; });
-    }
-    return;
-  }
+
   const int64_t band = std::max<int64_t>(kBandValues / (depth * out_shape[3]), 1);
   std::vector<float> patches;
   for (int64_t row = 0; row < out_shape[2]; row += band) {
@@ -99,11 +94,20 @@ Status convolve(const Call& call, std::span<Tensor> results) {
   const int64_t groups = call.attrs[attr::groups];
   const int64_t blocks = call.shape()[0] * groups;
   const Tensor& filter = call.tensor("Filter");
+  const Window rows = window_along(call, 0);
+  const Window columns = window_along(call, 1);
+  std::optional<PlaneConvolver> depthwise;
+  if (filter.shape()[0] == groups && filter.shape()[1] == 1 && PlaneConvolver::suits(rows, columns, call.shape()))
+    depthwise.emplace(rows, columns, call.shape(), out.shape());
+  const std::span<const float> x = call.tensor().floats();
   for (int64_t block = 0; block < blocks; ++block) {
-    convolve_group(taps, call.tensor().floats().data() + block * (call.tensor().size() / blocks), call.shape(),
-                   filter.shape()[1], filter.floats().data() + block % groups * (filter.size() / groups),
-                   filter.shape()[0] / groups, out.mutable_floats().data() + block * (out.size() / blocks),
-                   out.shape());
+    const float* from = x.data() + block * (std::ssize(x) / blocks);
+    const float* weights = filter.floats().data() + block % groups * (filter.size() / groups);
+    float* to = out.mutable_floats().data() + block * (out.size() / blocks);
+    if (depthwise)
+      depthwise->convolve(from, weights, to);
+    else
+      convolve_group(taps, from, call.shape(), filter.shape()[1], weights, filter.shape()[0] / groups, to, out.shape());
   }
   return kOk;
 }

@@ -1,7 +1,8 @@
 // The only file that includes Eigen, which is slow to compile.
-#include "ops/vectorized/matrix_product.h"
-
 #include <Eigen/Core>
+
+#include "ops/vectorized/exponential.h"
+#include "ops/vectorized/matrix_product.h"
 
 namespace pdopt {
 namespace {
@@ -16,6 +17,11 @@ Eigen::Map<const Matrix> row_major(MatrixView view, Eigen::Index rows, Eigen::In
 }
 
 }  // namespace
+
+void exponentiate(std::span<float> values) {
+  Eigen::Map<Eigen::ArrayXf> array(values.data(), static_cast<Eigen::Index>(values.size()));
+  array = array.exp();
+}
 
 void add_matrix_product(MatrixView a, MatrixView b, int64_t rows, int64_t depth, int64_t columns, float* out,
                         int64_t out_stride) {
