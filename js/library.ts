@@ -67,7 +67,7 @@ export function createLibrary(platform: Platform): Library {
 
   async function call(command: Call, input: T.ModelInput, options: Options, on = core): Promise<Reply<Answer>> {
     const job = { options: coreOptions(command, options), source: sourceOf(input, platform) };
-    const recipe = ['optimize', 'inspect'].includes(command) ? readRecipe(job.source, options, platform) : undefined;
+    const recipe = ['optimize', 'inspect', 'openEvaluator'].includes(command) ? readRecipe(job.source, options, platform) : undefined;
     job.options.recipe = recipe?.changes;
     const outlines = outlinesOf(options.sample);
     if (listOfSamples(options.sample).some(isLargeAndUnread)) await admitSamples(job, outlines);
@@ -128,7 +128,7 @@ export function createLibrary(platform: Platform): Library {
     async openEvaluator(input, options = {}) {
       const own = core.fork();
       const { body } = await call('openEvaluator', input, options, own);
-      return evaluatorOf(body.before.inputs, async (job) => {
+      return evaluatorOf({ inputs: body.before.inputs, recipe: body.recipe }, async (job) => {
         const reply = await own.call<Answer>(job);
         if (reply.body.diagnostics.some(isError)) throw new ModelError(reply.body.diagnostics.map(withFullHint));
         return reply;

@@ -3,8 +3,6 @@ import type { Recipe, Task } from './recipe/types.js';
 
 export type { Recipe, Step, Task } from './recipe/types.js';
 
-import type { Recipe } from './recipe/types.js';
-
 export type Bytes = ArrayBuffer | ArrayBufferView;
 
 /** A Paddle.js `model.json`, as the optimizer writes it. */

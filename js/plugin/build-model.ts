@@ -1,6 +1,7 @@
 // Optimizes the model behind one import, whatever the bundler.
 import { readFileSync, readdirSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
+import { readLabels } from '../disk/read-labels.js';
 import { readModel } from '../disk/read-model.js';
 import { readSamples } from '../disk/samples.js';
 import { ModelError, UsageError, optimize } from '../node.js';
@@ -58,9 +59,13 @@ export async function buildModel(id: string, defaults: ModelOptions, cacheFolder
   let pathsRead = new Set<string>();
   const sources = () => [...new Set([...named, ...pathsRead])].filter((path) => path !== modelFolder);
   try {
-    const { path, folder, options, samplePaths } = parseImport(id, defaults);
+    const { path, folder, options, samplePaths, labelsPath } = parseImport(id, defaults);
     modelFolder = folder;
     named.push(path, ...samplePaths);
+if (labelsPath !== undefined) {
+named.push(labelsPath);
+options.labels = readLabels(labelsPath);
+}
     coreOptions('optimize', options); // Before the cache is asked, as a Map and an empty object make the same key.
     const startedMs = Date.now();
     const onDisk = await readModel(path);

@@ -13,7 +13,9 @@ import { isListOf, isRecord } from '../value-kinds.js';
 const LEFT_OUT = ['graphOnly', 'target', 'nodes', 'onProgress'] as const;
 const MODEL_OPTIONS = COMMAND_OPTIONS.optimize.filter((name) => !LEFT_OUT.some((each) => each === name));
 
-export interface ModelOptions extends Omit<OptimizeOptions, (typeof LEFT_OUT)[number] | 'sample'> {
+export interface ModelOptions extends Omit<OptimizeOptions, (typeof LEFT_OUT)[number] | 'sample' | 'labels'> {
+/** The labels, or the path of a file with one on each line. */
+labels?: string | readonly string[];
   /** The path of a real input, a picture or a `.npy` or raw float32 file, or the paths of several. */
   sample?: string | readonly string[];
 }
@@ -22,8 +24,9 @@ export interface ModelImport {
   path: string;
   /** The model's folder. */
   folder: string;
-  options: Omit<ModelOptions, 'sample'>;
-  samplePaths: string[];
+  options: Omit<OptimizeOptions, 'sample'>;
+samplePaths: string[];
+labelsPath?: string;
 }
 
 /** The model options hold for every import, unless its query overrides them. */
@@ -78,7 +81,7 @@ export async function resolveImport(
 }
 
 /** `id` is the model's absolute path and the query. The query's files are found from the model's folder. */
-export function parseImport(id: string, { sample, ...defaults }: ModelOptions): ModelImport {
+export function parseImport(id: string, { sample, labels, ...defaults }: ModelOptions): ModelImport {
   const [path, query] = splitQuery(id);
   const folder = isFolder(path) ? path : dirname(path);
   const entries = [...new URLSearchParams(query)].filter(([name]) => name !== 'paddlejs');
@@ -91,5 +94,8 @@ export function parseImport(id: string, { sample, ...defaults }: ModelOptions): 
   const format = (flags.format ?? defaults.format) as ModelOptions['format'];
   const samplePaths =
     flags.sample?.map((name) => resolve(folder, name)) ?? [sample || []].flat().map((name) => resolve(name));
-  return { path, folder, options: { ...defaults, ...optionsOf(flags), format }, samplePaths };
+  const options = { ...defaults, ...optionsOf(flags), format };
+if (flags.labels !== undefined) return { path, folder, options, samplePaths, labelsPath: resolve(folder, flags.labels) };
+if (typeof labels === 'string') return { path, folder, options, samplePaths, labelsPath: resolve(labels) };
+return { path, folder, options: { ...options, labels }, samplePaths };
 }

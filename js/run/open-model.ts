@@ -2,7 +2,7 @@ import type { Recipe } from '../recipe/types.js';
 import type { Inputs, Tensor, TensorInfo } from '../types.js';
 import { type BackendOptions, openBackend } from './open-backend.js';
 import type { ModelSource } from './sources.js';
-import { type Picture, type Prediction, type TaskOptions, predict } from './tasks/index.js';
+import { type Picture, type Prediction, type TaskOptions, checkTaskOptions, predict } from './tasks/index.js';
 
 export type ModelOptions = BackendOptions & TaskOptions;
 
@@ -22,7 +22,8 @@ export interface Model {
 
 /** Loads a model, and makes it ready to run on the runtime that `options` hold. */
 export async function openModel(source: ModelSource, options: ModelOptions = {}): Promise<Model> {
-  const backend = await openBackend(source, options);
+  checkTaskOptions(options);
+const backend = await openBackend(source, options);
   return {
     inputs: backend.inputs,
     recipe: backend.recipe,

@@ -2,6 +2,7 @@
 
 #include "driver/load.h"
 #include "ir/limits.h"
+#include "ir/recipe.h"
 #include "ops/blocks.h"
 #include "ops/evaluator.h"
 #include "passes/phase.h"
@@ -28,6 +29,8 @@ Status open_into(const Request& request, Response& response) {
   }
   PassContext context{.op_budget = model.graph.op_id_limit() + size_t{limits::kAddedOps}};
   simplify(model.graph, context);
+  TRY(change_recipe(model, request.recipe_changes));
+  response.recipe = recipe_of(model);
   describe_interface(model.graph, response.before.emplace());
   session_graph() = std::move(model.graph);
   return kOk;

@@ -13,7 +13,7 @@ class FallbackTarget final : public Target {
  public:
   explicit FallbackTarget(WriteOptions options) : options_(std::move(options)) {}
 
-  TargetFacts facts() const override { return {.name = "paddlejs", .needs_weights = true, .can_be_read = true}; }
+  TargetFacts facts() const override { return {.name = "paddlejs", .needs_weights = true}; }
 
   bool has_op(OpType type) const override { return find_op(type); }
   std::optional<Diagnostic> why_illegal(const Op& op) const override {
@@ -22,7 +22,7 @@ class FallbackTarget final : public Target {
 
   // The CPU needs integers to stay integers, so the later phases run on each of the GPU's parts alone.
   std::span<const Phase> phases() const override {
-    const std::span<const Phase> all = paddlejs::lowering_phases();
+    const std::span<const Phase> all = paddlejs::lowering_phases(paddlejs::Runtime::kLast);
     return {all.begin(), std::ranges::find_if(all, &Phase::changes_types)};
   }
 

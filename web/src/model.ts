@@ -1,11 +1,11 @@
 // A drop, once the library has looked at it.
-import type { Summary } from 'paddlejs-opt';
+import type { InspectResult } from 'paddlejs-opt';
 import type { ModelFiles } from './files/model-files.js';
 
 export interface Choice {
   /** The model's own file. */
   entry: string;
-  summary: Summary;
+  summary: InspectResult;
 }
 
 /** `entry` and `summary` are those of the chosen model. They are missing if none can be read, or none is chosen yet. */

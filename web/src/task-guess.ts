@@ -1,5 +1,5 @@
 // What a model without a recipe is probably for, going by its outputs.
-import type { Summary, Task } from 'paddlejs-opt';
+import type { InspectResult, Summary, Task } from 'paddlejs-opt';
 import type { Choice } from './model.js';
 
 export type TextRole = 'detector' | 'recognizer' | 'classifier';
@@ -38,7 +38,7 @@ export function guessTask(summary: Summary): Task | undefined {
   return channels === 2 || height === inputs[0]?.shape.at(-2) ? 'segment' : undefined;
 }
 
-export function textRoleOf(summary: Summary): TextRole | undefined {
+export function textRoleOf(summary: InspectResult): TextRole | undefined {
   if (summary.inputs.length !== 1 || summary.inputs[0]!.shape.length !== 4) return undefined;
   const task = summary.recipe?.task ?? guessTask(summary);
   if (task === 'text-detection') return 'detector';

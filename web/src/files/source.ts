@@ -1,5 +1,7 @@
 // A model's files as the library takes them.
 import type { OptimizeOptions } from 'paddlejs-opt';
+import { checkLabelsSize, parseLabels } from '../../../js/recipe/labels.js';
+import { messageOf, problem } from '../problem.js';
 import type { PageOptions } from '../settings.js';
 import { type Files, filesWhere, folderOf, readAll, readBytes } from './model-files.js';
 
@@ -14,6 +16,15 @@ export const ownFiles = ({ files, entry = '' }: Source): Files =>
 
 export const modelInput = async (source: Source) => ({ files: await readAll(ownFiles(source)), entry: source.entry });
 
+async function readLabels(path: string, file: Blob): Promise<string[]> {
+  try {
+    checkLabelsSize(file.size);
+    return parseLabels(await readBytes(path, file));
+  } catch (cause) {
+    throw problem('unreadable-file', `${path}: ${messageOf(cause)}`, { file: path });
+  }
+}
+
 export async function withLabels({ labels, ...options }: PageOptions, { files }: Source): Promise<OptimizeOptions> {
-  return { ...options, labels: labels === undefined ? undefined : await readBytes(labels, files.get(labels)!) };
+  return { ...options, labels: labels === undefined ? undefined : await readLabels(labels, files.get(labels)!) };
 }

@@ -1,5 +1,5 @@
 // Runs the original, with the same preparing of the picture and reading of the answer as its result gets.
-import { type Backend, type Feed, createOcr } from 'paddlejs-opt/run';
+import { type Backend, type Feed, createReader } from 'paddlejs-opt/run';
 import { modelInput } from '../files/source.js';
 import { type Original, type OriginalJob, type Run, asTeam } from './job.js';
 import { type Opened, answerOf, measure } from './measure.js';
@@ -28,8 +28,8 @@ async function open(job: OriginalJob, engine: Engine): Promise<Opened> {
   }
   const [backend] = backends;
   if (job.call.method !== 'read') return { backend, answer: () => answerOf(backend!, job) };
-  const ocr = createOcr(asTeam(backends), job.call.options);
-  return { answer: async () => ({ task: 'read', lines: await ocr.read(job.picture) }) };
+  const read = createReader(asTeam(backends), job.call.options);
+  return { answer: async () => ({ task: 'read', lines: await read(job.picture) }) };
 }
 
 export function runOriginal(job: OriginalJob): Promise<Run> {
