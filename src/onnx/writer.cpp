@@ -1,5 +1,7 @@
 #include "onnx/writer.h"
 
+#include <algorithm>
+
 #include "ir/recipe.h"
 #include "onnx/naming.h"
 #include "onnx/opsets.h"
@@ -54,6 +56,12 @@ bool improves_on(const Summary& before, const Summary& after) {
   return nodes(after) < nodes(before);
 }
 
+// The nodes that widen its weights are not to be simplified.
+bool is_packed(const Source& source) {
+  return std::ranges::any_of(source.frame.graph().metadata_props(),
+                             [](const auto& entry) { return entry.key() == kPrecisionEntry; });
+}
+
 Written as_it_was(const Bytes& file, Summary summary, bool list_nodes) {
   if (!list_nodes) summary.nodes.clear();
   for (Origin origin = 0; origin < summary.nodes.size(); ++origin) summary.nodes[origin].origin = origin;
@@ -76,7 +84,7 @@ std::optional<Written> write_model(const Model& model, const Refusals& refusals,
   const OutputFile file{"model.onnx", serialize(std::move(frame), network, constants)};
   Written written{{file}, summarize(network, constants, file.size(), options.list_nodes)};
   const bool for_wechat = options.output.for_wechat;
-  if (source && source->own_file && !has_new_recipe && !improves_on(model.source, written.summary) &&
+  if (source && source->own_file && !has_new_recipe && (is_packed(*source) || !improves_on(model.source, written.summary)) &&
       !(for_wechat && has_errors(check_for_wechat(model.source)))) {
     written = as_it_was(*source->own_file, model.source, options.list_nodes);
   }

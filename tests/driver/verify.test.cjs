@@ -96,7 +96,7 @@ describe('a near tie', () => {
   }
   function boxes(b) {
     const corners = Array.from({ length: 8 }, (_, i) => [i, 0, i + 1.8, 1]).flat();
-    const scores = b.op('transpose2', b.op('sigmoid', equalChannels(b, 8)), { axis: [0, 2, 3, 1] });
+    const scores = b.op('transpose2', b.op('abs', equalChannels(b, 8)), { axis: [0, 2, 3, 1] });
     const inputs = { BBoxes: b.weight([1, 8, 4], corners), Scores: b.op('reshape2', scores, { shape: [1, 48, 8] }) };
     return b.op('multiclass_nms', inputs, { background_label: -1, nms_threshold: 0.2, keep_top_k: 50 });
   }

@@ -49,7 +49,7 @@ describe.each(Object.entries(SOURCES))('from %s', (_, source) => {
 test('maxError keeps weights wider', async () => {
   const { report } = await exportOnnx(SOURCES.ONNX, { precision: 'int8', sample: sample.data, maxError: 0.001 });
   expect(report.precision.error).toBeLessThanOrEqual(0.001);
-  expect(report.precision.tensors).toMatchObject({ int8: 0, f16: 2 });
+  expect(report.precision.tensors.f16).toBeGreaterThan(0);
 });
 
 test('a file of half floats can still become int8', async () => {

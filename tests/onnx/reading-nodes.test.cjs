@@ -10,9 +10,9 @@ async function expectKeptMeaning(shape, nodes, more, alsoForPaddleJs) {
   const answerOf = async (file) => (await runOnnx(file, [[sample]])).runs[0][0];
   const file = xToY(shape, nodes, more);
   const expected = await answerOf(file);
-  const expectAgreement = ({ shape, data }) => {
+  const expectAgreement = ({ shape, data }, tolerance = 1e-5) => {
     expect(shape).toEqual(expected.shape);
-    expect(differenceOf(expected.data, data)).toBeLessThan(1e-5);
+    expect(differenceOf(expected.data, data)).toBeLessThan(tolerance);
   };
   const evaluated = async (input) => (await evaluate(input, { sample: sample.data })).outputs[0];
   expectAgreement(await evaluated(asInput(file)));
@@ -22,7 +22,8 @@ async function expectKeptMeaning(shape, nodes, more, alsoForPaddleJs) {
   expect(Buffer.compare((await exportOnnx(asInput(model))).model, model)).toBe(0);
   if (!alsoForPaddleJs) return report;
   const { files } = await optimize(asInput(file));
-  expectAgreement({ ...(await evaluated({ files })), shape: expected.shape });
+  // Paddle.js has no erf, and gets an approximation.
+expectAgreement({ ...(await evaluated({ files })), shape: expected.shape }, 1e-4);
   const open = xToY(shape.map((size, axis) => (axis < 2 ? size : `side${axis}`)), nodes, more);
   expectAgreement(await answerOf((await exportOnnx(asInput(open))).model));
   return report;

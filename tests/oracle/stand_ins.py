@@ -21,7 +21,7 @@ class StandInFinder:
         return ModuleSpec(name, loader, is_package=True) if unneeded else None
 
     def create_module(self, spec: ModuleSpec) -> Any:
-        return MagicMock(name=spec.name, __path__=[], __spec__=spec)
+        return MagicMock(name=spec.name, __path__=[], __spec__=spec, __version__="1.0")
 
     def exec_module(self, module: ModuleType) -> None:
         pass

@@ -151,7 +151,7 @@ describe('recognition', () => {
     ['with hard_sigmoid', (b, x) => binary(b, 'mul', x, b.op('hard_sigmoid', x, { slope: 0.1666667, offset: 0.5 }))],
   ])('hard-swish, %s', async (_, build) => {
     const { model } = await optimized(build);
-    expect(model.ops.slice(1, -1)).toMatchObject([{ attrs: { act_type: 'hard_swish', hard_swish_scale: 6 } }]);
+    expect(model.ops.slice(1, -1)).toMatchObject([{ attrs: { fuse_opt: { hard_swish: { scale: 6 } } } }]);
   });
 
   test('no hard-swish when the gate is of another tensor', async () => {

@@ -9,8 +9,9 @@ const { randomTensor } = require('./paddle-weights.cjs');
 const tiny = join(root, 'examples/tiny-model');
 const output = (name = 'out') => ['-o', join(scratchFolder(), name)];
 
-/** A hook for `cliWithHook`. */
-const PRINT_PEAK_MEMORY = "process.on('exit', () => console.error('peak', 1024 * process.resourceUsage().maxRSS))";
+/** A hook for `cliWithHook`. Node's own `maxRSS` would count the memory of the process that started this one. */
+const PRINT_PEAK_MEMORY = `import { readFileSync } from 'node:fs';
+process.on('exit', () => console.error('peak', 1024 * /VmHWM:\\s*(\\d+)/.exec(readFileSync('/proc/self/status', 'utf8'))[1]));`;
 
 /** A folder of `files`, of which those in `zeros` go on with so many bytes. */
 function folderWith(files, zeros) {

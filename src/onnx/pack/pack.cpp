@@ -9,9 +9,6 @@
 namespace pdopt::onnx {
 namespace {
 
-// In the graph's metadata. Packing a file again at this precision leaves it alone, so that errors do not pile up.
-constexpr const char* kPrecisionKey = "paddlejs-opt.precision";
-
 WeightRole role_in(const NodeProto& node, int input) {
   const std::string& type = node.op_type();
   if (!is_standard_domain(node.domain())) return WeightRole::kOther;
@@ -66,7 +63,8 @@ Result<PackReport> pack(Written& written, const PackOptions& options, Diagnostic
   OutputFile& file = written.files.front();
   from_onnx::ParsedFile parsed = TRY(from_onnx::parse_file(file.joined(), file.name, {}, {}));
   GraphProto& graph = *parsed.model.mutable_graph();
-  if (!set_entry(*graph.mutable_metadata_props(), kPrecisionKey, std::string(width_name(options.precision))))
+  // A file that has this precision already is left alone, so that errors do not pile up.
+  if (!set_entry(*graph.mutable_metadata_props(), kPrecisionEntry, std::string(width_name(options.precision))))
     return report_on_packed(graph, options);
   file.pieces.clear();
 

@@ -1,5 +1,6 @@
 // The only file that includes Eigen, which is slow to compile.
 #include <Eigen/Core>
+#include <algorithm>
 
 #include "ops/vectorized/exponential.h"
 #include "ops/vectorized/matrix_product.h"
@@ -19,8 +20,20 @@ Eigen::Map<const Matrix> row_major(MatrixView view, Eigen::Index rows, Eigen::In
 }  // namespace
 
 void exponentiate(std::span<float> values) {
-  Eigen::Map<Eigen::ArrayXf> array(values.data(), static_cast<Eigen::Index>(values.size()));
-  array = array.exp();
+  // In whole blocks: Eigen rounds a leftover value differently, so the answer would depend on the values' address.
+  using Block = Eigen::Array<float, 8, 1>;
+  for (size_t start = 0; start < values.size(); start += Block::SizeAtCompileTime) {
+    float* first = &values[start];
+    const auto count = static_cast<Eigen::Index>(values.size() - start);
+    if (count >= Block::SizeAtCompileTime) {
+      Block::Map(first) = Block(Block(Block::Map(first)).exp());
+    } else {
+      Block last = Block::Zero();
+      std::copy_n(first, count, last.data());
+      last = last.exp();
+      std::copy_n(last.data(), count, first);
+    }
+  }
 }
 
 void add_matrix_product(MatrixView a, MatrixView b, int64_t rows, int64_t depth, int64_t columns, float* out,

@@ -28,9 +28,8 @@ bool lower_box_decoding(Rewriter& rewriter, Op& op) {
   Value* priors = per_prior(op.input("PriorBox"));
   Value* corner = half(priors, 0);
   Value* size = rewriter.scale(rewriter.difference(half(priors, 2), corner), 1, pixel);
-  Value* radius = rewriter.scale(size, 0.5);
-  Value* centre = rewriter.sum(rewriter.product(half(target, 0), size), rewriter.sum(corner, radius));
-  Value* reach = rewriter.product(rewriter.apply(ops::exp, half(target, 2)), radius);
+  Value* centre = rewriter.sum(rewriter.product(rewriter.scale(half(target, 0), 1, 0.5), size), corner);
+  Value* reach = rewriter.product(rewriter.scale(rewriter.apply(ops::exp, half(target, 2)), 0.5), size);
   const Values corners{rewriter.difference(centre, reach), rewriter.scale(rewriter.sum(centre, reach), 1, -pixel)};
   return rewriter.replace(op, rewriter.concat(corners, target->rank() - 1));
 }

@@ -88,9 +88,10 @@ bool lower_transposed_convolutions(Rewriter& rewriter, Op& op) {
   const Window columns = window_along(op, 1);
   if (op.attrs[attr::groups] > 1 || op.input()->shape()[0] > 1 || rows.dilation * columns.dilation > 1 ||
       element_count(op.input("Filter")->shape(), 0, 2) == 1) {
-    const bool sees_input =
-        rows.before < rows.extent() + rows.stride - 1 && columns.before < columns.extent() + columns.stride - 1;
-    return sees_input && spread_input_fits(op) && rewriter.replace(op, as_convolution(rewriter, op));
+    const auto sees_input = [&](const Window& window, size_t side) {
+      return window.before < window.extent() - 1 + window.stride * op.input()->shape()[2 + side];
+    };
+    return sees_input(rows, 0) && sees_input(columns, 1) && spread_input_fits(op) && rewriter.replace(op, as_convolution(rewriter, op));
   }
   return rows.before != columns.before && rewriter.replace(op, with_equal_paddings(rewriter, op));
 }

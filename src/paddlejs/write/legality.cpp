@@ -109,7 +109,8 @@ std::optional<Diagnostic> why_illegal(const Op& op, const WriteOptions& options)
   std::optional<Diagnostic> reason = why_not_spelled(op, is_allowed);
   if (!reason || options.has_weights || oversized_tensor(op)) return reason;
   const auto is_unread = [](const Operand& operand) { return operand.value->unread_weight.has_value(); };
-  if (std::ranges::none_of(op.inputs, is_unread) && !op.is(ops::shape, ops::range)) return reason;
+  const bool becomes_weights = op.is(ops::shape, ops::range, ops::cumsum, ops::resample) || op.input("Index");
+  if (std::ranges::none_of(op.inputs, is_unread) && !becomes_weights) return reason;
   return error("weights-needed", cat(reason->message, "; with the weights it could be rewritten"),
                "Give the weights too.");
 }

@@ -143,6 +143,12 @@ class DocumentWriter {
   bool ends_in_op_ = false;
 };
 
+// Reading an op may spell it out with constants.
+const Var* first_new_weight(const Document& document) {
+  const auto found = std::ranges::find_if(document.vars(), [](const Var& var) { return var.data.has_value(); });
+  return found == document.vars().end() ? nullptr : &*found;
+}
+
 Summary summarize(const Model& model, const Document& document, const Bytes& json, bool with_nodes) {
   Summary summary{.format = "paddlejs",
                   .op_counts = count_ops(document),
@@ -170,6 +176,12 @@ std::optional<Written> write_model(const Model& model, const WriteOptions& optio
   document.other_keys = model.kept_keys;
   document.other_keys.set(kProducerKey, "paddlejs-opt");
   DocumentWriter(model, options, document).write();
+  if (const Var* added = model.has_weights ? nullptr : first_new_weight(document)) {
+    diagnostics.push_back(about_tensor(
+        added->name, error("weights-needed", cat("the existing chunks have no place for the new weight ", quoted(added->name)),
+                           "Give the weights too.")));
+    return std::nullopt;
+  }
   const int64_t shared_textures = options.shares_textures ? share_textures(document) : 0;
   OutputFiles chunks = options.inline_weights ? OutputFiles() : write_chunks(document, options.chunk_bytes);
   for (Var& var : document.mutable_vars()) var.is_inline = options.inline_weights;

@@ -10,7 +10,7 @@ from stand_ins import import_without
 
 UNNEEDED = (
     "albumentations albucore chardet colorama filelock lmdb matplotlib prettytable pycocotools rapidfuzz requests skimage sklearn "
-    "tqdm visualdl paddleseg.utils paddlex.utils.logging ppdet.data.reader"
+    "tqdm visualdl paddle.fluid paddleseg.utils paddlex.utils.logging ppdet.data.reader"
 )
 
 

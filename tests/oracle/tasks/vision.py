@@ -87,11 +87,14 @@ def paddlex1(case: Case) -> Answer:
 
 def paddlex2(case: Case) -> Answer:
     operators = toolkit("paddlex.cv.transforms.operators")
+    toolkit("paddlex").transforms = toolkit("paddlex.cv.transforms.batch_operators")
     sample = operators.Compose(by_key(operators, case.file["Transforms"]))({"image": case.bgr})
     return {"input": sample["image"].transpose(2, 0, 1), "im_shape": sample["im_shape"]}
 
 
 def unwarping(case: Case) -> Answer:
+    # PaddleX asks for one build of OpenCV by name.
+    toolkit("paddlex.utils.deps").is_dep_available = lambda name, **_: name.startswith("opencv")
     decode = toolkit("paddlex.inference.models.image_unwarping.processors").DocTrPostProcess()
     normalize = toolkit("paddlex.inference.models.common.vision.processors").Normalize(mean=0.0, std=1.0, scale=1 / 255)
     return {"input": normalize([case.bgr])[0].transpose(2, 0, 1), "result": decode.doctr(case.outputs[0])}
