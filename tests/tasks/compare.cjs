@@ -37,16 +37,20 @@ async function attempt({ judge, file, picture: size, takes, outputs }) {
   const answer = { shape: image.shape, input: image.data, result, ...Object.fromEntries(further) };
   // An input's values differ by this much for one step of a byte.
   const { scale = 1, std = [1] } = recipe.steps.find(({ type }) => type === 'normalize') ?? {};
-  return { answer, level: scale / Math.min(...std), picture, outputs: backend.calls[0].outputs };
+  const given = [...backend.calls[0].outputs];
+// The toolkit cuts out our boxes, since one that is a pixel off gives quite another crop.
+if (judge === 'text_crops') given.push({ shape: [-1, 4, 2], data: await resultOf('text_detection', backend, picture) });
+return { answer, level: scale / Math.min(...std), picture, outputs: given };
 }
 
 /**
  * OpenCV's own builds differ by a level in its cubic and area filters and its warps, by the instructions that they use.
- * A crop is warped and then resized. PaddleX cuts a picture's values off where we round them.
+ * A crop is warped and then resized. PaddleX cuts a picture's values off where we round them. OpenCV may
+ * put a corner at 646.99994 for 647, which PaddleOCR cuts to 646, so a box can be one pixel of the detector's map off.
  */
 function toleranceOf(part, { judge }, level) {
   if (part === 'input') return 1.01 * level;
-  return (part === 'result' && { text_crops: 2.01 / 127.5, unwarping: 1 }[judge]) || 1e-3;
+  return (part === 'result' && { text_detection: 2, text_crops: 2.01 / 127.5, unwarping: 1 }[judge]) || 1e-3;
 }
 
 /** `expected` may hold only every `stride`-th value of `length`. */

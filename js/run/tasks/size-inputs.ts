@@ -14,7 +14,7 @@ const VALUES = new Map<string, (frame: Frame, resized: number[], length?: number
   ],
   ['im_shape', ({ picture }, resized, length) => (length === 3 ? [picture.height, picture.width, 1] : resized)],
   ['im_size', ({ picture }) => [picture.height, picture.width]],
-  ['im_info', ({ scaleX }, resized) => [...resized, scaleX]],
+  ['im_info', ({ scaleX }, resized) => [...resized.map(Math.round), scaleX]],
 ]);
 
 /** Whether the model can be told all that it needs to give boxes in the picture's own pixels. */
@@ -29,7 +29,7 @@ export function mapsBoxesItself({ otherInputs, fixedInputs }: Plan, { scaleX, sc
 /** A model that cannot map its boxes is told that the input is the picture. */
 export function sizeFeeds(plan: Plan, frame: Frame): Record<string, Feed> {
   const told = mapsBoxesItself(plan, frame) ? frame : { ...unmoved(frame), picture: frame };
-  const resized = [told.picture.height * told.scaleY, told.picture.width * told.scaleX].map(Math.round);
+  const resized = [told.picture.height * told.scaleY, told.picture.width * told.scaleX];
   const feeds: Record<string, Feed> = {};
   for (const { name, shape } of plan.otherInputs) {
     const data = VALUES.get(name)?.(told, resized, shape[1]);

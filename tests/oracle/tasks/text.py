@@ -39,9 +39,9 @@ def text_detection(case: Case) -> Answer:
 
 
 def text_crops(case: Case) -> Answer:
-    """The result is what the recognizer is fed for each box."""
-    boxes, image = find_boxes(case)
-    lines = [paddleocr("tools.infer.utility").get_rotate_crop_image(case.bgr, box.copy()) for box in boxes]
+    """The result is what the recognizer is fed for each box in the case's second output."""
+    _, image = find_boxes(case)
+    lines = [paddleocr("tools.infer.utility").get_rotate_crop_image(case.bgr, box.copy()) for box in case.outputs[1]]
     recognizer, _ = with_stand_in("predict_rec", "TextRecognizer", case, rec_char_dict_path=None)
     ratio = max(320 / 48, *(line.shape[1] / line.shape[0] for line in lines))
     return {"input": image, "result": [recognizer.resize_norm_img(line, ratio) for line in lines]}
