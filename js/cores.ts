@@ -1,4 +1,4 @@
-// Chooses between the full core and the lean one, which knows only Paddle.js models and is a smaller download.
+// Chooses between the full core and the lean one, which knows only plain Paddle.js models and is a smaller download.
 import { Core, type Job, type Reply } from './core.js';
 import type { Platform } from './platform.js';
 import type { InitOptions } from './types.js';
@@ -9,7 +9,13 @@ const OF_ANOTHER_FORMAT = /(\.pdmodel|\.pdiparams|\.onnx|__model__)$/i;
 function seemsToNeedFullCore({ options, source }: Job): boolean {
   const names = Array.from(source?.files.keys() ?? []);
   const hasChunks = names.some((name) => /chunk_\d+\.dat$/.test(name));
-  return options.format === 'onnx' || (!hasChunks && names.some((name) => OF_ANOTHER_FORMAT.test(name)));
+  // The parts of a model that the CPU runs are stored as the graph's text, which only the full core reads and prints.
+  const mayNeedText = options.cpuFallback || options.graph || options.command === 'openEvaluator';
+  return (
+    options.format === 'onnx' ||
+    Boolean(mayNeedText) ||
+    (!hasChunks && names.some((name) => OF_ANOTHER_FORMAT.test(name)))
+  );
 }
 
 export class Cores {

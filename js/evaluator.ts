@@ -17,8 +17,14 @@ export function evaluateResultOf({ body, files }: Answer): T.EvaluateResult {
 }
 
 /** `call` reaches the core that has opened the model. Nothing else may keep hold of that core. */
-export function evaluatorOf({ inputs, recipe }: Pick<T.Evaluator, 'inputs' | 'recipe'>, call?: (job: Job) => Promise<Answer>): T.Evaluator {
-  return { inputs, recipe, async run(given) {
+export function evaluatorOf(
+  { inputs, recipe }: Pick<T.Evaluator, 'inputs' | 'recipe'>,
+  call?: (job: Job) => Promise<Answer>,
+): T.Evaluator {
+  return {
+    inputs,
+    recipe,
+    async run(given) {
       if (!call) throw new UsageError('This model has been disposed of.');
       const feeds = Object.entries(feedsFor(inputs, given));
       const inputShapes = Object.fromEntries(feeds.map(([name, { shape }]) => [name, shape]));

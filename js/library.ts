@@ -67,7 +67,9 @@ export function createLibrary(platform: Platform): Library {
 
   async function call(command: Call, input: T.ModelInput, options: Options, on = core): Promise<Reply<Answer>> {
     const job = { options: coreOptions(command, options), source: sourceOf(input, platform) };
-    const recipe = ['optimize', 'inspect', 'openEvaluator'].includes(command) ? readRecipe(job.source, options, platform) : undefined;
+    const recipe = ['optimize', 'inspect', 'openEvaluator'].includes(command)
+      ? readRecipe(job.source, options, platform)
+      : undefined;
     job.options.recipe = recipe?.changes;
     const outlines = outlinesOf(options.sample);
     if (listOfSamples(options.sample).some(isLargeAndUnread)) await admitSamples(job, outlines);

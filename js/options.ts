@@ -82,13 +82,13 @@ function refuseConflicts({
   const isMini = target === 'miniprogram';
   const conflicts: [applies: boolean | undefined, option: Name, expected: string][] = [
     [opset !== undefined && format !== 'onnx', 'opset', 'used with ONNX output'],
-    
+
     [oldRuntime && format === 'onnx', 'oldRuntime', 'used with Paddle.js output'],
     [isPacked && graphOnly, 'precision', 'f32 when only the graph is written'],
     [isMini && graphOnly, 'target', 'web when only the graph is written'],
     [cpuFallback && format === 'onnx', 'cpuFallback', 'left out for ONNX output'],
     [cpuFallback && oldRuntime, 'cpuFallback', 'left out for the old runtime'],
-[cpuFallback && graphOnly, 'cpuFallback', 'left out when only the graph is written'],
+    [cpuFallback && graphOnly, 'cpuFallback', 'left out when only the graph is written'],
     [maxError !== undefined && precision === undefined, 'maxError', 'used with a precision: f16 or int8'],
     [isMini && (chunkSize ?? 0) > LARGEST_PART_KB, 'chunkSize', `at most ${LARGEST_PART_KB} for a mini-program`],
   ];

@@ -5,7 +5,7 @@ import { checkLabelsSize, parseLabels } from '../recipe/labels.js';
 export function readLabels(path: string): string[] {
   try {
     checkLabelsSize(statSync(path).size);
-return parseLabels(readFileSync(path));
+    return parseLabels(readFileSync(path));
   } catch (cause) {
     throw new UsageError(`Could not read the labels in ${path}: ${messageOf(cause)}.`);
   }

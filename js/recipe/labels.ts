@@ -17,6 +17,6 @@ export function parseLabels(file: Uint8Array): string[] {
   const lines = text.split(/\r\n?|\n/);
   while (lines[lines.length - 1] === '') lines.pop();
   if (lines.length === 0) throw new Error('it is empty');
-const isNumbered = lines.every((line, index) => NUMBERED.exec(line)?.[1] === String(index));
+  const isNumbered = lines.every((line, index) => NUMBERED.exec(line)?.[1] === String(index));
   return isNumbered ? lines.map((line) => line.replace(NUMBERED, '')) : lines;
 }

@@ -23,7 +23,7 @@ export interface Model {
 /** Loads a model, and makes it ready to run on the runtime that `options` hold. */
 export async function openModel(source: ModelSource, options: ModelOptions = {}): Promise<Model> {
   checkTaskOptions(options);
-const backend = await openBackend(source, options);
+  const backend = await openBackend(source, options);
   return {
     inputs: backend.inputs,
     recipe: backend.recipe,

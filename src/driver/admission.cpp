@@ -84,8 +84,7 @@ Status admit_weights_to_packages(const Request& request, int64_t float_bytes) {
   Diagnostic problem =
       error("miniprogram-too-large", cat("the weights alone take ", bytes_in(request.precision),
                                          " bytes, and all of a mini-program's packages may hold ", limit));
-  if (bytes_in(Width::kInt8) <= limit)
-    problem = problem.with({"precision", "make the weights smaller", "int8"});
+  if (bytes_in(Width::kInt8) <= limit) problem = problem.with({"precision", "make the weights smaller", "int8"});
   return problem.with({"target", "load the model from a server", "web"}).noting("limit", limit);
 }
 

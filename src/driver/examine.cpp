@@ -5,6 +5,7 @@
 #include "driver/broken_weights.h"
 #include "driver/commands.h"
 #include "driver/half_floats.h"
+#include "driver/lean.h"
 #include "driver/pipeline.h"
 #include "driver/sample_inputs.h"
 #include "driver/session.h"
@@ -28,7 +29,7 @@ Status inspect_into(const Request& request, Response& response) {
   TRY(change_recipe(model, request.recipe_changes));
   response.recipe = recipe_of(model);
   response.before = model.source;
-  if (request.prints_graph) response.graph = print_graph(model.graph);
+  if (!kIsLean && request.prints_graph) response.graph = print_graph(model.graph);
   return kOk;
 }
 

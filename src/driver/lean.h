@@ -1,4 +1,4 @@
-// The lean module reads and writes only Paddle.js models, so that a page downloads less. The driver is compiled a
+// The lean module reads and writes only plain Paddle.js models, so that a page downloads less. The driver is compiled a
 // second time for it, and the linker drops whatever is reached only where `kIsLean` is false.
 #pragma once
 
@@ -14,7 +14,7 @@ inline constexpr bool kIsLean = false;
 
 // On this answer, js/cores.ts asks the full module.
 inline Diagnostic needs_full_core() {
-  return error("needs-full-core", "the lean core reads and writes only Paddle.js models",
+  return error("needs-full-core", "the lean core reads and writes only plain Paddle.js models",
                "Load core-simd.wasm or core.wasm in its place.");
 }
 

@@ -139,7 +139,10 @@ Result<Loaded> read_opened(const ModelFile& file, const InputFiles& files, const
     return loaded;
   }
   const Json& json = *std::get_if<rapidjson::Document>(&file.content);
-  if (fallback::has_parts(json)) return Loaded{TRY(fallback::read_model(json, file.name, files, options, diagnostics))};
+  if (fallback::has_parts(json)) {
+    if (kIsLean) return needs_full_core();
+    return Loaded{TRY(fallback::read_model(json, file.name, files, options, diagnostics))};
+  }
   paddlejs::Source source;
   Model model = TRY(paddlejs::read_model(json, file.name, files, options, source, diagnostics));
   return Loaded{std::move(model), std::move(source)};

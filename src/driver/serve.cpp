@@ -57,7 +57,7 @@ Status read_options(const Json& json, Request& request) {
   request.read.every_chunk = flag("everyChunk");
   request.read.list_nodes = flag("nodes");
   request.format = as_string(member(&json, "format")).value_or(request.format);
-  if (kIsLean && request.format != "paddlejs") return needs_full_core();
+  if (kIsLean && (request.format != "paddlejs" || flag("cpuFallback") || flag("graph"))) return needs_full_core();
   if (request.format == "onnx")
     request.read.onnx_output = {as_int(member(&json, "opset")), as_string(member(&json, "target")) == "miniprogram"};
   request.read.keep_dynamic = target_for(request)->facts().keeps_open_sizes;

@@ -31,7 +31,7 @@ std::vector<std::unique_ptr<Target>> all_targets(const Request& request, const L
       .list_nodes = request.read.list_nodes};
   std::vector<std::unique_ptr<Target>> targets;
   targets.push_back(
-      request.cpu_fallback
+      !kIsLean && request.cpu_fallback
           ? fallback::make_target({for_paddlejs, request.disabled_passes})
           : paddlejs::make_target(for_paddlejs, loaded && loaded->paddlejs ? &*loaded->paddlejs : nullptr));
   if (kIsLean) return targets;

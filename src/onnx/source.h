@@ -32,7 +32,7 @@ struct Source {
 };
 
 inline constexpr const char* kProducer = "paddlejs-opt";
-inline constexpr const char* kRecipeEntry = "paddlejs-opt.recipe";  // In the model's metadata.
-inline constexpr const char* kPrecisionEntry = "paddlejs-opt.precision"; // In the graph's.
+inline constexpr const char* kRecipeEntry = "paddlejs-opt.recipe";        // In the model's metadata.
+inline constexpr const char* kPrecisionEntry = "paddlejs-opt.precision";  // In the graph's.
 
 }  // namespace pdopt::onnx

@@ -84,7 +84,8 @@ std::optional<Written> write_model(const Model& model, const Refusals& refusals,
   const OutputFile file{"model.onnx", serialize(std::move(frame), network, constants)};
   Written written{{file}, summarize(network, constants, file.size(), options.list_nodes)};
   const bool for_wechat = options.output.for_wechat;
-  if (source && source->own_file && !has_new_recipe && (is_packed(*source) || !improves_on(model.source, written.summary)) &&
+  if (source && source->own_file && !has_new_recipe &&
+      (is_packed(*source) || !improves_on(model.source, written.summary)) &&
       !(for_wechat && has_errors(check_for_wechat(model.source)))) {
     written = as_it_was(*source->own_file, model.source, options.list_nodes);
   }

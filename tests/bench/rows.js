@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { brotliCompressSync } from 'node:zlib';
 import ort from 'onnxruntime-web';
-import { evaluate, optimize } from 'paddlejs-opt';
+import { openEvaluator, optimize } from 'paddlejs-opt';
 import { root } from '../../scripts/shell.js';
 import { condaPrefix } from '../../scripts/toolchain.js';
 import hopeless from '../support/hopeless.cjs';
@@ -87,11 +87,12 @@ export async function* speedOfEvaluation() {
   ort.env.wasm.numThreads = 1;
   const session = await ort.InferenceSession.create(reference, { logSeverityLevel: 3 });
   const feeds = { [session.inputNames[0]]: new ort.Tensor('float32', sample, inputShape) };
-  const [ours, baseline] = await medianTimes(
-    [() => evaluate({ files }, { inputShape, sample }), () => session.run(feeds)],
-    { runs: 5, warmUp: 2 },
-  );
-  yield { work: 'Evaluate `ppocr_v4_det` at 320 by 320', ours, baseline, unit: 'ms', limit: 8 };
+  const evaluator = await openEvaluator({ files }, { inputShape });
+  const [ours, baseline] = await medianTimes([() => evaluator.run(sample), () => session.run(feeds)], {
+    runs: 11,
+    warmUp: 3,
+  });
+  yield { work: 'Evaluate `ppocr_v4_det` at 320 by 320', ours, baseline, unit: 'ms', limit: 1.2 };
 }
 
 // Every weight is folded with a scale, which is the worst case: each is copied once.

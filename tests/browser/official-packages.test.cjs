@@ -54,8 +54,15 @@ function textRecognizer() {
   const steps = b.op('reshape2', b.op('transpose2', columns, { axis: [3, 0, 2, 1] }), { shape: [4, 1, 8] });
   const zero = b.weight([2, 1, 3], () => 0);
   const WeightList = [[12, 8], [12, 3], [12, 8], [12, 3], [12], [12], [12], [12]].map((shape) => b.weight(shape));
-  const states = b.op('rnn', { Input: b.op('layer_norm', steps, { begin_norm_axis: 2 }), PreState: [zero, zero], WeightList }, { mode: 'LSTM', hidden_size: 3, is_bidirec: true });
-  const logits = b.op('matmul_v2', { X: b.op('reshape2', states, { shape: [1, 4, 6] }), Y: b.weight([6, 6625], (random) => 5 * random) });
+  const states = b.op(
+    'rnn',
+    { Input: b.op('layer_norm', steps, { begin_norm_axis: 2 }), PreState: [zero, zero], WeightList },
+    { mode: 'LSTM', hidden_size: 3, is_bidirec: true },
+  );
+  const logits = b.op('matmul_v2', {
+    X: b.op('reshape2', states, { shape: [1, 4, 6] }),
+    Y: b.weight([6, 6625], (random) => 5 * random),
+  });
   return b.finish(b.op('softmax', logits, { axis: 2 }));
 }
 
@@ -69,7 +76,11 @@ function faceDetector(classes) {
   const b = new ModelBuilder([1, 3, 32, 32]);
   const map = b.op('pool2d', backbone(b), { pooling_type: 'avg', ksize: [16, 16], strides: [16, 16] });
   const rows = (width) =>
-    b.op('reshape2', b.op('transpose2', b.op('tanh', b.op('scale', b.conv(map, 8, width), { scale: 0.2 })), { axis: [0, 2, 3, 1] }), { shape: [1, 4, width] });
+    b.op(
+      'reshape2',
+      b.op('transpose2', b.op('tanh', b.op('scale', b.conv(map, 8, width), { scale: 0.2 })), { axis: [0, 2, 3, 1] }),
+      { shape: [1, 4, width] },
+    );
   const [PriorBox, PriorBoxVar] = b
     .multi('prior_box', { Input: map, Image: b.input }, { min_sizes: [8], aspect_ratios: [1] }, [undefined, undefined])
     .map((priors) => b.op('reshape2', priors, { shape: [4, 4] }));
@@ -92,22 +103,31 @@ test('ocr finds a box and reads it', async () => {
 
 test('ocrdet finds a box', async () => {
   const det = textDetector(960);
-  const { answer, outputs } = await useInPackage('ocrdet', { det }, { oldRuntime: true }, async ({ ocrdetection }, picture) => {
-    // Its model's address is fixed.
-    window.env.set('fetch', async (url, { type }) => {
-      const response = await fetch(`/det/${url.split('/').pop()}`);
-      return type === 'arrayBuffer' ? response.arrayBuffer() : response.json();
-    });
-    await ocrdetection.load();
-    return ocrdetection.detect(picture);
-  });
+  const { answer, outputs } = await useInPackage(
+    'ocrdet',
+    { det },
+    { oldRuntime: true },
+    async ({ ocrdetection }, picture) => {
+      // Its model's address is fixed.
+      window.env.set('fetch', async (url, { type }) => {
+        const response = await fetch(`/det/${url.split('/').pop()}`);
+        return type === 'arrayBuffer' ? response.arrayBuffer() : response.json();
+      });
+      await ocrdetection.load();
+      return ocrdetection.detect(picture);
+    },
+  );
   expect(answer).toHaveLength(1);
   expect(difference(await answerOf(det, IMAGENET), outputs[1])).toBeLessThan(TOLERANCE);
 });
 
 test.each([
   ['hard swish, given the option', backbone, { oldRuntime: true }],
-  ['relu6, as it is written by default', (b) => b.op('relu6', b.conv(b.conv(b.conv(b.input, 3, 8), 8, 4, 1), 4, 8, 1)), {}],
+  [
+    'relu6, as it is written by default',
+    (b) => b.op('relu6', b.conv(b.conv(b.conv(b.input, 3, 8), 8, 4, 1), 4, 8, 1)),
+    {},
+  ],
 ])('mobilenet classifies with %s', async (_, features, options) => {
   const model = classifier(features);
   const { answer, outputs } = await useInPackage('mobilenet', { model }, options, async ({ mobilenet }, picture) => {
@@ -134,12 +154,28 @@ test('humanseg needs no option', async () => {
 
 test('facedetect gives the rows of Paddle', async () => {
   const model = faceDetector(2);
-  const { answer } = await useInPackage('facedetect', { model }, { oldRuntime: true }, async ({ facedetect }, picture) => {
-    const detector = new facedetect.FaceDetector({ modelPath: `${location.origin}/model/`, mean: [0.5, 0.5, 0.5], feedShape: { fw: 32, fh: 32 } });
-    await detector.init();
-    return detector.detect(picture, { threshold: 0 });
-  });
-  const rows = answer.flatMap(({ confidence, left, top, width, height }) => [1, confidence, left, top, left + width, top + height]);
+  const { answer } = await useInPackage(
+    'facedetect',
+    { model },
+    { oldRuntime: true },
+    async ({ facedetect }, picture) => {
+      const detector = new facedetect.FaceDetector({
+        modelPath: `${location.origin}/model/`,
+        mean: [0.5, 0.5, 0.5],
+        feedShape: { fw: 32, fh: 32 },
+      });
+      await detector.init();
+      return detector.detect(picture, { threshold: 0 });
+    },
+  );
+  const rows = answer.flatMap(({ confidence, left, top, width, height }) => [
+    1,
+    confidence,
+    left,
+    top,
+    left + width,
+    top + height,
+  ]);
   expect(answer).toHaveLength(4);
   expect(difference(await answerOf(model, HALVES), rows)).toBeLessThan(TOLERANCE);
 });
@@ -154,11 +190,17 @@ test.each([
   ['two activations', (b, x) => b.op('tanh', x), /only the last/],
   ['a hard swish', (b, x) => b.op('hard_swish', x), /cannot fuse/],
   ['a hard swish that can be packed', (b, x) => b.op('hard_swish', b.conv(b.op('relu', x), 4, 4, 1)), /act_type/],
-  ['a transposed convolution', (b, x) => biased(b, b.op('conv2d_transpose', { Input: x, Filter: b.weight([4, 2, 2, 2]) }), 2), /Bias/],
+  [
+    'a transposed convolution',
+    (b, x) => biased(b, b.op('conv2d_transpose', { Input: x, Filter: b.weight([4, 2, 2, 2]) }), 2),
+    /Bias/,
+  ],
   ['a tall factor', (b, x) => b.op('elementwise_mul', { X: b.op('relu', x), Y: b.weight([6, 1]) }), /texture of Y/],
 ])('check tells that the usual output with %s does not suit the old runtime', async (_, build, message) => {
   const { files } = await optimize(modelOf(build));
   const { diagnostics } = await check({ files }, { oldRuntime: true });
   expect(diagnostics).toMatchObject([{ message: expect.stringMatching(message), fixable: true }]);
-  expect((await check({ files: (await optimize({ files }, { oldRuntime: true })).files }, { oldRuntime: true })).ok).toBe(true);
+  expect(
+    (await check({ files: (await optimize({ files }, { oldRuntime: true })).files }, { oldRuntime: true })).ok,
+  ).toBe(true);
 });

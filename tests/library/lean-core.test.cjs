@@ -4,7 +4,7 @@ const { basename, join } = require('node:path');
 const { brotliCompressSync } = require('node:zlib');
 const { transformSync } = require('esbuild');
 const inNode = require('../../dist/node.cjs');
-const { errorsOf, readFolder, root } = require('../support/index.cjs');
+const { errorsOf, modelOf, readFolder, root } = require('../support/index.cjs');
 const { pdmodelFiles } = require('../support/paddle-pdmodel.cjs');
 
 const built = (name) => fs.readFileSync(join(root, 'dist', name));
@@ -45,6 +45,7 @@ test('all work on a Paddle.js model takes only the lean core, which answers as t
 test.each([
   ['a Paddle model', paddle, {}],
   ['ONNX output', paddleJs, { format: 'onnx' }],
+  ['the CPU fallback', () => modelOf((b, x) => b.op('sin', x)), { cpuFallback: true }],
 ])('%s takes only the full core, which then serves Paddle.js models too', async (_, input, options) => {
   const page = inPage();
   expect(await page.optimize(input(), options)).toEqual(await inNode.optimize(input(), options));

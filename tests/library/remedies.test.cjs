@@ -9,12 +9,19 @@ const optionsOf = ({ remedies }) => remedies.map(({ options }) => options);
 test('each way round an op that the runtime lacks gives a model', async () => {
   const input = modelOf((b, x) => b.op('sin', x));
   const [refusal] = await errorsOf(optimize(input));
-  expect(optionsOf(refusal)).toEqual([{ allowOp: ['sin'] }, { outputs: ['conv2d_0'] }, { format: 'onnx' }, { cpuFallback: true }]);
-const [allowed, cut, exported, inParts] = await Promise.all(optionsOf(refusal).map((options) => optimize(input, options)));
+  expect(optionsOf(refusal)).toEqual([
+    { allowOp: ['sin'] },
+    { outputs: ['conv2d_0'] },
+    { format: 'onnx' },
+    { cpuFallback: true },
+  ]);
+  const [allowed, cut, exported, inParts] = await Promise.all(
+    optionsOf(refusal).map((options) => optimize(input, options)),
+  );
   expect(opTypes(allowed.model)).toEqual(['conv2d', 'sin']);
   expect(opTypes(cut.model)).toEqual(['conv2d']);
   expect(exported.report.after.opCounts).toEqual({ Conv: 1, Sin: 1 });
-expect(inParts.model.fallback).toBeDefined();
+  expect(inParts.model.fallback).toBeDefined();
 });
 
 test('an allowed op keeps its rank, takes no fused activation, and is lowered where it can be', async () => {

@@ -42,7 +42,8 @@ describe.each(Object.entries(SOURCES))('from %s', (_, source) => {
     expect(differenceOf(expected.data, actual.data)).toBeCloseTo(report.precision.error, 5);
     const { outputs } = await evaluate(asInput(model), { sample: sample.data });
     expect(differenceOf(actual.data, outputs[0].data)).toBeLessThan(1e-5);
-    for (const again of [options, {}]) expect(Buffer.compare((await exportOnnx(asInput(model), again)).model, model)).toBe(0);
+    for (const again of [options, {}])
+      expect(Buffer.compare((await exportOnnx(asInput(model), again)).model, model)).toBe(0);
   });
 });
 

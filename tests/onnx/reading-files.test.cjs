@@ -31,7 +31,10 @@ const network = onnxFile({
     ['Mul', ['same', 'gain'], 'scores'],
   ],
 });
-const others = [{ shape: [1], data: Float32Array.of(2) }, { dtype: 'int32', shape: [1], data: Int32Array.of(0) }];
+const others = [
+  { shape: [1], data: Float32Array.of(2) },
+  { dtype: 'int32', shape: [1], data: Int32Array.of(0) },
+];
 
 describe('ONNX to ONNX', () => {
   test('keeps names, types, open sizes, the opset and metadata', async () => {
@@ -46,9 +49,16 @@ describe('ONNX to ONNX', () => {
 
   test('fixes a size, makes an input a constant, and cuts', async () => {
     const { report } = await exported(network, { inputShape: { picture: [1, 2, -1, 8] }, inputValues: { gain: [2] } });
-    expect(report.after).toMatchObject({ ops: 1, inputs: [{ name: 'picture' }, { name: 'unused' }], outputs: [{ shape: [1, 3, -1, 8] }] });
+    expect(report.after).toMatchObject({
+      ops: 1,
+      inputs: [{ name: 'picture' }, { name: 'unused' }],
+      outputs: [{ shape: [1, 3, -1, 8] }],
+    });
     const { model } = await exported(network, { outputs: ['sums'], inputShape: [1, 2, -1, 8] });
-    expect(await runOnnx(model, [])).toMatchObject({ inputs: [{ shape: [1, 2, 'H', 8] }], outputs: [{ name: 'sums' }] });
+    expect(await runOnnx(model, [])).toMatchObject({
+      inputs: [{ shape: [1, 2, 'H', 8] }],
+      outputs: [{ name: 'sums' }],
+    });
   });
 
   test('changes nothing in a second run, unless it is asked to', async () => {
@@ -57,7 +67,9 @@ describe('ONNX to ONNX', () => {
     expect(Buffer.compare(twice.model, once.model)).toBe(0);
     expect(twice.report.passes.filter(({ rewrites }) => rewrites > 0)).toEqual([]);
     expect(opsetOf((await exported(once.model, { opset: 18 })).model)).toBe(18);
-    expect((await exported(once.model, { inputShape: { picture: SHAPE } })).report.after.inputs[0].shape).toEqual(SHAPE);
+    expect((await exported(once.model, { inputShape: { picture: SHAPE } })).report.after.inputs[0].shape).toEqual(
+      SHAPE,
+    );
   });
 
   test('reads what version 0.1 wrote', async () => {
@@ -66,7 +78,11 @@ describe('ONNX to ONNX', () => {
   });
 
   test('does not believe sizes that are recorded for another input', async () => {
-    const nodes = [['Hardmax', 'x', 'hot'], ['Shape', 'hot', 'sizes'], ['Cast', 'sizes', 'y', { to: codeOf('float32') }]];
+    const nodes = [
+      ['Hardmax', 'x', 'hot'],
+      ['Shape', 'hot', 'sizes'],
+      ['Cast', 'sizes', 'y', { to: codeOf('float32') }],
+    ];
     const { model } = await exported(xToY([1, 2, 'H', 4], nodes, { recorded: { hot: { shape: [1, 2, 9, 4] } } }));
     expect(Array.from((await runOnnx(model, [[sample]])).runs[0][0].data)).toEqual(SHAPE);
   });
@@ -75,15 +91,29 @@ describe('ONNX to ONNX', () => {
 describe('a node that has no formula', () => {
   const custom = xToY(
     SHAPE,
-    [['Identity', 'x', 'same'], ['Relu', 'same', 'kept'], ['com.microsoft:QuickGelu', 'kept', 'gated', { alpha: 1.5 }], ['Softmax', 'gated', 'y']],
+    [
+      ['Identity', 'x', 'same'],
+      ['Relu', 'same', 'kept'],
+      ['com.microsoft:QuickGelu', 'kept', 'gated', { alpha: 1.5 }],
+      ['Softmax', 'gated', 'y'],
+    ],
     { domains: ['com.microsoft'] },
   );
   const scan = xToY(SHAPE, [
     ['Identity', 'x', 'renamed'],
-    ['Scan', 'x', 'y', {
-      num_scan_inputs: 1,
-      body: { inputs: { row: { shape: [2, 4, 4] } }, nodes: [['Mul', ['row', 'renamed'], 'tensor_1']], outputs: { tensor_1: {} } },
-    }],
+    [
+      'Scan',
+      'x',
+      'y',
+      {
+        num_scan_inputs: 1,
+        body: {
+          inputs: { row: { shape: [2, 4, 4] } },
+          nodes: [['Mul', ['row', 'renamed'], 'tensor_1']],
+          outputs: { tensor_1: {} },
+        },
+      },
+    ],
   ]);
   const inHalves = xToY(SHAPE, [
     ['Cast', 'x', 'half', { to: codeOf('float16') }],
@@ -95,7 +125,14 @@ describe('a node that has no formula', () => {
     ['of another domain', custom, 3],
     ['with a body that reads from around it', scan, 2],
     ['in half floats', inHalves, 3],
-    ['on a type that the graph lacks', xToY(SHAPE, [['Cast', scalar(9, 'uint16'), 'nine', { to: 1 }], ['Add', ['x', 'nine'], 'y']]), 2],
+    [
+      'on a type that the graph lacks',
+      xToY(SHAPE, [
+        ['Cast', scalar(9, 'uint16'), 'nine', { to: 1 }],
+        ['Add', ['x', 'nine'], 'y'],
+      ]),
+      2,
+    ],
   ])('%s passes through to ONNX', async (_, file, ops) => {
     const { model, report } = await exported(file);
     expect(report.after.ops).toBe(ops);
@@ -131,7 +168,12 @@ describe('a node that has no formula', () => {
 
   test('in half floats is evaluated in float32, which the report says', async () => {
     const { outputs, diagnostics } = await evaluate(asInput(inHalves), { sample: sample.data });
-    expect(differenceOf(sample.data.map((value) => value / 3), outputs[0].data)).toBeLessThan(1e-3);
+    expect(
+      differenceOf(
+        sample.data.map((value) => value / 3),
+        outputs[0].data,
+      ),
+    ).toBeLessThan(1e-3);
     expect(diagnostics).toMatchObject([{ id: 'halves-widened' }]);
   });
 });
@@ -140,7 +182,8 @@ describe('external data', () => {
   const filter = weight(3, 2, 1, 1);
   const data = Buffer.concat([Buffer.alloc(5), bytesOf(filter.data)]);
   const withFilter = (tensor) => xToY(SHAPE, [['Conv', ['x', tensor], 'y']]);
-  const storedIn = (location, more) => withFilter({ ...filter, external: { location, offset: 5, length: 24, ...more } });
+  const storedIn = (location, more) =>
+    withFilter({ ...filter, external: { location, offset: 5, length: 24, ...more } });
 
   test('is found beside the model, which the command finds in its folder', async () => {
     const folder = scratchFolder({ 'net.onnx': storedIn('net.data'), 'net.data': data, 'config.json': '{}' });
@@ -163,7 +206,10 @@ describe('external data', () => {
   });
 
   test('is not needed to inspect or check', async () => {
-    expect(await inspect(asInput(storedIn('net.data')))).toMatchObject({ weightBytes: 24, outputs: [{ shape: [1, 3, 4, 4] }] });
+    expect(await inspect(asInput(storedIn('net.data')))).toMatchObject({
+      weightBytes: 24,
+      outputs: [{ shape: [1, 3, 4, 4] }],
+    });
     expect((await check(asInput(storedIn('net.data')))).ok).toBe(true);
   });
 });
@@ -181,8 +227,20 @@ describe('a bad file', () => {
     ['unsupported-opset', xToY(SHAPE, [['Relu', 'x', 'y']], { opset: 6 })],
     ['unsupported-opset', xToY(SHAPE, [['Relu', 'x', 'y']], { opset: 99 })],
     ['undefined-tensor', xToY(SHAPE, [['Relu', 'z', 'y']])],
-    ['cycle', xToY(SHAPE, [['Relu', 'y', 'z'], ['Relu', 'z', 'y']])],
-    ['invalid-model', xToY(SHAPE, [['Relu', 'x', 'y'], ['Abs', 'x', 'y']])],
+    [
+      'cycle',
+      xToY(SHAPE, [
+        ['Relu', 'y', 'z'],
+        ['Relu', 'z', 'y'],
+      ]),
+    ],
+    [
+      'invalid-model',
+      xToY(SHAPE, [
+        ['Relu', 'x', 'y'],
+        ['Abs', 'x', 'y'],
+      ]),
+    ],
     ['invalid-model', xToY(SHAPE, [['Add', ['x', { shape: [40000, 40000], data: [1] }], 'y']])],
     ['limit-exceeded', xToY(SHAPE, [['Add', ['x', { shape: [2 ** 40], data: [1] }], 'y']])],
     ['invalid-op', xToY(SHAPE, [['Reshape', ['x', ints(5, 5)], 'y']])],
@@ -192,7 +250,9 @@ describe('a bad file', () => {
   });
 
   test('among two asks which is meant', async () => {
-    expect(await errorsOf(inspect(asInput(network, { 'other.onnx': network })))).toMatchObject([{ id: 'several-models' }]);
+    expect(await errorsOf(inspect(asInput(network, { 'other.onnx': network })))).toMatchObject([
+      { id: 'several-models' },
+    ]);
   });
 });
 
@@ -200,7 +260,10 @@ describe("for WeChat's own inference", () => {
   const forWeChat = (...nodes) => exported(xToY(SHAPE, nodes), { target: 'miniprogram' });
 
   test('a node that is not on its list is spelled with those that are', async () => {
-    const nodes = [['Relu', 'x', 'positive'], ['Sum', ['x', 'positive', 'x'], 'y']];
+    const nodes = [
+      ['Relu', 'x', 'positive'],
+      ['Sum', ['x', 'positive', 'x'], 'y'],
+    ];
     const { model, report } = await forWeChat(...nodes);
     expect(report).toMatchObject({ after: { opCounts: { Add: 2, Relu: 1 } }, diagnostics: [] });
     await expectSameAnswers(xToY(SHAPE, nodes), model);

@@ -23,18 +23,28 @@ async function expectKeptMeaning(shape, nodes, more, alsoForPaddleJs) {
   if (!alsoForPaddleJs) return report;
   const { files } = await optimize(asInput(file));
   // Paddle.js has no erf, and gets an approximation.
-expectAgreement({ ...(await evaluated({ files })), shape: expected.shape }, 1e-4);
-  const open = xToY(shape.map((size, axis) => (axis < 2 ? size : `side${axis}`)), nodes, more);
+  expectAgreement({ ...(await evaluated({ files })), shape: expected.shape }, 1e-4);
+  const open = xToY(
+    shape.map((size, axis) => (axis < 2 ? size : `side${axis}`)),
+    nodes,
+    more,
+  );
   expectAgreement(await answerOf((await exportOnnx(asInput(open))).model));
   return report;
 }
 
-test.each(FOR_PADDLEJS.map(([title, shape, nodes, more = {}]) => [title, shape, nodes, more]))('%s', async (_, shape, nodes, more) => {
-  const { before, after } = await expectKeptMeaning(shape, nodes, more, true);
-  if ((more.opset ?? 17) >= 11) expect(after.ops).toBeLessThanOrEqual(before.ops);
-});
+test.each(FOR_PADDLEJS.map(([title, shape, nodes, more = {}]) => [title, shape, nodes, more]))(
+  '%s',
+  async (_, shape, nodes, more) => {
+    const { before, after } = await expectKeptMeaning(shape, nodes, more, true);
+    if ((more.opset ?? 17) >= 11) expect(after.ops).toBeLessThanOrEqual(before.ops);
+  },
+);
 
-test.each(OTHERS.map(([title, shape, nodes, more = {}]) => [title, shape, nodes, more]))('%s', async (_, shape, nodes, more) => {
-  const { verification } = await expectKeptMeaning(shape, nodes, more, false);
-  expect(verification.verdict).not.toBe('partial');
-});
+test.each(OTHERS.map(([title, shape, nodes, more = {}]) => [title, shape, nodes, more]))(
+  '%s',
+  async (_, shape, nodes, more) => {
+    const { verification } = await expectKeptMeaning(shape, nodes, more, false);
+    expect(verification.verdict).not.toBe('partial');
+  },
+);

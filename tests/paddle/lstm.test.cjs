@@ -17,7 +17,11 @@ function lstmFiles(steps, bias, directions) {
     bias: { shape: [8], data: [bias, 0, bias, 0, bias, 0, 0, 0] },
   };
   const matrices = ['input', 'recurrent', 'recurrent', 'input'].slice(0, 2 * directions);
-  const slots = { Input: 'sequence', PreState: ['zero', 'zero'], WeightList: [...matrices, ...matrices.map(() => 'bias')] };
+  const slots = {
+    Input: 'sequence',
+    PreState: ['zero', 'zero'],
+    WeightList: [...matrices, ...matrices.map(() => 'bias')],
+  };
   return pdmodelFiles({
     inputs: { x: { shape: [1, 1, steps, 2] } },
     weights,
@@ -31,7 +35,8 @@ function lstmFiles(steps, bias, directions) {
 }
 
 test('a second direction adds no ops to a step', async () => {
-  const opsOf = async (steps, directions) => (await optimize({ files: lstmFiles(steps, 0, directions) })).report.after.ops;
+  const opsOf = async (steps, directions) =>
+    (await optimize({ files: lstmFiles(steps, 0, directions) })).report.after.ops;
   expect((await opsOf(80, 2)) - (await opsOf(20, 2))).toBe((await opsOf(80, 1)) - (await opsOf(20, 1)));
   // Each takes four, and three of them one more to be joined.
   expect((await opsOf(80, 2)) - (await opsOf(50, 2))).toBe(30 * 4 + 10);

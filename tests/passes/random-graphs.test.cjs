@@ -49,7 +49,7 @@ test('so it does without the weights, unless it says that it needs them', async 
     { graphOnly: true, verify: false },
     {
       'a lowering needs the weights, and says so': /Give the weights too/,
-'what a lowering makes is not folded, and a second run tidies it': /a second run/,
+      'what a lowering makes is not folded, and a second run tidies it': /a second run/,
     },
   );
   discards.expectFew('graphs without weights', 300, 0.3);
@@ -58,5 +58,5 @@ test('so it does without the weights, unless it says that it needs them', async 
 test('and with every optional pass turned off', async () => {
   const disable = (await listPasses()).filter(({ required }) => !required).map(({ name }) => name);
   const reasons = { 'positions are known only once constants are folded': /^scatter_nd .* no such op/ };
-(await failures(await graphsFrom(2000, 300), { disable }, reasons)).expectFew('graphs with no passes', 300, 0.02);
+  (await failures(await graphsFrom(2000, 300), { disable }, reasons)).expectFew('graphs with no passes', 300, 0.02);
 });

@@ -12,12 +12,22 @@ async function converted(name, inputShape) {
 
 async function readsLine() {
   const text = 'Paddle 2468';
-  const folders = { det: await converted('ppocr_v4_det', [1, 3, 960, 960]), rec: await converted('ppocr_v4_rec', [1, 3, 32, 320]) };
+  const folders = {
+    det: await converted('ppocr_v4_det', [1, 3, 960, 960]),
+    rec: await converted('ppocr_v4_rec', [1, 3, 32, 320]),
+  };
   const runtime = await openRuntime();
-  const { answer, errors } = await runtime.runPackage('ocr', folders, async ({ ocr }, picture) => {
-      await ocr.init(`${location.origin}/det/`, `${location.origin}/rec/`);
-      return ocr.recognize(picture);
-    }, { side: 960, grey: 255, text }).finally(runtime.close);
+  const { answer, errors } = await runtime
+    .runPackage(
+      'ocr',
+      folders,
+      async ({ ocr }, picture) => {
+        await ocr.init(`${location.origin}/det/`, `${location.origin}/rec/`);
+        return ocr.recognize(picture);
+      },
+      { side: 960, grey: 255, text },
+    )
+    .finally(runtime.close);
   expect(errors).toEqual([]);
   expect(answer.text).toEqual([text]);
 }

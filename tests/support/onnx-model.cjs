@@ -29,7 +29,9 @@ function tensorFields(name, { dtype = 'float32', shape, data, external }) {
 
 /** A size is a number or a name. Without `shape` not even the rank is declared. */
 function port(number, [name, { dtype = 'float32', shape }]) {
-  const dims = shape?.map((size) => field.bytes(1, typeof size === 'string' ? field.bytes(2, size) : field.int(1, size)));
+  const dims = shape?.map((size) =>
+    field.bytes(1, typeof size === 'string' ? field.bytes(2, size) : field.int(1, size)),
+  );
   const tensor = field.bytes(1, field.int(1, codeOf(dtype)), dims ? field.bytes(2, dims) : []);
   return field.bytes(number, field.bytes(1, name), field.bytes(2, tensor));
 }
@@ -40,8 +42,16 @@ function attribute([name, value]) {
   if (typeof value === 'string') return as(3, field.bytes(4, value));
   if (Number.isInteger(value)) return as(2, field.int(3, value));
   if (typeof value === 'number' || 'real' in value) return as(1, field.float(2, value.real ?? value));
-  if (value.reals) return as(6, value.reals.map((each) => field.float(7, each)));
-  if (Array.isArray(value)) return as(7, value.map((each) => field.int(8, each)));
+  if (value.reals)
+    return as(
+      6,
+      value.reals.map((each) => field.float(7, each)),
+    );
+  if (Array.isArray(value))
+    return as(
+      7,
+      value.map((each) => field.int(8, each)),
+    );
   return value.nodes ? as(5, field.bytes(6, graphFields(value))) : as(4, field.bytes(5, tensorFields('', value)));
 }
 

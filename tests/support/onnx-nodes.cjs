@@ -16,9 +16,10 @@ const resizes = PLACINGS.flatMap((placing) =>
     { mode: 'linear' },
     ...['round_prefer_floor', 'round_prefer_ceil', 'floor', 'ceil'].map((rounding) => ({ nearest_mode: rounding })),
   ].flatMap((way) =>
-    [['', '', ints(1, 4, 10, 1)], ['', reals(1, 1, 2, 3)]].map((inputs) =>
-      one('Resize', inputs, { coordinate_transformation_mode: placing, ...way }),
-    ),
+    [
+      ['', '', ints(1, 4, 10, 1)],
+      ['', reals(1, 1, 2, 3)],
+    ].map((inputs) => one('Resize', inputs, { coordinate_transformation_mode: placing, ...way })),
   ),
 );
 
@@ -30,7 +31,9 @@ const pools = [
   { auto_pad: 'SAME_LOWER' },
 ].flatMap((padding) => {
   const window = { kernel_shape: [3, 3], strides: [2, 2], ...padding };
-  const averages = [0, 1].map((count_include_pad) => one('AveragePool', [], { ...window, count_include_pad }, { opset: 19 }));
+  const averages = [0, 1].map((count_include_pad) =>
+    one('AveragePool', [], { ...window, count_include_pad }, { opset: 19 }),
+  );
   return [one('MaxPool', [], window), ...averages];
 });
 
@@ -65,7 +68,12 @@ const LAYERS = [
     [
       ['QuantizeLinear', ['x', scalar(0.013), scalar(100, 'uint8')], 'codes'],
       ['DequantizeLinear', ['codes', scalar(0.013), scalar(100, 'uint8')], 'rounded'],
-      ['DequantizeLinear', [{ dtype: 'int8', shape: [2, 4, 1, 1], data: [1, -2, 3, 4, 5, 6, -7, 8] }, reals(0.1, 0.2)], 'w', { axis: 0 }],
+      [
+        'DequantizeLinear',
+        [{ dtype: 'int8', shape: [2, 4, 1, 1], data: [1, -2, 3, 4, 5, 6, -7, 8] }, reals(0.1, 0.2)],
+        'w',
+        { axis: 0 },
+      ],
       ['Conv', ['rounded', 'w'], 'y'],
     ],
   ],
@@ -76,11 +84,24 @@ const TURN = { turn: { dtype: 'int64', shape: [] }, go: { dtype: 'bool', shape: 
 
 /** Those that Paddle.js has no ops for. */
 const OTHERS = [
-  one('LSTM', [weight(2, 12, 4), weight(2, 12, 3), weight(2, 24)], { hidden_size: 3, direction: 'bidirectional' }, {}, [5, 2, 4]),
+  one(
+    'LSTM',
+    [weight(2, 12, 4), weight(2, 12, 3), weight(2, 24)],
+    { hidden_size: 3, direction: 'bidirectional' },
+    {},
+    [5, 2, 4],
+  ),
   one('GRU', [weight(1, 9, 4), weight(1, 9, 3)], { hidden_size: 3, linear_before_reset: 1 }, {}, [5, 2, 4]),
   one('Mod', [scalar(0.3)], { fmod: 1 }),
   one('Resize', ['', '', ints(1, 4, 9, 11)], { mode: 'cubic' }),
-  ['LogSoftmax far below the largest value', IMAGE, [['Mul', ['x', scalar(200)], 'far'], ['LogSoftmax', 'far', 'y']]],
+  [
+    'LogSoftmax far below the largest value',
+    IMAGE,
+    [
+      ['Mul', ['x', scalar(200)], 'far'],
+      ['LogSoftmax', 'far', 'y'],
+    ],
+  ],
   [
     'a division of negative integers',
     IMAGE,
@@ -111,21 +132,38 @@ const OTHERS = [
     [
       ['ReduceMax', 'x', 'largest', { keepdims: 0 }],
       ['Greater', ['largest', scalar(0)], 'is_positive'],
-      ['If', 'is_positive', 'y', { then_branch: body([['Neg', 'x', 'a']], { a: {} }), else_branch: body([['Abs', 'x', 'b']], { b: {} }) }],
+      [
+        'If',
+        'is_positive',
+        'y',
+        { then_branch: body([['Neg', 'x', 'a']], { a: {} }), else_branch: body([['Abs', 'x', 'b']], { b: {} }) },
+      ],
     ],
   ],
-  ...[['y', ''], ['last', 'y']].map(([last, all]) => [
+  ...[
+    ['y', ''],
+    ['last', 'y'],
+  ].map(([last, all]) => [
     all ? 'a Loop that gathers a value from each turn' : 'a Loop with a limit',
     [2, 3],
     [
       ['Identity', 'x', 'outer'],
-      ['Loop', [scalar(3, 'int64'), scalar(1, 'bool'), 'x'], [last, all].filter(Boolean), {
-        body: body(
-          [['Identity', 'go', 'on'], ['Mul', ['now', 'outer'], 'next'], ['Neg', 'next', 'each']],
-          { on: TURN.go, next: {}, ...(all && { each: {} }) },
-          { ...TURN, now: { shape: [2, 3] } },
-        ),
-      }],
+      [
+        'Loop',
+        [scalar(3, 'int64'), scalar(1, 'bool'), 'x'],
+        [last, all].filter(Boolean),
+        {
+          body: body(
+            [
+              ['Identity', 'go', 'on'],
+              ['Mul', ['now', 'outer'], 'next'],
+              ['Neg', 'next', 'each'],
+            ],
+            { on: TURN.go, next: {}, ...(all && { each: {} }) },
+            { ...TURN, now: { shape: [2, 3] } },
+          ),
+        },
+      ],
     ],
   ]),
 ];

@@ -99,9 +99,11 @@ function quantization({ builder, x, shape }) {
 // As in Swin: shifted windows of 2 by 2, in each of which every pixel attends to the others.
 function windowAttention({ builder, x, shape, rank }) {
   const [images, channels, height, width] = shape;
-  if (rank !== 4 || height % 2 + width % 2 > 0) return undefined;
+  if (rank !== 4 || (height % 2) + (width % 2) > 0) return undefined;
   const moved = (input, split, axis, joined) =>
-    builder.op('reshape2', builder.op('transpose2', builder.op('reshape2', input, { shape: split }), { axis }), { shape: joined });
+    builder.op('reshape2', builder.op('transpose2', builder.op('reshape2', input, { shape: split }), { axis }), {
+      shape: joined,
+    });
   const shifted = builder.op('roll', builder.op('tanh', x), { axis: [2, 3], shifts: [-1, -1] });
   const tokens = moved(shifted, [images, channels, height / 2, 2, width / 2, 2], [0, 2, 4, 3, 5, 1], [-1, 4, channels]);
   const scores = builder.op('elementwise_add', {
@@ -115,7 +117,13 @@ function windowAttention({ builder, x, shape, rank }) {
 function yoloBoxes({ builder, dice, x, shape, rank }) {
   if (rank !== 4 || shape[0] > 1) return undefined;
   const X = builder.op('tanh', builder.conv(x, shape[1], 14, 1));
-  const attrs = { anchors: [5, 7, 12, 9], class_num: 2, downsample_ratio: 8, clip_bbox: dice.chance(), scale_x_y: dice.pick([1, 1.1]) };
+  const attrs = {
+    anchors: [5, 7, 12, 9],
+    class_num: 2,
+    downsample_ratio: 8,
+    clip_bbox: dice.chance(),
+    scale_x_y: dice.pick([1, 1.1]),
+  };
   const inputs = { X, ImgSize: builder.weight([1, 2], [40, 60]) };
   const [Boxes, Scores] = builder.multi('yolo_box', inputs, attrs, [undefined, undefined]);
   builder.ops.at(-1).outputs = { Boxes: [Boxes], Scores: [Scores] };
@@ -125,17 +133,40 @@ function yoloBoxes({ builder, dice, x, shape, rank }) {
 // As a text detector ends.
 function upsamplingHead({ builder, dice, x, shape, rank }) {
   if (rank !== 4) return undefined;
-  const strides = dice.list(2, () => dice.pick([[2, 2], [2, 2], [3, 2], [2, 3]]));
+  const strides = dice.list(2, () =>
+    dice.pick([
+      [2, 2],
+      [2, 2],
+      [3, 2],
+      [2, 3],
+    ]),
+  );
   const channels = 3 * countOf(strides[1]);
   const enlarged = (Input, from, to, size) => {
     const Filter = builder.weight([from, to, ...size], (random) => random / Math.sqrt(from));
-    return builder.op('conv2d_transpose', { Input, Filter, Bias: dice.chance(0.7) && builder.weight([to]) }, { strides: size });
+    return builder.op(
+      'conv2d_transpose',
+      { Input, Filter, Bias: dice.chance(0.7) && builder.weight([to]) },
+      { strides: size },
+    );
   };
   const wide = channels * countOf(strides[0]);
   const narrow = builder.conv(builder.op('tanh', builder.conv(x, shape[1], wide, 1)), wide, 3);
   return enlarged(builder.op('relu', enlarged(narrow, 3, channels, strides[0])), channels, 1, strides[1]);
 }
 
-const RARE_STEPS = { formula, patches, pickByPositions, quantization, rearrange, resample, setValue, upsamplingHead, windowAttention, writeAtPositions, yoloBoxes };
+const RARE_STEPS = {
+  formula,
+  patches,
+  pickByPositions,
+  quantization,
+  rearrange,
+  resample,
+  setValue,
+  upsamplingHead,
+  windowAttention,
+  writeAtPositions,
+  yoloBoxes,
+};
 
 module.exports = { RARE_STEPS, axesOf };

@@ -7,7 +7,13 @@ const { chromium } = require('playwright-core');
 function launchChromium(...flags) {
   return chromium.launch({
     executablePath: process.env.CHROMIUM ?? execFileSync('which', ['chromium'], { encoding: 'utf8' }).trim(),
-    args: ['--use-angle=swiftshader', '--enable-unsafe-swiftshader', '--disable-gpu-watchdog', '--disable-quic', ...flags],
+    args: [
+      '--use-angle=swiftshader',
+      '--enable-unsafe-swiftshader',
+      '--disable-gpu-watchdog',
+      '--disable-quic',
+      ...flags,
+    ],
   });
 }
 

@@ -33,9 +33,9 @@ async function keepsAnswer({ input, inputShape }, options = {}) {
   const second = await optimize({ files }, { ...options, sample, verify: 'disable' in options });
   if ('disable' in options) return undefined;
   const changed = Object.keys(first.files).filter((name) => !Buffer.from(first.files[name]).equals(second.files[name]));
-if (changed.length === 0) return undefined;
-const onlyRenames = changed.join() === 'model.json' && withoutNames(first.model) === withoutNames(second.model);
-return onlyRenames ? 'a second run renames a tensor' : `a second run changes ${changed}`;
+  if (changed.length === 0) return undefined;
+  const onlyRenames = changed.join() === 'model.json' && withoutNames(first.model) === withoutNames(second.model);
+  return onlyRenames ? 'a second run renames a tensor' : `a second run changes ${changed}`;
 }
 
 /** The runtime gives the evaluator's answer for the optimized graph. */

@@ -38,9 +38,10 @@ async function attempt({ judge, file, picture: size, takes, outputs }) {
   // An input's values differ by this much for one step of a byte.
   const { scale = 1, std = [1] } = recipe.steps.find(({ type }) => type === 'normalize') ?? {};
   const given = [...backend.calls[0].outputs];
-// The toolkit cuts out our boxes, since one that is a pixel off gives quite another crop.
-if (judge === 'text_crops') given.push({ shape: [-1, 4, 2], data: await resultOf('text_detection', backend, picture) });
-return { answer, level: scale / Math.min(...std), picture, outputs: given };
+  // The toolkit cuts out our boxes, since one that is a pixel off gives quite another crop.
+  if (judge === 'text_crops')
+    given.push({ shape: [-1, 4, 2], data: await resultOf('text_detection', backend, picture) });
+  return { answer, level: scale / Math.min(...std), picture, outputs: given };
 }
 
 /**

@@ -91,7 +91,8 @@ bool lower_transposed_convolutions(Rewriter& rewriter, Op& op) {
     const auto sees_input = [&](const Window& window, size_t side) {
       return window.before < window.extent() - 1 + window.stride * op.input()->shape()[2 + side];
     };
-    return sees_input(rows, 0) && sees_input(columns, 1) && spread_input_fits(op) && rewriter.replace(op, as_convolution(rewriter, op));
+    return sees_input(rows, 0) && sees_input(columns, 1) && spread_input_fits(op) &&
+           rewriter.replace(op, as_convolution(rewriter, op));
   }
   return rows.before != columns.before && rewriter.replace(op, with_equal_paddings(rewriter, op));
 }

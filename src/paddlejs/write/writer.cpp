@@ -178,8 +178,9 @@ std::optional<Written> write_model(const Model& model, const WriteOptions& optio
   DocumentWriter(model, options, document).write();
   if (const Var* added = model.has_weights ? nullptr : first_new_weight(document)) {
     diagnostics.push_back(about_tensor(
-        added->name, error("weights-needed", cat("the existing chunks have no place for the new weight ", quoted(added->name)),
-                           "Give the weights too.")));
+        added->name,
+        error("weights-needed", cat("the existing chunks have no place for the new weight ", quoted(added->name)),
+              "Give the weights too.")));
     return std::nullopt;
   }
   const int64_t shared_textures = options.shares_textures ? share_textures(document) : 0;

@@ -78,9 +78,15 @@ function torchExports() {
 }
 
 function onPaddleJs(names) {
-  const references = Object.entries(REFERENCES).map(([name, shape]) => ({ name, file: referenceOf(name), shape, flags: ['--text'] }));
+  const references = Object.entries(REFERENCES).map(([name, shape]) => ({
+    name,
+    file: referenceOf(name),
+    shape,
+    flags: ['--text'],
+  }));
   const scratch = fs.mkdtempSync(join(tmpdir(), 'paddlejs-opt-'));
-  const passes = (...args) => spawnSync(process.execPath, args, { stdio: ['ignore', 'inherit', 'inherit'] }).status === 0;
+  const passes = (...args) =>
+    spawnSync(process.execPath, args, { stdio: ['ignore', 'inherit', 'inherit'] }).status === 0;
   for (const { name, file, shape, flags } of [...references, ...torchExports()]) {
     if (names.length > 0 && !names.includes(name)) continue;
     const isRight =

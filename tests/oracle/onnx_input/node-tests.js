@@ -43,7 +43,9 @@ async function resultsOf({ evaluate, optimize }, place) {
 export async function nodeTests() {
   const library = await import(pathToFileURL(join(root, 'dist/node.js')));
   const recipe = fs.readFileSync(join(oracleFolder, 'requirements/paddle2.txt'), 'utf8');
-  const folder = cached('onnx-node-tests', recipe, (out) => runPython('paddle2', 'onnx_input.node_tests', ['write', out]));
+  const folder = cached('onnx-node-tests', recipe, (out) =>
+    runPython('paddle2', 'onnx_input.node_tests', ['write', out]),
+  );
   for (const name of fs.readdirSync(folder)) {
     const place = join(folder, name);
     fs.writeFileSync(join(place, 'results.json'), JSON.stringify(await resultsOf(library, place)));

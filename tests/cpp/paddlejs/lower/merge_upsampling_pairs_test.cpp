@@ -26,11 +26,13 @@ TEST(MergeUpsamplingPairs, BothStepsRunAtTheSmallSize) {
   for (int pixel = 0; pixel < 16; ++pixel) {
     for (int input = 0; input < 24; ++input) second.push_back(input / 12 == pixel % 4 / 2 ? 3 : 0);
   }
-  expect_rewrite("merge-upsampling-pairs", cat(layers_with(48), kPair), cat(layers_with(48), R"(
+  expect_rewrite("merge-upsampling-pairs", cat(layers_with(48), kPair),
+                 cat(layers_with(48), R"(
     weight %first : float32[48,1,1,1] = 2
     weight %first_bias : float32[48] = 0
     weight %second_bias : float32[16] = 0
-    weight %second : float32[16,24,1,1] = )", second, R"(
+    weight %second : float32[16,24,1,1] = )",
+                     second, R"(
     %taps = conv2d(%narrow, Filter=%first, Bias=%first_bias)
     %active = relu(%taps)
     %blocks = conv2d(%active, Filter=%second, Bias=%second_bias, groups=2)
