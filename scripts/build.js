@@ -75,14 +75,14 @@ async function bundle() {
     {
       ...node,
       format: 'esm',
-      entryPoints: { cli: 'js/cli/main.ts', ...plugins, 'webpack-loader': 'js/plugin/webpack-loader.ts' },
+      entryPoints: { cli: 'js/cli/main.ts', ...plugins },
       splitting: true,
       // The picture decoders are CommonJS, and require Node's own modules.
       banner: {
         js: "import { createRequire as requireFrom } from 'node:module';\nconst require = requireFrom(import.meta.url);",
       },
     },
-    { ...nodeCommonJs, entryPoints: ['js/node.ts'] },
+    { ...nodeCommonJs, entryPoints: { node: 'js/node.ts', 'webpack-loader': 'js/plugin/webpack-loader.ts' } },
     // `require()` gives the plugin itself.
     { ...nodeCommonJs, entryPoints: plugins, footer: { js: 'module.exports = paddlejs.default = paddlejs;' } },
     { ...loader, format: 'esm' },
@@ -117,6 +117,9 @@ function writeTypes() {
   const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
   run(process.execPath, [tsc, '-p', 'js/tsconfig.types.json']);
   copyFileSync(join(root, 'js/run/paddlejs-packages.d.ts'), join(dist, 'types/run/paddlejs-packages.d.ts'));
+  // The compiler points the reference to that file back at the sources, which are not in the package.
+  const entry = join(dist, 'types/run/index.d.ts');
+  writeFileSync(entry, readFileSync(entry, 'utf8').replace('../../../js/run/', './'));
   cpSync(join(dist, 'types'), join(dist, 'types-cjs'), { recursive: true });
   writeFileSync(join(dist, 'types-cjs/package.json'), COMMON_JS_MARKER);
   copyFileSync(join(root, 'js/plugin/client.d.ts'), join(dist, 'client.d.ts'));

@@ -27,6 +27,10 @@ export function runBuilds(common, miniProgramSyntax) {
     copy('run-development', './development.js'),
     copy('run-node', './node.js'),
     copy('run', './node.cjs', { ...commonJs, outExtension: { '.js': '.cjs' } }),
-    copy('miniprogram/run', './miniprogram.js', { ...commonJs, target: miniProgramSyntax }),
+    copy('miniprogram/run', './miniprogram.js', {
+      ...commonJs,
+      target: miniProgramSyntax,
+      inject: ['js/miniprogram/text-decoder.ts'],
+    }),
   ];
 }

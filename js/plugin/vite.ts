@@ -1,4 +1,5 @@
-import { resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { dirname, join, resolve, sep } from 'node:path';
 import type { Plugin, ResolvedConfig, ViteDevServer } from 'vite';
 import type { ModelAssets } from './build-model.js';
 import { type PluginOptions, checkPluginOptions } from './import.js';
@@ -58,6 +59,16 @@ class ServedModels {
 // Vite turns this marker into a URL, as it does for its own assets.
 const urlOf = (reference: string) => `"__VITE_ASSET__${reference}__"`;
 
+/**
+ * Rolldown, which builds for Vite 8, does not notice a file that appears, so its folder is watched instead. It never stops
+ * watching, so a folder that holds the output would have it rebuild for ever.
+ */
+function watchableInRolldown(path: string, { root, build }: ResolvedConfig): string {
+  const folder = dirname(path);
+  const holdsOutput = join(resolve(root, build.outDir), sep).startsWith(join(folder, sep));
+  return existsSync(path) || holdsOutput ? path : folder;
+}
+
 export default function paddlejs(options: PluginOptions = {}): Plugin {
   checkPluginOptions(options);
   let config: ResolvedConfig;
@@ -72,7 +83,9 @@ export default function paddlejs(options: PluginOptions = {}): Plugin {
       const request = requestIn(id);
       if (!request) return undefined;
       const inBuild = bundlerOf(this, config.build.assetsDir, urlOf);
-      return moduleFor(request, options, { ...inBuild, root: config.root, ...served?.hooksFor(id) });
+      const watch = (paths: string[]) =>
+        inBuild.watch('rolldownVersion' in this.meta ? paths.map((path) => watchableInRolldown(path, config)) : paths);
+      return moduleFor(request, options, { ...inBuild, watch, root: config.root, ...served?.hooksFor(id) });
     },
   };
 }

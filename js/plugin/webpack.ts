@@ -6,13 +6,15 @@ import { PLUGIN_NAME } from './plugin.js';
 
 export type { PluginOptions };
 
-const loader = fileURLToPath(new URL('./webpack-loader.js', import.meta.url));
+// CommonJS, because the earlier releases of webpack 5 load a loader with require().
+const loader = fileURLToPath(new URL('./webpack-loader.cjs', import.meta.url));
 
 export default function paddlejs(options: PluginOptions = {}): WebpackPluginInstance {
   checkPluginOptions(options);
   return {
     apply(compiler) {
-      compiler.options.module.rules.unshift({ test: loader, resourceQuery: /./, use: [{ loader, options }] });
+      const rule = { test: loader, resourceQuery: /./, type: 'javascript/auto', use: [{ loader, options }] };
+      compiler.options.module.rules.unshift(rule);
       // A module must be a file, and a model may be a folder. So the loader's own file stands in for every model, and
       // its query says which is meant.
       compiler.hooks.normalModuleFactory.tap(PLUGIN_NAME, (factory) => {

@@ -9,13 +9,13 @@ import {
   readPieces,
   splitLocation,
 } from '../loader/download.js';
-import type { LoadedModel, ModelJson, StoredModel } from '../loader/expand.js';
+import type { ModelJson, StoredModel } from '../loader/expand.js';
 import type { Bytes } from '../types.js';
 import { viewOf } from '../value-kinds.js';
 
 /** What `require()` gives for a mini-program's `model.js`. The first version of that file had no `read`. */
 interface MiniProgramModule {
-  load(options: LoadOptions): Promise<LoadedModel>;
+  load(options: LoadOptions): Promise<{ modelObj: object }>;
   read?(options: LoadOptions): Promise<StoredModel>;
 }
 

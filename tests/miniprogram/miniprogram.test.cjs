@@ -2,7 +2,7 @@ const { join } = require('node:path');
 const { expandModel } = require('../../dist/loader.cjs');
 const { optimize } = require('../../dist/node.cjs');
 const { ModelBuilder, cli, errorsOf, filesOf, modelOf, root, scratchFolder } = require('../support/index.cjs');
-const { filesUnder } = require('../support/project.cjs');
+const { filesUnder, under } = require('../support/project.cjs');
 const { launch } = require('../support/wechat.cjs');
 
 const small = modelOf((model, x) =>
@@ -11,8 +11,6 @@ const small = modelOf((model, x) =>
 const large = modelOf((model, x) => model.conv(model.conv(x, 4, 256), 256, 256));
 const target = 'miniprogram';
 
-const under = (folder, files) =>
-  Object.fromEntries(Object.entries(files).map(([name, bytes]) => [`${folder}/${name}`, bytes]));
 const contentOf = ({ modelObj: { model, params } }) => ({
   json: JSON.stringify(model),
   weights: Buffer.from(params.slice(0).buffer).toString('base64'),
@@ -91,7 +89,6 @@ describe('output', () => {
   test('needs the weights, and parts that fit a package', async () => {
     expect(await errorsOf(optimize({ model: small.model }, { target }))).toMatchObject([{ id: 'weights-needed' }]);
     await expect(optimize(small, { target, chunkSize: 4096 })).rejects.toThrow('chunkSize must be at most');
-    await expect(optimize(small, { target, format: 'onnx' })).rejects.toThrow('target must be web');
   });
 });
 

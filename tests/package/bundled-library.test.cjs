@@ -1,4 +1,5 @@
 // The package as users install it: its entries, their types, and its core's way through bundlers.
+const { readFileSync } = require('node:fs');
 const { optimize } = require('../../dist/node.cjs');
 const { modelOf } = require('../support/index.cjs');
 const { usePages, useProjects } = require('../support/project.cjs');
@@ -43,12 +44,13 @@ test('every entry has types and runs, as an ES module and as CommonJS', async ()
   const code = `
     import { listPasses, type Report } from 'paddlejs-opt';
     import { loadModel } from 'paddlejs-opt/loader';
+    import { openModel } from 'paddlejs-opt/run';
     import { optimize } from 'paddlejs-opt/miniprogram';
     ${['vite', 'webpack', 'rollup', 'esbuild'].map((name) => `import ${name} from 'paddlejs-opt/${name}';`).join('\n')}
     export const errorOf = (report: Report): number | undefined => report.precision?.error;
     // @ts-expect-error: no such precision
     export const wrong = () => vite({ precision: 'int4' });
-    const made = [vite(), webpack(), rollup({ precision: 'f16' }), esbuild(), loadModel, optimize];
+    const made = [vite(), webpack(), rollup({ precision: 'f16' }), esbuild(), loadModel, optimize, openModel];
     void listPasses().then((passes) => console.log(made.map((each) => typeof each).join(), passes.length > 0));`;
   const compilerOptions = { strict: true, module: 'node16', skipLibCheck: true, types: ['paddlejs-opt/client'] };
   const project = newProject({
@@ -64,6 +66,46 @@ test('every entry has types and runs, as an ES module and as CommonJS', async ()
   });
   await project.run(['node_modules/typescript/bin/tsc']);
   for (const script of ['esm.mjs', 'cjs.cjs']) {
-    expect(await project.run([script])).toBe('object,object,object,object,function,function true\n');
+    expect(await project.run([script])).toBe('object,object,object,object,function,function,function true\n');
   }
+});
+
+test('paddlejs-opt/run and both runtimes compile under strict, and nothing in its types is `any`', async () => {
+  const compilerOptions = {
+    strict: true,
+    noEmit: true,
+    module: 'esnext',
+    moduleResolution: 'bundler',
+    target: 'es2022',
+  };
+  const project = newProject({
+    'tsconfig.json': JSON.stringify({ compilerOptions: { ...compilerOptions, types: ['paddlejs-opt/client'] } }),
+    'app.ts': `
+      import * as paddlejs from '@paddlejs/paddlejs-core';
+      import '@paddlejs/paddlejs-backend-webgl';
+      import * as onnxruntime from 'onnxruntime-web';
+      import { type TextLine, openModel, openOcr } from 'paddlejs-opt/run';
+      import detector from './det?paddlejs';
+
+      const model = await openModel(detector, { paddlejs, threshold: 0.3 });
+      const result = await model.predict(new Image());
+      export const left: number | undefined = result.task === 'detect' ? result.boxes[0]?.box[0] : undefined;
+      // @ts-expect-error: only a detector gives boxes
+      result.boxes;
+      // @ts-expect-error: no such task
+      await openModel('/m', { task: 'translate' });
+      // @ts-expect-error: no such member
+      paddlejs.Runer;
+      export const value: number | undefined = (await model.run([1])).outputs[0]?.data[0];
+      const ocr = await openOcr({ detector, recognizer: 'rec.onnx' }, { paddlejs, onnxruntime });
+      export const lines: TextLine[] = await ocr.read(new ImageData(1, 1));`,
+  });
+  const listed = (await project.run(['node_modules/typescript/bin/tsc', '--listFiles'])).trim().split('\n');
+  const ours = listed.filter((path) => path.startsWith(project.path('node_modules/paddlejs-opt')));
+  expect(ours).toContain(project.path('node_modules/paddlejs-opt/dist/types/run/index.d.ts'));
+  // The loader's LoadedModel has `any` on purpose. It shares a file with types that `run` uses, and must not be one of them.
+  const comments = /\/\*[^]*?\*\/|\/\/.*/g;
+  const loadedModel = /^export interface LoadedModel {[^]*?^}|^export declare function expandModel.*/gm;
+  const typesIn = (path) => readFileSync(path, 'utf8').replace(comments, '').replace(loadedModel, '');
+  expect(ours.filter((path) => /\b(any|LoadedModel)\b/.test(typesIn(path)))).toEqual([]);
 });

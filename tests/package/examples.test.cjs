@@ -1,7 +1,6 @@
 const fs = require('node:fs');
 const { TOLERANCE, cli, difference } = require('../support/index.cjs');
-const { filesUnder, tinyAnswer, usePages, useProjects } = require('../support/project.cjs');
-const { workerScript } = require('../support/wechat.cjs');
+const { filesUnder, packedPackages, tinyAnswer, usePages, useProjects } = require('../support/project.cjs');
 
 const newProject = useProjects();
 const open = usePages();
@@ -54,19 +53,9 @@ test('the mini-program predicts with no server, in the simulation', async () => 
   const [, input, , output, ...flags] = scripts.model.split(' ');
   expect(cli(project.path('miniprogram', input), '-o', project.path('miniprogram', output), ...flags).status).toBe(0);
 
-  const files = filesUnder(project.path('miniprogram'));
+  const files = { ...filesUnder(project.path('miniprogram')), ...packedPackages(...Object.keys(dependencies)) };
   delete files['.gitignore'];
-  for (const name of Object.keys(dependencies)) {
-    files[`miniprogram_npm/${name}/index.js`] = fs.readFileSync(require.resolve(name));
-  }
-  project.write({
-    'host/worker.js': workerScript(files),
-    'host/index.html': `<output></output><script>
-      const worker = new Worker('worker.js');
-      worker.onmessage = ({ data }) => (document.querySelector('output').textContent = JSON.stringify(data));
-    </script>`,
-  });
-  const data = await (await open(await project.serve('host', '/'))).shown();
+  const data = await (await open(await project.serveMiniProgram(files))).shown();
   expect(data).toEqual({ percent: 100, answer: expect.any(Array) });
   expect(difference(await tinyAnswer(), data.answer)).toBeLessThan(F16_TOLERANCE);
 });

@@ -1,11 +1,11 @@
 const fs = require('node:fs');
 const { dirname } = require('node:path');
 const { optimize } = require('../../dist/node.cjs');
-const { filesOf, modelOf } = require('../support/index.cjs');
+const { filesOf, modelOf, randomValues } = require('../support/index.cjs');
 const { pdmodel, pdmodelFiles } = require('../support/paddle-pdmodel.cjs');
 const { Pir } = require('../support/paddle-pir.cjs');
 const { randomTensor, tensorFile } = require('../support/paddle-weights.cjs');
-const { filesUnder, useProjects } = require('../support/project.cjs');
+const { filesUnder, under, useProjects } = require('../support/project.cjs');
 
 const newProject = useProjects();
 const source = filesOf(modelOf((model, x) => model.op('relu', model.conv(x, 4, 4))));
@@ -176,4 +176,55 @@ test('words a remedy as part of the query', async () => {
   const [error] = (await build(project, 'esbuild')).errors;
   expect(error).toContain('&allowOp=sin to');
   expect(error).toContain('&format=onnx to');
+});
+
+test('takes labels as an array or as a file, and a change to that file is not hidden by the cache', async () => {
+  const project = projectWith();
+  for (const [labels, text, expected] of [
+    [['a', 'b'], '', ['a', 'b']],
+    ['labels.txt', 'cat\ndog\n', ['cat', 'dog']],
+    ['labels.txt', 'cat\nfox\n', ['cat', 'fox']],
+  ]) {
+    project.write({ 'labels.txt': text });
+    expect((await build(project, 'esbuild', { task: 'segment', labels })).errors).toEqual([]);
+    expect(JSON.parse((await importedFiles(project)).files['model.json']).recipe.labels).toEqual(expected);
+  }
+});
+
+test('takes every option of its first release, in the configuration and in the query', async () => {
+  const options = {
+    inputShape: [1, 3, 6, 8],
+    outputs: ['conv2d_1'],
+    allowOp: ['mine'],
+    disable: ['fuse-activations'],
+    verify: true,
+    chunkSize: 1,
+    precision: 'f16',
+    maxError: 0.5,
+  };
+  const sample = randomValues(options.inputShape);
+  const query = `${new URLSearchParams(options)}&sample=../../a.bin`.replace('maxError', 'max-error');
+  for (const [request, settings] of [
+    [undefined, { ...options, sample: 'a.bin', cacheDir: 'kept' }],
+    [`../models/det/model.json?paddlejs&${query}`, { cacheDir: 'kept' }],
+  ]) {
+    const project = projectWith(request);
+    project.write({ 'a.bin': sample });
+    expect((await build(project, 'esbuild', settings)).errors).toEqual([]);
+    expect((await importedFiles(project)).files).toEqual(await expectedFiles(source, { ...options, sample }));
+    expect(fs.readdirSync(project.path('kept'))).toHaveLength(1);
+  }
+});
+
+test.each(['vite', 'webpack', 'esbuild'])('%s finds a model in an installed package', async (bundler) => {
+  const project = projectWith('some-models/det/model.json?paddlejs');
+  project.write({ 'package.json': '{}', ...under('det', source) }, 'node_modules/some-models');
+  expect((await build(project, bundler)).errors).toEqual([]);
+  expect((await importedFiles(project)).files).toEqual(await expectedFiles(source));
+});
+
+test("webpack's loader can be loaded with require(), as the earlier releases of webpack 5 do", () => {
+  const compiler = require('webpack')({ plugins: [require('../../dist/webpack.cjs')()] });
+  const [{ loader }] = compiler.options.module.rules[0].use;
+  expect(require(loader).default).toEqual(expect.any(Function));
 });

@@ -8,14 +8,28 @@ const { createInterface } = require('node:readline');
 const { evaluate } = require('../../dist/node.cjs');
 const { root, scratchFolder } = require('./index.cjs');
 const { launchChromium } = require('./runtime.cjs');
+const { workerScript } = require('./wechat.cjs');
 
-const TOOLS = ['@paddlejs', 'vite', 'webpack', 'rollup', 'esbuild', 'typescript'];
+const TOOLS = ['@paddlejs', 'onnxruntime-web', 'vite', 'webpack', 'rollup', 'esbuild', 'typescript'];
 const TYPES = { '.html': 'text/html', '.js': 'text/javascript', '.wasm': 'application/wasm' };
 
 /** All the files under a folder, by their paths in it. */
 function filesUnder(folder) {
   const names = fs.readdirSync(folder, { recursive: true }).filter((name) => fs.statSync(join(folder, name)).isFile());
   return Object.fromEntries(names.sort().map((name) => [name, fs.readFileSync(join(folder, name))]));
+}
+
+/** The files, moved into a folder. */
+const under = (folder, files) =>
+  Object.fromEntries(Object.entries(files).map(([name, bytes]) => [`${folder}/${name}`, bytes]));
+
+/** What WeChat's "Build npm" makes of these packages. */
+function packedPackages(...names) {
+  const filesOf = (name) =>
+    name === 'paddlejs-opt'
+      ? filesUnder(join(root, 'dist/miniprogram'))
+      : { 'index.js': fs.readFileSync(require.resolve(name)) };
+  return Object.assign({}, ...names.map((name) => under(`miniprogram_npm/${name}`, filesOf(name))));
 }
 
 class Project {
@@ -94,6 +108,18 @@ class Project {
     return `http://127.0.0.1:${server.address().port}${base}`;
   }
 
+  /** Serves a page that runs a mini-program's files in the simulation, and shows the data of its first page. */
+  serveMiniProgram(files) {
+    this.write({
+      'host/worker.js': workerScript(files),
+      'host/index.html': `<output></output><script>
+        const worker = new Worker('worker.js');
+        worker.onmessage = ({ data }) => (document.querySelector('output').textContent = JSON.stringify(data));
+      </script>`,
+    });
+    return this.serve('host', '/');
+  }
+
   /** Starts Vite's dev server with the folder's own configuration. Gives its URL. */
   serveWithVite(folder) {
     const script = `import('vite').then(async ({ createServer }) => {
@@ -146,4 +172,4 @@ async function tinyAnswer(folder = join(root, 'examples/tiny-model')) {
   return (await evaluate({ files: filesUnder(folder) }, { sample })).outputs[0].data;
 }
 
-module.exports = { filesUnder, tinyAnswer, usePages, useProjects };
+module.exports = { filesUnder, packedPackages, tinyAnswer, under, usePages, useProjects };
