@@ -5,6 +5,7 @@ const { inspect, optimize } = require('../../dist/node.cjs');
 const { openModel } = require('../../dist/run.cjs');
 const { cli, readFolder, scratchFolder } = require('../support/index.cjs');
 const { pdmodelFiles } = require('../support/paddle-pdmodel.cjs');
+const { valuesOf } = require('../support/paddle-protobuf.cjs');
 const { pictureOf, readFile, smallModel } = require('../tasks/support.cjs');
 
 const fixtures = join(__dirname, '../fixtures/recipe-1');
@@ -50,9 +51,9 @@ describe('the output', () => {
 
   test('for ONNX has it, also by way of Paddle.js', async () => {
     const { files } = await optimize({ files: (await optimize(withRecipe)).files }, { format: 'onnx' });
-    // The key, and then the tag and two bytes of length of its value.
-    const stored = Buffer.from(files['model.onnx']).toString('latin1').split('paddlejs-opt.recipe\x12')[1].slice(2);
-    expect(Buffer.from(stored, 'latin1').toString().startsWith(JSON.stringify(RECIPE))).toBe(true);
+    const [entry] = valuesOf(Buffer.from(files['model.onnx']), 14); // Of metadata_props.
+    const [key, value] = [1, 2].map((field) => valuesOf(entry, field).toString());
+    expect([key, JSON.parse(value)]).toEqual(['paddlejs-opt.recipe', RECIPE]);
   });
 
   test('for a mini-program has it', async () => {

@@ -132,6 +132,6 @@ test('the command replaces such a model whole', () => {
 });
 
 test('what was stored in version 1 of the format still runs', async () => {
-  const files = readFolder(join(root, 'tests/run/fallback-1'));
+  const files = readFolder(join(root, 'tests/fixtures/fallback-1'));
   await expectRightInBrowser(small, { files }, randomValues([1, 3, 6, 6]));
 });
