@@ -25,6 +25,20 @@ test('the tarball needs no compiler, no install script and no other package', ()
   expectWorkingInstall(packTarball(), '--ignore-scripts');
 });
 
+test('every bundled library has its licence in dist/licenses.txt, and is named in NOTICE', () => {
+  const read = (path) => fs.readFileSync(join(root, path), 'utf8');
+  const licences = read('dist/licenses.txt');
+  const bundled = [...licences.matchAll(/^([\w@/.-]+) \d[\d.]+ \(.+\)$/gm)].map(([, name]) => name);
+  expect(bundled).toEqual(expect.arrayContaining(['js-yaml', 'pbf', 'pngjs', 'jpeg-js', 'fflate']));
+  expect(bundled.filter((name) => !read('NOTICE').includes(name))).toEqual([]);
+  expect(licences).not.toContain('See NOTICE.');
+});
+
+test('the lock file names no registry', () => {
+  const { packages } = require('../../package-lock.json');
+  expect(Object.keys(packages).filter((path) => packages[path].resolved)).toEqual([]);
+});
+
 (process.env.FROM_GIT ? test : test.skip)(
   'a git URL builds through prepare',
   () => expectWorkingInstall(`git+file://${root}`),
