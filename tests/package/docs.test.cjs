@@ -1,39 +1,59 @@
-const { execFileSync } = require('node:child_process');
+const { spawnSync } = require('node:child_process');
 const fs = require('node:fs');
 const { dirname, join } = require('node:path');
-const { root } = require('../support/index.cjs');
+const { cli, root } = require('../support/index.cjs');
+const { blocksOf, diagnosticIds, documentedIds, isInSource, optionsOf, pages, read } = require('../support/manual.cjs');
 
-const read = (path) => fs.readFileSync(join(root, path), 'utf8');
-const under = (folder, ending) =>
-  fs
-    .readdirSync(join(root, folder), { recursive: true })
-    .filter((name) => ending.test(name))
-    .map((name) => join(folder, name));
-const pages = ['README.md', 'README.zh-CN.md', ...under('docs', /\.md$/)];
+test('every diagnostic id is documented, and no other', () => {
+  const page = read('docs/diagnostics.md');
+  expect(diagnosticIds().length).toBeGreaterThan(40);
+  expect(diagnosticIds().filter((id) => !page.includes(`\`${id}\``))).toEqual([]);
+  expect(documentedIds().filter((id) => !isInSource(id))).toEqual([]);
+});
 
-test.each(['README.md', 'README.zh-CN.md', 'docs/api.md'])('the code in %s prints what its comments say', (page) => {
-  const [, code] = /```js\n([^]*?)```/.exec(read(page));
-  const promised = [...code.matchAll(/^console\.log.* \/\/ (.*)$/gm)].map(([, line]) => line);
-  const printed = execFileSync(process.execPath, ['--input-type=module', '-e', code], {
-    cwd: root,
-    encoding: 'utf8',
-    env: { ...process.env, FORCE_COLOR: '0' },
+test('every flag is documented, and every option of the library', async () => {
+  const flags = cli('--help').stdout.match(/(?<=^ {2})--[a-z-]+/gm);
+  expect(flags.length).toBeGreaterThan(15);
+  expect(flags.filter((flag) => !read('docs/cli.md').includes(`\`${flag}`))).toEqual([]);
+  expect((await optionsOf('optimize')).filter((name) => !read('docs/api.md').includes(`\`${name}\``))).toEqual([]);
+});
+
+/** As GitHub makes them of a page's headings. */
+const anchorsOf = (page) =>
+  (read(page).match(/(?<=^#+ ).*/gm) ?? []).map((heading) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\p{L}\d _-]/gu, '')
+      .replaceAll(' ', '-'),
+  );
+
+test.each(pages)('every link in %s leads somewhere', (page) => {
+  const links = [...read(page).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)];
+  const broken = links.filter(([, path, anchor]) => {
+    const target = path ? join(dirname(page), path) : page;
+    return !fs.existsSync(join(root, target)) || (anchor && !anchorsOf(target).includes(anchor));
   });
-  expect(printed.trim().split('\n')).toEqual(promised);
+  expect(broken.map(([link]) => link)).toEqual([]);
 });
 
-test('every diagnostic id is documented', () => {
-  const source = [...under('src', /\.(cpp|h)$/), ...under('js', /\.ts$/)].map(read).join('\n');
-  const ids = [...source.matchAll(/\b(?:(?:error|warning|info)\(\s*|id(?::| =) )["']([a-z-]+)["']/g)].map(
-    ([, id]) => id,
+// Those that users run are in manual.test.cjs.
+test('the commands for developers name scripts and tests that exist', () => {
+  const text = pages.map(read).join('\n');
+  const namedBy = (pattern) => [...new Set(text.match(pattern))];
+  const scripts = ['package.json', 'examples/ocr/package.json', 'examples/miniprogram/package.json'].flatMap((path) =>
+    Object.keys(JSON.parse(read(path)).scripts),
   );
-  expect(ids.length).toBeGreaterThan(40);
-  expect(ids.filter((id) => !read('docs/diagnostics.md').includes(`\`${id}\``))).toEqual([]);
+  expect(scripts).toEqual(expect.arrayContaining(namedBy(/(?<=npm run )[\w:-]+/g)));
+  const { stderr } = spawnSync(process.execPath, [join(root, 'scripts/oracle.js')], { encoding: 'utf8' });
+  expect(stderr.match(/(?<=^ {2})\S+/gm)).toEqual(expect.arrayContaining(namedBy(/(?<=npm run oracle -- )[a-z-]+/g)));
+  const paths = namedBy(/(?<=[` ])(?:src|js|tests|scripts)\/[\w./-]*\w/g);
+  expect(paths.filter((path) => !fs.existsSync(join(root, path)))).toEqual([]);
 });
 
-test('every link leads somewhere', () => {
-  const targets = pages.flatMap((page) =>
-    [...read(page).matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(([, link]) => join(dirname(page), link)),
-  );
-  expect(targets.filter((target) => !fs.existsSync(join(root, target)))).toEqual([]);
+test.each([
+  ['docs/graph-text.md', 'cpp', 'tests/cpp/passes/simplify_transposes_test.cpp'],
+  ['docs/oracle.md', 'python', 'tests/oracle/recipes/movement.py'],
+])('the %s page quotes its %s from %s', (page, language, source) => {
+  const [{ code }] = blocksOf(page).filter((block) => block.language === language);
+  expect(read(source)).toContain(code);
 });

@@ -1,0 +1,139 @@
+// Follows each page of the manual from top to bottom, in a project of its own, as a user would.
+const { spawnSync } = require('node:child_process');
+const fs = require('node:fs');
+const { dirname, join } = require('node:path');
+const { build } = require('esbuild');
+const { modelOf, root } = require('../support/index.cjs');
+const { blocksOf, pages } = require('../support/manual.cjs');
+const { filesUnder, packedPackages, usePages, useProjects } = require('../support/project.cjs');
+const { TEXT, standIns } = require('../support/stand-ins.cjs');
+const { launch } = require('../support/wechat.cjs');
+
+const newProject = useProjects();
+const open = usePages();
+
+/** Runs the block's `paddlejs-opt` commands. Each must succeed, unless its comment says that it exits 1. */
+function runCommands(project, code) {
+  for (const [, command, comment = ''] of code.matchAll(/npx paddlejs-opt ([^#\n]*)(#.*)?/g)) {
+    const args = [join(root, 'dist/cli.js'), ...command.trim().split(/ +/)];
+    const { status, stderr } = spawnSync(process.execPath, args, { cwd: project.folder, encoding: 'utf8' });
+    if (status !== (comment.includes('exits 1') ? 1 : 0)) throw new Error(`${command} exited ${status}: ${stderr}`);
+  }
+}
+
+// Each of the following runs a snippet, and checks what it does.
+
+async function inNode(project, code) {
+  project.write({ 'snippet.mjs': code });
+  const promised = code.match(/(?<=^console\.log.* \/\/ ).*/gm);
+  expect((await project.run(['snippet.mjs'])).trim().split('\n')).toEqual(promised);
+}
+
+const PAGE = '<img src="/picture.png"><output></output><script type="module" src="./snippet.js"></script>';
+const showingLogs = (code) => `const logs = [];
+  const console = { log: (...values) => logs.push(values) };
+  ${code}
+  document.querySelector('output').textContent = JSON.stringify(logs);`;
+
+async function openSnippet(project, code, html = PAGE) {
+  const stdin = { contents: showingLogs(code), resolveDir: project.folder };
+  const settings = { bundle: true, format: 'esm', nodePaths: [join(root, 'node_modules')], logLevel: 'silent' };
+  await build({ ...settings, stdin, outfile: project.path('public/snippet.js'), external: ['fs', 'path', 'crypto'] });
+  project.write({ 'public/index.html': html });
+  // esbuild leaves it to us to serve these.
+  const ortWasm = join(dirname(require.resolve('onnxruntime-web')), 'ort-wasm-simd-threaded.jsep.wasm');
+  for (const path of [ortWasm, join(root, 'dist/core-lean.wasm'), join(root, 'dist/core-simd.wasm')]) {
+    const link = project.path('public', path.split('/').pop());
+    if (!fs.existsSync(link)) fs.symlinkSync(path, link);
+  }
+  return open(await project.serve('public', '/'));
+}
+
+/** `logs` has the arguments of each call to `console.log`. */
+const inPage =
+  (...logs) =>
+  async (project, code) => {
+    const page = await openSnippet(project, code);
+    expect(await page.shown()).toEqual(logs);
+    await page.close();
+  };
+
+/** For the official packages, with the script that their page of the manual asks for. */
+const fetching =
+  (...paths) =>
+  async (project, code) => {
+    const page = await openSnippet(project, code, `<script>var Module;</script>${PAGE}`);
+    await page.shown();
+    const fetched = await page.evaluate(() => performance.getEntriesByType('resource').map(({ name }) => name));
+    expect(fetched.map((url) => new URL(url).pathname)).toEqual(expect.arrayContaining(paths));
+    await page.close();
+  };
+
+/** For a snippet that is part of the next one's project. */
+const savedAs = (name) => (project, code) => project.write({ [name]: code });
+
+async function builtWithVite(project, code) {
+  project.write({ 'index.html': PAGE, 'snippet.js': showingLogs(code) });
+  await project.buildWithVite();
+  expect(await (await open(await project.serve('dist', '/'))).shown()).toEqual([['dog']]);
+}
+
+async function asMiniProgramPage(project, code) {
+  const thenClassifying = `const Page = (page) => self.Page({ ...page, async onLoad() {
+    await page.onLoad.call(this);
+    await this.classify({ width: 2, height: 1, data: [255, 255, 255, 255, 255, 255] });
+  } });`;
+  const files = {
+    ...filesUnder(project.path('miniprogram')),
+    ...packedPackages('paddlejs-opt', '@paddlejs/paddlejs-core', '@paddlejs/paddlejs-backend-webgl'),
+    'app.json': '{ "pages": ["pages/index/index"] }',
+    'pages/index/index.js': thenClassifying + code,
+  };
+  expect(await (await open(await project.serveMiniProgram(files))).shown()).toEqual({ label: 'dog' });
+}
+
+async function asMiniProgramModule(_, code) {
+  const { runnerOptionsFor } = launch({ ...packedPackages('paddlejs-opt'), 'module.js': code })('module.js');
+  const { model, weights } = modelOf((builder, x) => builder.op('relu', x));
+  const { modelObj } = await runnerOptionsFor(model, weights[0]);
+  expect(modelObj.model.ops.map(({ type }) => type)).toEqual(['feed', 'conv2d', 'fetch']);
+}
+
+const near = (...values) => values.map((value) => expect.closeTo(value, 0));
+const readsText = inPage([TEXT, expect.closeTo(1, 0), expect.any(Array)]);
+const findsBox = inPage(['dog', expect.closeTo(0.94, 1), near(0, 0, 160, 64)]);
+
+/** How each of a page's JavaScript snippets is run, in order. */
+const SNIPPETS = {
+  'README.md': [readsText, findsBox],
+  'docs/api.md': [inNode],
+  'docs/bundlers.md': [savedAs('vite.config.mjs'), builtWithVite],
+  'docs/diagnostics.md': [inNode],
+  'docs/miniprograms.md': [savedAs('miniprogram/app.js'), asMiniProgramPage, asMiniProgramModule],
+  'docs/ocr.md': [readsText],
+  'docs/official-packages.md': [fetching('/det/chunk_1.dat', '/rec/chunk_1.dat'), fetching('/det/chunk_1.dat')],
+  'docs/recipes.md': [findsBox],
+  'docs/run.md': [inPage(['dog'], [[1, 2]])],
+  'docs/weights.md': [inPage([2])],
+};
+
+const isSnippet = ({ language }) => ['js', 'ts'].includes(language);
+const isRunnable = (block) => isSnippet(block) || (block.language === 'sh' && block.code.includes('paddlejs-opt '));
+const CHINESE = 'README.zh-CN.md';
+
+test.each(pages.filter((page) => page !== CHINESE && blocksOf(page).some(isRunnable)))('%s', async (page) => {
+  const blocks = blocksOf(page).filter(isRunnable);
+  const runners = [...(SNIPPETS[page] ?? [])];
+  expect(blocks.filter(isSnippet)).toHaveLength(runners.length);
+  const project = newProject(standIns);
+  project.copy('examples/tiny-model', 'examples/tiny-model');
+  for (const block of blocks) {
+    expect(block.code).not.toMatch(/^paddlejs-opt /m); // Without npx, it would not be run.
+    await (isSnippet(block) ? runners.shift() : runCommands)(project, block.code);
+  }
+});
+
+test('the Chinese README has the same commands and code as the English one', () => {
+  const codeOf = (page) => blocksOf(page).map(({ code }) => code.replace(/ +#.*/g, ''));
+  expect(codeOf(CHINESE)).toEqual(codeOf('README.md'));
+});
