@@ -74,7 +74,12 @@ const DETECTOR = pdmodelFiles({
     ['reshape2', { X: 'odds' }, 'scores', { shape: [1, 2, 12] }],
     ['concat', { X: ['scale_factor', 'scale_factor'] }, 'factors', { axis: 1 }],
     ['elementwise_div', { X: 'corners', Y: 'factors' }, 'boxes', { axis: -1 }],
-    ['multiclass_nms', { BBoxes: 'boxes', Scores: 'scores' }, 'found', { background_label: -1, score_threshold: 0.01, nms_threshold: 0.45, nms_top_k: 100, keep_top_k: 100 }],
+    [
+      'multiclass_nms',
+      { BBoxes: 'boxes', Scores: 'scores' },
+      'found',
+      { background_label: -1, score_threshold: 0.01, nms_threshold: 0.45, nms_top_k: 100, keep_top_k: 100 },
+    ],
   ],
   outputs: ['found'],
 });
@@ -124,9 +129,23 @@ const TEXT_DETECTOR = pdmodelFiles({
 /** Reads the first of ten characters wherever a line is dark, and a blank elsewhere. */
 const RECOGNIZER = pdmodelFiles({
   inputs: { x: { shape: [-1, 3, 48, -1] } },
-  weights: { classes: floats([3, 12], Array(3).fill([0, -20, ...Array(10).fill(0)]).flat()), blank: floats([12], [9, ...Array(11).fill(0)]) },
+  weights: {
+    classes: floats(
+      [3, 12],
+      Array(3)
+        .fill([0, 20, ...Array(10).fill(0)])
+        .flat(),
+    ),
+    blank: floats([12], [9, ...Array(11).fill(0)]),
+  },
   ops: [
-    ['pool2d', { X: 'x' }, 'columns', { pooling_type: 'avg', ksize: [48, 8], strides: [48, 8], paddings: [0, 0] }],
+    ['scale', { X: 'x' }, 'darkness', { scale: -1 }],
+    [
+      'pool2d',
+      { X: 'darkness' },
+      'columns',
+      { pooling_type: 'max', ksize: [48, 8], strides: [48, 8], paddings: [0, 0] },
+    ],
     ['reshape2', { X: 'columns' }, 'row', { shape: [0, 3, -1] }],
     ['transpose2', { X: 'row' }, 'steps', { axis: [0, 2, 1] }],
     ['matmul_v2', { X: 'steps', Y: 'classes' }, 'product'],
@@ -142,4 +161,18 @@ const inFolder = (folder, files) =>
 const tarOf = (files) =>
   Buffer.from(createTar(Object.entries(files).map(([name, data]) => ({ name, data: new Uint8Array(data) }))));
 
-module.exports = { ADD_BIAS, DETECTOR, DETECTOR_RECIPE, LOOP, RECOGNIZER, TEXT_DETECTOR, floats, LONG, PADDLE, SMALL, inFolder, paddleJsChain, tarOf };
+module.exports = {
+  ADD_BIAS,
+  DETECTOR,
+  DETECTOR_RECIPE,
+  LOOP,
+  RECOGNIZER,
+  TEXT_DETECTOR,
+  floats,
+  LONG,
+  PADDLE,
+  SMALL,
+  inFolder,
+  paddleJsChain,
+  tarOf,
+};

@@ -8,8 +8,17 @@ const { root, scratchFolder } = require('./index.cjs');
 const { launchChromium } = require('./runtime.cjs');
 const { inFolder } = require('./web-models.cjs');
 
+// The GPU is played by the CPU here, so it is left to the models: painting the page with it would take most of the time.
+const launchForPage = (...flags) =>
+  launchChromium(
+    '--disable-gpu-compositing',
+    '--disable-gpu-rasterization',
+    '--disable-accelerated-2d-canvas',
+    ...flags,
+  );
+
 /** Starts what `npm run web` starts, on a free port and from a build of its own, and a browser. */
-async function startSite(launch = launchChromium) {
+async function startSite(launch = launchForPage) {
   const folder = join(scratchFolder(), 'site');
   const options = { cwd: root, env: { ...process.env, SITE: folder }, stdio: ['ignore', 'pipe', 2] };
   const server = spawn(process.execPath, ['web/serve.js', '--port', '0'], options);
@@ -26,19 +35,23 @@ function onDisk(files) {
 }
 
 class Visit {
-  /** Opens the page afresh, in a new profile. */
-  async open(options = {}, url = this.site.url) {
-    await this.context?.close();
-    const context = await this.site.browser.newContext({ locale: 'en-US', ...options });
-    const page = await context.newPage();
+  /** Opens the page afresh. Only `options` get it a new profile, as a new window takes longer than most tests. */
+  async open(options, url = this.site.url) {
+    if (options || !this.isPlain) await this.openWindow(options);
+    this.isPlain = !options;
     // Every address that the page or its workers asked for; uncaught errors, and what the browser refused or could not load.
-    const [requests, errors] = [[], []];
-    page.setDefaultTimeout(120_000);
-    context.on('request', (request) => requests.push(`${request.method()} ${request.url()}`));
-    page.on('pageerror', (error) => errors.push(error.message));
-    page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
-    await page.goto(url);
-    Object.assign(this, { context, page, url, requests, errors });
+    Object.assign(this, { url, requests: [], errors: [] });
+    await this.page.goto(url);
+  }
+
+  async openWindow(options) {
+    await this.context?.close();
+    this.context = await this.site.browser.newContext({ locale: 'en-US', reducedMotion: 'reduce', ...options });
+    this.page = await this.context.newPage();
+    this.page.setDefaultTimeout(+process.env.PATIENCE || 120_000);
+    this.context.on('request', (request) => this.requests.push(`${request.method()} ${request.url()}`));
+    this.page.on('pageerror', (error) => this.errors.push(error.message));
+    this.page.on('console', (message) => message.type() === 'error' && this.errors.push(message.text()));
   }
 
   /** Drops files, given by their paths and contents. */
@@ -151,4 +164,4 @@ function visitInEachTest(launch) {
   return visit;
 }
 
-module.exports = { onDisk, visitInEachTest };
+module.exports = { launchForPage, onDisk, visitInEachTest };

@@ -2,7 +2,15 @@
 const { gzipSync } = require('node:zlib');
 const { zipSync } = require('fflate');
 const { listPasses, optimize } = require('../../dist/node.cjs');
-const { DETECTOR, DETECTOR_RECIPE, PADDLE, SMALL, inFolder, paddleJsChain, tarOf } = require('../support/web-models.cjs');
+const {
+  DETECTOR,
+  DETECTOR_RECIPE,
+  PADDLE,
+  SMALL,
+  inFolder,
+  paddleJsChain,
+  tarOf,
+} = require('../support/web-models.cjs');
 const { visitInEachTest } = require('../support/web-page.cjs');
 
 const visit = visitInEachTest();
@@ -24,7 +32,9 @@ test('of a Paddle.js folder, whatever the settings', async () => {
   await page.getByRole('switch', { name: /^fold-into-producer/ }).uncheck();
   await visit.type('Input size', '(1, 3, 16, 16)');
   await visit.type('Cut at', 'biased');
-  expect(await commandFor('net-opt')).toMatch(/1,3,16,16 --outputs biased --disable fold-into-producer --verify --cpu-fallback$/);
+  expect(await commandFor('net-opt')).toMatch(
+    /1,3,16,16 --outputs biased --disable fold-into-producer --verify --cpu-fallback$/,
+  );
 
   await visit.choose('int8');
   await visit.type('Largest error', '1e-7');

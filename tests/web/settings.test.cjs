@@ -55,7 +55,10 @@ test('cancel ends the worker, and the work can be started again', async () => {
   await visit.dropModel(SMALL);
   // The worker waits for its core, and so cannot finish before the click.
   await context.route('**/core*.wasm', () => {});
-  const [worker] = await Promise.all([page.waitForEvent('worker'), page.getByRole('switch', { name: /^Verify/ }).check()]);
+  const [worker] = await Promise.all([
+    page.waitForEvent('worker'),
+    page.getByRole('switch', { name: /^Verify/ }).check(),
+  ]);
   await page.getByRole('progressbar').waitFor();
   await Promise.all([worker.waitForEvent('close'), visit.button('Cancel').click()]);
   expect(await visit.settled()).toBe('cancelled');
@@ -81,7 +84,11 @@ describe('a failure', () => {
     expect(await visit.text('.legend')).toMatch(/At fault\s*1/);
     expect(await visit.text('.op-details')).toMatch(/^while\s+At fault[^]*no loops/);
     expect(await visit.text('.stage')).not.toMatch(FLAG);
-    const remedies = { 'Write ONNX': /net\.onnx$/, 'Cut here': /--outputs \S*active/, 'Run these on the CPU': /--cpu-fallback$/ };
+    const remedies = {
+      'Write ONNX': /net\.onnx$/,
+      'Cut here': /--outputs \S*active/,
+      'Run these on the CPU': /--cpu-fallback$/,
+    };
     for (const [name, command] of Object.entries(remedies)) {
       expect(await visit.click(name)).toBe('done');
       expect(await visit.command()).toMatch(command);

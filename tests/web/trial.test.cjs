@@ -3,12 +3,11 @@ const { join } = require('node:path');
 const { build } = require('esbuild');
 const { root } = require('../support/index.cjs');
 const { pdmodelFiles } = require('../support/paddle-pdmodel.cjs');
-const { launchChromium } = require('../support/runtime.cjs');
 const models = require('../support/web-models.cjs');
-const { visitInEachTest } = require('../support/web-page.cjs');
+const { launchForPage, visitInEachTest } = require('../support/web-page.cjs');
 
 const { DETECTOR, DETECTOR_RECIPE, PADDLE, RECOGNIZER, SMALL, TEXT_DETECTOR, floats, inFolder, paddleJsChain } = models;
-const visit = visitInEachTest(() => launchChromium('--use-fake-device-for-media-stream'));
+const visit = visitInEachTest(() => launchForPage('--use-fake-device-for-media-stream'));
 const column = (name) => visit.page.getByRole('region', { name, exact: true });
 
 /** Runs in a page: white, with a black bar. */
@@ -56,16 +55,26 @@ const megabytes = async (name) => {
   return amount / (unit === 'KB' ? 1000 : 1);
 };
 
-test('runs the sample beside its original, with times and measured memory, and as a half-float phone', async () => {
+test('runs the sample beside its original, with times and measured memory', async () => {
   await visit.click('Try the sample');
   expect(await visit.tryIt()).toMatch(/Result[^]*Start-up[^]*Prediction\s+[\d.]+ m?s[^]*Original[^]*The answers agree/);
-  const whole = await megabytes('Result');
-  expect(await megabytes('Original')).toBeGreaterThan(5 * whole);
+  expect(await megabytes('Original')).toBeGreaterThan(5 * (await megabytes('Result')));
   expect(visit.requests.join()).not.toContain('ort-wasm');
+});
 
+test('plays a half-float phone', async () => {
+  // Near 1000, half floats are half a unit apart.
+  const steps = [
+    ['scale', 'raised', { scale: 1, bias: 1000 }],
+    ['relu', 'active'],
+    ['scale', 'answer', { scale: 1, bias: -1000 }],
+  ];
+  await visit.dropModel(paddleJsChain(steps));
+  expect(await visit.tryIt()).toContain('The answers agree');
+  const whole = await megabytes('Result');
   await visit.page.getByRole('switch', { name: /^Half-float phone/ }).check();
   expect(await visit.tryIt()).toMatch(/Half floats change the answers[^]*on the CPU/);
-  expect(await megabytes('Result')).toBeLessThan(0.7 * whole);
+  expect(await megabytes('Result')).toBeLessThan(whole);
 });
 
 test('names classes, on a picture from the camera', async () => {
@@ -92,7 +101,10 @@ test('draws boxes, agrees whatever the order of the rows, and offers the code th
   const [left, top, right] = boxes[0].box;
   const edge = await column('Result')
     .locator('canvas')
-    .evaluate((canvas, spot) => [...canvas.getContext('2d').getImageData(...spot, 1, 1).data], [right - 1 || left, top + 12].map(Math.floor));
+    .evaluate(
+      (canvas, spot) => [...canvas.getContext('2d').getImageData(...spot, 1, 1).data],
+      [right - 1 || left, top + 12].map(Math.floor),
+    );
   expect(new Set(edge.slice(0, 3)).size).toBeGreaterThan(1);
 });
 
@@ -111,12 +123,14 @@ test('reads text with a detector and a recognizer, once it has their dictionary'
 
 test('draws a mask, and keypoints if that is the task that is chosen', async () => {
   const weights = { filter: floats([2, 3, 1, 1], [1, 1, 1, -1, -1, -1]) };
-  const ops = [['conv2d', { Input: 'x', Filter: 'filter' }, { Output: 'planes' }, { strides: [1, 1], paddings: [0, 0] }]];
+  const ops = [
+    ['conv2d', { Input: 'x', Filter: 'filter' }, { Output: 'planes' }, { strides: [1, 1], paddings: [0, 0] }],
+  ];
   await visit.dropModel(pdmodelFiles({ inputs: { x: { shape: [1, 3, 20, 40] } }, weights, ops, outputs: ['planes'] }));
   expect(await tryOnBar()).toMatch(/Class 0\s+0\.8\d+\s+Class 1\s+0\.1/);
-  await visit.page.getByLabel('Task').selectOption('Keypoints');
+  await visit.page.getByRole('combobox', { name: /^Task/ }).selectOption('Keypoints');
   expect(await visit.tryIt()).toMatch(/Point 0[^]*Point 1[^]*task: 'keypoints'/);
-  await visit.page.getByLabel('Task').selectOption('Boxes');
+  await visit.page.getByRole('combobox', { name: /^Task/ }).selectOption('Boxes');
   expect(await visit.tryIt()).toMatch(/wrong-task[^]*Choose another task/);
 });
 

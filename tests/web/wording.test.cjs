@@ -13,7 +13,9 @@ function chineseWordings() {
 }
 
 test('each id in the docs has a Chinese message, with or without values', () => {
-  const firstCells = readFileSync(join(root, 'docs/diagnostics.md'), 'utf8').split('## Files')[1].match(/^\|[^|]*/gm);
+  const firstCells = readFileSync(join(root, 'docs/diagnostics.md'), 'utf8')
+    .split('## Files')[1]
+    .match(/^\|[^|]*/gm);
   const ids = firstCells.flatMap((cell) => cell.match(/(?<=`)[a-z][a-z-]+(?=`)/g) ?? []);
   const wordings = chineseWordings();
   const isChinese = (id) => {

@@ -34,7 +34,9 @@ export class Conversion {
   }
 
   get error(): Diagnostic | undefined {
-    return this.status.kind === 'failed' ? this.status.diagnostics.find((each) => each.severity === 'error') : undefined;
+    return this.status.kind === 'failed'
+      ? this.status.diagnostics.find((each) => each.severity === 'error')
+      : undefined;
   }
 
   /** Does nothing if it is under way, or has come to an end. */

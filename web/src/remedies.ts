@@ -1,8 +1,15 @@
 // The library's remedies as the page's settings.
 import type { Diagnostic, Remedy, RemedyValue } from 'paddlejs-opt';
-import { type Settings, type TextSetting, parseNames, parseShapes, parseValues } from './settings.js';
+import { CPU_FALLBACK, type Settings, type TextSetting, parseNames, parseShapes, parseValues } from './settings.js';
 
-const TEXT_SETTINGS = ['inputShape', 'inputValues', 'outputs', 'allowOp', 'maxError'] as const satisfies TextSetting[];
+const TEXT_SETTINGS = [
+  'inputShape',
+  'inputValues',
+  'outputs',
+  'allowOp',
+  'maxError',
+  'opset',
+] as const satisfies TextSetting[];
 
 /** A remedy on the page. With `change` it can be applied as it is; without, the user has to fill in the setting. */
 export interface Suggestion {
@@ -38,9 +45,9 @@ export function withValue(settings: Settings, setting: TextSetting, value: Remed
 function suggestionFor({ options }: Remedy, settings: Settings): Suggestion | undefined {
   const target = (options.format ?? options.target) as Settings['target'] | undefined;
   if (target) return { setting: 'target', value: target, change: { target } };
-  const precision = options.precision as Settings['precision'] | undefined;
+  const precision = options.precision === false ? 'f32' : (options.precision as Settings['precision'] | undefined);
   if (precision) return { setting: 'precision', value: precision, change: { precision } };
-  if (options.cpuFallback) return { setting: 'cpuFallback', value: '', change: { cpuFallback: true } };
+  if (options.cpuFallback) return { setting: 'cpuFallback', value: '', change: CPU_FALLBACK };
   if ('disable' in options) return { setting: 'passes', value: '' };
   const setting = TEXT_SETTINGS.find((name) => name in options);
   if (!setting) return undefined;

@@ -98,7 +98,10 @@ export class Session {
     const owner = this.conversions.find(({ model }) => model.summary && textRoleOf(model.summary) === 'recognizer');
     const { model, settings } = owner ?? this.current!;
     const labels = folderFor(model) + name;
-    const labelled = new Conversion({ ...model, files: new Map(model.files).set(labels, file) }, { ...settings, labels });
+    const labelled = new Conversion(
+      { ...model, files: new Map(model.files).set(labels, file) },
+      { ...settings, labels },
+    );
     this.advance(this.conversions.map((each) => (each.model === model ? labelled : each)));
   }
 

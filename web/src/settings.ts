@@ -14,6 +14,7 @@ export interface Settings {
   /** The path of the file that names the classes or the characters, among the model's files. */
   labels: string;
   cpuFallback: boolean;
+  oldRuntime: boolean;
   verify: boolean;
   disabled: readonly string[];
 }
@@ -30,9 +31,14 @@ export const DEFAULT_SETTINGS: Settings = {
   maxError: '',
   opset: '',
   cpuFallback: false,
+  oldRuntime: false,
   verify: false,
   disabled: [],
 };
+
+/** The old runtime cannot hand anything to the CPU, so each of these two turns the other off. */
+export const CPU_FALLBACK = { cpuFallback: true, oldRuntime: false };
+export const OLD_RUNTIME = { cpuFallback: false, oldRuntime: true };
 
 const unlessEmpty = <T>(list: readonly T[]) => (list.length > 0 ? list : undefined);
 const numberIn = (text: string) => (text.trim() ? Number(text) : undefined);
@@ -89,6 +95,7 @@ export function optionsFor(settings: Settings): PageOptions {
     ...common,
     allowOp: unlessEmpty(parseNames(settings.allowOp)),
     cpuFallback: settings.cpuFallback || undefined,
+    oldRuntime: settings.oldRuntime || undefined,
     ...(target === 'miniprogram' && { target }),
     ...packing,
   };

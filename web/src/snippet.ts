@@ -33,7 +33,9 @@ const propertiesOf = (object: object) =>
 function callsFor(results: Result[], runtime: string, call?: Call): { imports: string; lines: string[] } {
   const options = `{ ${[runtime, ...(call && call.method !== 'run' ? propertiesOf(call.options) : [])].join(', ')} }`;
   if (call?.method === 'read') {
-    const models = Object.entries(asTeam(results)).flatMap(([role, each]) => (each ? `  ${role}: ${sourceOf(each)},` : []));
+    const models = Object.entries(asTeam(results)).flatMap(([role, each]) =>
+      each ? `  ${role}: ${sourceOf(each)},` : [],
+    );
     const lines = ['const models = {', ...models, '};', `const ocr = await openOcr(models, ${options});`];
     return { imports: 'openOcr', lines: [...lines, 'const lines = await ocr.read(picture);'] };
   }
@@ -42,7 +44,8 @@ function callsFor(results: Result[], runtime: string, call?: Call): { imports: s
     const feeds = results[0]!.report.after.inputs.map(({ name }) => `${literal(name)}: { shape, data }`);
     return { imports: 'openModel', lines: [opening, `const { outputs } = await model.run({ ${feeds.join(', ')} });`] };
   }
-  if (call.method === 'predict') return { imports: 'openModel', lines: [opening, 'const result = await model.predict(picture);'] };
+  if (call.method === 'predict')
+    return { imports: 'openModel', lines: [opening, 'const result = await model.predict(picture);'] };
   const input = `const input = prepareInput(picture, model.inputs, model.recipe, ${asCode(call.options)});`;
   return { imports: 'openModel, prepareInput', lines: [opening, input, 'const { outputs } = await model.run(input);'] };
 }
@@ -52,14 +55,17 @@ export function snippetFor(results: Result[], call?: Call): string {
   const { target } = results[0]!.settings;
   const runtime = RUNTIMES[target === 'onnx' ? 'onnx' : 'web'];
   const { imports, lines } = callsFor(results, runtime.name, call);
-  const setUp = target === 'miniprogram' ? ["requirePlugin('paddlejs-plugin').register(paddlejs, wx);", '', '// In an async function:'] : [];
+  const setUp =
+    target === 'miniprogram'
+      ? ["requirePlugin('paddlejs-plugin').register(paddlejs, wx);", '', '// In an async function:']
+      : [];
   return [...runtime.imports, `import { ${imports} } from 'paddlejs-opt/run';`, '', ...setUp, ...lines].join('\n');
 }
 
 /** For an application that has a Runner of its own already. Undefined if that cannot run the result. */
 export function runnerSnippetFor(result: Result): string | undefined {
-  const { model, settings } = result;
-  if (settings.target === 'onnx' || settings.cpuFallback) return undefined;
+  const { model, settings, report } = result;
+  if (settings.target === 'onnx' || report.diagnostics.some(({ id }) => id === 'cpu-fallback')) return undefined;
   const path = literal(`/models/${outputName(model, settings)}/model.json`);
   const runner = (source: string) => `const runner = new paddlejs.Runner({ ${source}, mean, std });`;
   if (settings.target === 'miniprogram') return runner(`...(await ${sourceOf(result)}.load())`);

@@ -27,10 +27,12 @@ export function guessTask(summary: Summary): Task | undefined {
   const { shape, dtype } = outputs[0]!;
   const [channels, height, width] = [1, 1, 1, ...shape].slice(-3) as [number, number, number];
   const withoutBatch = shape.length > 1 ? shape.slice(1) : shape;
-  if (withoutBatch.filter((size) => size !== 1).length === 1) return listsBoxes && shape[0]! > 1 ? 'detect' : 'classify';
+  if (withoutBatch.filter((size) => size !== 1).length === 1)
+    return listsBoxes && shape[0]! > 1 ? 'detect' : 'classify';
   if (shape.length < 3) return undefined;
   if (dtype.startsWith('int')) return 'segment';
-  if (shape.length === 3) return width >= FEWEST_CHARACTERS && hasOp(summary, /softmax/i) ? 'text-recognition' : undefined;
+  if (shape.length === 3)
+    return width >= FEWEST_CHARACTERS && hasOp(summary, /softmax/i) ? 'text-recognition' : undefined;
   // PaddleOCR's detectors end in transposed convolutions.
   if (channels === 1 && hasOp(summary, /conv2d_transpose|ConvTranspose/)) return 'text-detection';
   if (channels === 1 || channels === 3) return 'picture';

@@ -17,7 +17,8 @@ export const baseName = (path: string): string => path.slice(path.lastIndexOf('/
 export const folderOf = (path: string): string => path.slice(0, path.lastIndexOf('/') + 1);
 export const totalSize = (files: Files): number => [...files.values()].reduce((sum, { size }) => sum + size, 0);
 
-const hasGraphName = (path: string) => /(\.pdmodel|\.onnx|(^|\/)(__model__|model|(model|inference)\.json))$/i.test(path);
+const hasGraphName = (path: string) =>
+  /(\.pdmodel|\.onnx|(^|\/)(__model__|model|(model|inference)\.json))$/i.test(path);
 
 /** The files that may hold a graph. Only the library can tell for sure, by reading them. */
 export function graphFiles(files: Files): string[] {
@@ -44,7 +45,11 @@ export function withCommonRoot(files: Files): ModelFiles {
 /** Adds a later drop to earlier files. Its loose files go into `folder`, where they replace those of the same name. */
 export function joined(earlier: ModelFiles, drop: ModelFiles, folder: string): ModelFiles {
   const added = [...drop.files].map(([path, blob]) => [path.includes('/') ? path : folder + path, blob] as const);
-  return { root: earlier.root || drop.root, files: new Map([...earlier.files, ...added]), archives: earlier.archives ?? drop.archives };
+  return {
+    root: earlier.root || drop.root,
+    files: new Map([...earlier.files, ...added]),
+    archives: earlier.archives ?? drop.archives,
+  };
 }
 
 export async function readBytes(path: string, blob: Blob): Promise<Uint8Array> {

@@ -50,7 +50,14 @@ export async function survey({ root, files, archives }: ModelFiles): Promise<Mod
   const isModelLike =
     choices.length > 0 || holdsGraph(files) || [...files.keys()].some(isChunk) || findings.some(knowsFile);
   // A folder that holds nothing of a model must not lend its name to the one that follows.
-  return { root: isModelLike ? root : '', files, archives, choices, isModelLike, ...(choices.length === 1 && choices[0]) };
+  return {
+    root: isModelLike ? root : '',
+    files,
+    archives,
+    choices,
+    isModelLike,
+    ...(choices.length === 1 && choices[0]),
+  };
 }
 
 export async function openDrop(dropped: Files): Promise<Model> {

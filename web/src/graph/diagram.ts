@@ -55,7 +55,8 @@ export function markFaults(nodes: DiagramNode[], diagnostics: Diagnostic[]): voi
   for (const error of diagnostics.filter(({ severity }) => severity === 'error')) {
     const tensors = error.tensor === undefined ? ((error.values?.inputs ?? []) as string[]) : [error.tensor];
     const named = tensors.flatMap((name) => makers.get(name) ?? []);
-    for (const node of named.length > 0 ? named : nodes.filter(({ type }) => type === error.op)) node.faults.push(error);
+    for (const node of named.length > 0 ? named : nodes.filter(({ type }) => type === error.op))
+      node.faults.push(error);
   }
 }
 
@@ -76,6 +77,11 @@ export function landmarksOf(node: DiagramNode): DiagramNode[] {
 }
 
 export function matches(node: DiagramNode, query: string): boolean {
-  const names = [titleOf(node), ...node.inside.map(titleOf), ...node.outputs.map(({ name }) => name), ...node.inputs.map(({ name }) => name)];
+  const names = [
+    titleOf(node),
+    ...node.inside.map(titleOf),
+    ...node.outputs.map(({ name }) => name),
+    ...node.inputs.map(({ name }) => name),
+  ];
   return names.some((name) => name.toLowerCase().includes(query));
 }

@@ -12,7 +12,8 @@ const hasBody = ({ type }: GraphNode) => ['Loop', 'If', 'Scan'].includes(type);
 export function withBodiesInside({ nodes = [], outputs }: Summary): NestingNode[] {
   const outerReads = nodes.flatMap(({ origin, inputs }) => (origin === undefined ? [] : inputs));
   const isReadOutside = new Set([...outerReads, ...outputs].map(({ name }) => name));
-  const isInner = (node: GraphNode) => node.origin === undefined && !node.outputs.some(({ name }) => isReadOutside.has(name));
+  const isInner = (node: GraphNode) =>
+    node.origin === undefined && !node.outputs.some(({ name }) => isReadOutside.has(name));
   const isWritten = nodes.some(({ origin }) => origin !== undefined);
   const outer: NestingNode[] = [];
   for (const node of nodes) {

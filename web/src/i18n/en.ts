@@ -14,7 +14,10 @@ const remedies = {
     complete
       ? { action: 'Use this input size', effect: value }
       : { action: 'Change the input size', effect: 'Another size may fit, or a smaller one.' },
-  inputValues: (value) => ({ action: 'Give the inputs values', effect: value || 'They become constants of the model.' }),
+  inputValues: (value) => ({
+    action: 'Give the inputs values',
+    effect: value || 'They become constants of the model.',
+  }),
   outputs: (value, complete) =>
     complete
       ? { action: 'Cut here', effect: `The model ends at ${value}, and your own code does the rest.` }
@@ -28,8 +31,12 @@ const remedies = {
     value === 'onnx'
       ? { action: 'Write ONNX', effect: 'ONNX Runtime Web runs the model instead of Paddle.js.' }
       : { action: 'Write it for the web', effect: 'The model is loaded from a server.' },
+  opset: () => ({ action: 'Leave the opset open', effect: 'The model keeps its own.' }),
   precision: (value) => ({ action: `Use ${value} weights`, effect: 'This changes the size of the download.' }),
-  cpuFallback: () => ({ action: 'Run these on the CPU', effect: 'The rest stays on the GPU. It needs paddlejs-opt/run.' }),
+  cpuFallback: () => ({
+    action: 'Run these on the CPU',
+    effect: 'The rest stays on the GPU. It needs paddlejs-opt/run.',
+  }),
   passes: () => ({ action: 'Turn a pass off', effect: 'The message names the pass.' }),
 } satisfies Record<string, RemedyWords>;
 
@@ -37,6 +44,11 @@ const remedies = {
 const wordings: Wordings = {
   'needs-loader': { advice: 'Load the model as the tab “Use it” shows.' },
   'undefined-tensor': { advice: ({ hint = '' }) => (hint.includes('`') ? 'The graph names every tensor.' : hint) },
+  'weights-needed': { advice: 'Drop the model’s weights too.' },
+  'unreadable-recipe': { advice: 'Leave one sound file beside the model, or choose the task in “Try it”.' },
+  'unsupported-recipe': {
+    advice: 'The model converts and runs, but needs steps of your own. In “Try it”, choose the pixel values.',
+  },
   'run-failed': { message: ({ values, message }) => `${String(values?.runtime)} could not run the model: ${message}` },
   'wrong-task': { advice: 'Choose another task below, or other labels in the settings.' },
 };
@@ -119,7 +131,8 @@ export const english = {
     valuesTitle: 'What are the values of the other inputs?',
     valuesText: 'Paddle.js feeds only the picture, so the others become constants. Those that we know are filled in.',
     noModelTitle: 'The model’s own file is missing',
-    noModelText: 'Add its model.json, inference.json, .pdmodel, __model__ or .onnx file. The files that you gave are kept.',
+    noModelText:
+      'Add its model.json, inference.json, .pdmodel, __model__ or .onnx file. The files that you gave are kept.',
     severalTitle: 'Which model do you mean?',
     failedTitle: 'This model could not be optimized',
     wrongOptionTitle: 'A setting needs another look',
@@ -142,7 +155,7 @@ export const english = {
       int8: { name: 'int8', help: 'As little as a quarter of the size.' },
     },
     maxError: { label: 'Largest error', placeholder: 'Default', help: 'Sensitive weights stay wider to meet it.' },
-    opset: { label: 'Opset', placeholder: '17', help: 'From 11 to 19.' },
+    opset: { label: 'Opset', placeholder: 'Default', help: 'From 11 to 19.' },
     inputShape: { label: 'Input size', placeholder: 'As in the model', help: 'For example 1,3,48,320.' },
     inputValues: {
       label: 'Fixed inputs',
@@ -151,8 +164,14 @@ export const english = {
     },
     outputs: { label: 'Cut at', placeholder: 'The model’s outputs', help: 'Tensor names, or pick an op in the graph.' },
     allowOp: { label: 'Your own ops', placeholder: 'None', help: 'Op types that you register with the runtime.' },
-    labels: { label: 'Labels', help: 'A class’s name or a character on each line.', choose: 'Choose a file', remove: 'Remove' },
+    labels: {
+      label: 'Labels',
+      help: 'A class’s name or a character on each line.',
+      choose: 'Choose a file',
+      remove: 'Remove',
+    },
     cpuFallback: { label: 'CPU fallback', help: 'Ops that WebGL cannot run go to the CPU.' },
+    oldRuntime: { label: 'Old runtime', help: 'For @paddlejs-models/ocr, ocrdet, mobilenet and facedetect.' },
     verify: { label: 'Verify', help: 'Compare the answers on the CPU. Slower.' },
     passes: 'Passes',
     passesOn: (on: number, all: number) => `${on} of ${all} on`,
@@ -188,7 +207,15 @@ export const english = {
     idlePasses: (count: number) => `${counted(count, 'pass', 'passes')} found nothing to do.`,
   },
   graphs: {
-    marks: { kept: 'Kept', removed: 'Removed', fused: 'Fused', added: 'Added', input: 'Input', output: 'Output', fault: 'At fault' },
+    marks: {
+      kept: 'Kept',
+      removed: 'Removed',
+      fused: 'Fused',
+      added: 'Added',
+      input: 'Input',
+      output: 'Output',
+      fault: 'At fault',
+    },
     model: 'The model',
     inside: 'Inside',
     holds: (count: number) => `${counted(count, 'op')} inside`,
@@ -216,7 +243,8 @@ export const english = {
   trial: {
     notPictures: 'This model does not take a picture, so it cannot be tried here. Turn on Verify instead.',
     waitingForOthers: 'Reading text needs every one of the models. Switch between them above to see how each is doing.',
-    needsCharacters: 'The recognizer needs the dictionary that it was trained with, such as PaddleOCR’s ppocr_keys_v1.txt. Drop it here.',
+    needsCharacters:
+      'The recognizer needs the dictionary that it was trained with, such as PaddleOCR’s ppocr_keys_v1.txt. Drop it here.',
     chooseCharacters: 'Choose the dictionary',
     run: 'Run again',
     choosePicture: 'Use my picture',
@@ -240,7 +268,13 @@ export const english = {
       run: 'Just the outputs',
     } satisfies Record<Task | 'run', string>,
     scaling: 'Pixel values',
-    scalings: { usual: 'Usual for the task', signed: '−1 to 1', unit: '0 to 1', imageNet: 'ImageNet', bytes: '0 to 255' },
+    scalings: {
+      usual: 'Usual for the task',
+      signed: '−1 to 1',
+      unit: '0 to 1',
+      imageNet: 'ImageNet',
+      bytes: '0 to 255',
+    },
     threshold: 'Least score',
     halfFloats: 'Half-float phone',
     halfFloatsHelp: 'Store tensors as many phones do.',
@@ -273,7 +307,7 @@ export const english = {
     originalWrong: 'Paddle.js gets the original wrong.',
     originalNotRunnable: 'Paddle.js cannot take the original in this format, size or cut.',
     comparedWithReference: 'The result is compared with what the original gives on the CPU.',
-    blank: 'The output is all zeros, which proves little: try another picture.',
+    blank: 'The answer is empty or all zeros, which proves little: try another picture.',
     class: (index: number) => `Class ${index}`,
     sequence: 'Best classes, without blanks and repeats',
     values: (count: number) => counted(count, 'value'),

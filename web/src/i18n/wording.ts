@@ -19,7 +19,9 @@ export interface Wording {
 function wrongSetting({ id, values }: Diagnostic): Wording | undefined {
   if (id !== 'wrong-option' || typeof values?.option !== 'string' || !(values.option in t.settings)) return undefined;
   const setting = t.settings[values.option as TextSetting];
-  return setting.label ? { message: t.diagnostics.wrongSetting(setting.label, String(values.expected)), advice: setting.help } : undefined;
+  return setting.label
+    ? { message: t.diagnostics.wrongSetting(setting.label, String(values.expected)), advice: setting.help }
+    : undefined;
 }
 
 export function wordingOf(diagnostic: Diagnostic): Wording {

@@ -1,5 +1,5 @@
 // From the user's choices, and what is known of the model, to the call that is tried.
-import type { Task } from 'paddlejs-opt';
+import type { Diagnostic, Task } from 'paddlejs-opt';
 import type { Step } from 'paddlejs-opt/run';
 import type { Result } from '../conversion.js';
 import { guessTask } from '../task-guess.js';
@@ -38,8 +38,16 @@ export function lacksCharacters(results: Result[], choices: Choices): boolean {
 }
 
 /** Whether the recipe, or else the task, must not be overruled about the pixels' values. */
-export const hasOwnScaling = (result: Result, choices: Choices): boolean =>
-  result.report.recipe?.steps !== undefined || taskOf(result, choices).startsWith('text-');
+export function hasOwnScaling(result: Result, choices: Choices): boolean {
+  const { steps, unsupported } = result.report.recipe ?? {};
+  return !unsupported && (steps !== undefined || taskOf(result, choices).startsWith('text-'));
+}
+
+/** The warning that the recipe cannot be followed, unless the call has steps of its own. */
+export function recipeObstacle(results: Result[], { options }: Call): Diagnostic | undefined {
+  if (options.steps) return undefined;
+  return results.flatMap(({ report }) => report.diagnostics).find(({ id }) => id === 'unsupported-recipe');
+}
 
 /** Its options hold only what the model does not say itself. */
 export function callFor(results: Result[], choices: Choices): Call {
@@ -49,13 +57,19 @@ export function callFor(results: Result[], choices: Choices): Call {
   const scaling = hasOwnScaling(result, choices) ? undefined : SCALINGS[choices.scaling];
   const steps: Step[] | undefined = scaling && [{ type: 'normalize', ...scaling }];
   if (task === 'run') return { method: 'run', options: { task: 'picture', steps } };
-  if (lacksCharacters(results, choices)) return { method: 'run', options: { task } };
+  if (lacksCharacters(results, choices)) return { method: 'run', options: { task, steps } };
   const threshold = task === 'detect' ? choices.threshold : undefined;
-  return { method: 'predict', options: { task: task === result.report.recipe?.task ? undefined : task, threshold, steps } };
+  return {
+    method: 'predict',
+    options: { task: task === result.report.recipe?.task ? undefined : task, threshold, steps },
+  };
 }
 
 /** Every input but a picture has to be one that `predict` can work out. */
 export const takesPicture = ({ report }: Result): boolean =>
   report.after.inputs.some(
-    ({ dtype, shape }) => dtype === 'float32' && shape.length === 4 && [shape[1], shape[3]].some((size) => size === 1 || size === 3 || size === -1),
+    ({ dtype, shape }) =>
+      dtype === 'float32' &&
+      shape.length === 4 &&
+      [shape[1], shape[3]].some((size) => size === 1 || size === 3 || size === -1),
   );

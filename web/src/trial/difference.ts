@@ -15,7 +15,10 @@ const DETECTION_FIELDS = 6;
 
 const worse = (a: Difference, b: Difference) => (b.relative > a.relative ? b : a);
 const largestOf = (values: Values) =>
-  (values as Float64Array).reduce((most, value) => (Number.isFinite(value) ? Math.max(most, Math.abs(value)) : most), 0);
+  (values as Float64Array).reduce(
+    (most, value) => (Number.isFinite(value) ? Math.max(most, Math.abs(value)) : most),
+    0,
+  );
 
 function between(reference: Values, candidate: Values, largest = largestOf(reference)): Difference {
   if (reference.length !== candidate.length) return INCOMPARABLE;

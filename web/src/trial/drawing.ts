@@ -77,15 +77,27 @@ function scoreList(rows: [name: string, score: number][], most = MOST_LISTED): H
   if (rows.length === 0) return h('p', 'muted', t.trial.nothingFound);
   const full = Math.max(1, ...rows.slice(0, most).map(([, score]) => score));
   const row = ([name, score]: [string, number]) =>
-    h('li', {}, h('span', {}, name), h('span', {}, withWidth(h('span', 'bar after'), Math.max(score, 0) / full)), formatNumber(score));
-  return h('ol', 'scores', ...rows.slice(0, most).map(row), rows.length > most && h('li', 'muted', t.more(rows.length - most)));
+    h(
+      'li',
+      {},
+      h('span', {}, name),
+      h('span', {}, withWidth(h('span', 'bar after'), Math.max(score, 0) / full)),
+      formatNumber(score),
+    );
+  return h(
+    'ol',
+    'scores',
+    ...rows.slice(0, most).map(row),
+    rows.length > most && h('li', 'muted', t.more(rows.length - most)),
+  );
 }
 
 const numbers = (outputs: Tensor[]): Child[] =>
   outputs.flatMap((output) => [outputs.length > 1 && h('code', {}, output.name), preview(output)]);
 
 export function drawing(answer: Answer, picture: ImageData): Child[] {
-  const shown = (pixels: Pixels<Uint8ClampedArray>, draw?: (pen: Pen) => void) => canvasOf(pixels, t.trial.answerPicture, draw);
+  const shown = (pixels: Pixels<Uint8ClampedArray>, draw?: (pen: Pen) => void) =>
+    canvasOf(pixels, t.trial.answerPicture, draw);
   const named = (each: ScoredClass): [string, number] => [nameOf(each), each.score];
   switch (answer.task) {
     case 'classify':
@@ -93,7 +105,12 @@ export function drawing(answer: Answer, picture: ImageData): Child[] {
       return [shown(picture), scoreList(answer.classes.map(named))];
     case 'detect': {
       const outlines = answer.boxes.map(({ box: [left, top, right, bottom], ...each }) => ({
-        corners: [[left, top], [right, top], [right, bottom], [left, bottom]],
+        corners: [
+          [left, top],
+          [right, top],
+          [right, bottom],
+          [left, bottom],
+        ],
         colour: colourOf(each.index),
         caption: `${nameOf(each)} ${each.score.toFixed(2)}`,
       }));
@@ -118,7 +135,13 @@ export function drawing(answer: Answer, picture: ImageData): Child[] {
       return [shown(picture), scoreList(answer.text ? [[answer.text, answer.score]] : [])];
     case 'read': {
       const outlines = answer.lines.map(({ box }) => ({ corners: box, colour: colourOf(0) }));
-      return [shown(picture, outlining(outlines)), scoreList(answer.lines.map(({ text, score }) => [text, score]), Infinity)];
+      return [
+        shown(picture, outlining(outlines)),
+        scoreList(
+          answer.lines.map(({ text, score }) => [text, score]),
+          Infinity,
+        ),
+      ];
     }
     case 'run':
       return numbers(answer.outputs);

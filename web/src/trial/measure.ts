@@ -69,7 +69,11 @@ async function time(open: () => Promise<Opened>, experiment: Experiment): Promis
  * `prepare` loads the runtime, which is not timed, and gives the way to open the model. The time of a prediction is the
  * median of a few. A failure is the runtime's, unless the task does not suit the model.
  */
-export async function measure(runtime: string, prepare: () => Promise<() => Promise<Opened>>, experiment: Experiment): Promise<Run> {
+export async function measure(
+  runtime: string,
+  prepare: () => Promise<() => Promise<Opened>>,
+  experiment: Experiment,
+): Promise<Run> {
   try {
     return await time(await prepare(), experiment);
   } catch (cause) {

@@ -15,7 +15,11 @@ function painted(width: number, height: number, paint: (pen: Pen) => void): Imag
   return pen.getImageData(0, 0, width, height);
 }
 
-export function canvasOf({ width, height, data }: Pixels<Uint8ClampedArray>, ariaLabel: string, draw?: (pen: Pen) => void): HTMLElement {
+export function canvasOf(
+  { width, height, data }: Pixels<Uint8ClampedArray>,
+  ariaLabel: string,
+  draw?: (pen: Pen) => void,
+): HTMLElement {
   const canvas = h('canvas', { width, height, role: 'img', ariaLabel });
   const pen = canvas.getContext('2d')!;
   pen.putImageData(new ImageData(new Uint8ClampedArray(data), width, height), 0, 0);

@@ -15,7 +15,11 @@ async function startOnnxRuntime() {
   return ort;
 }
 
-async function open({ call, picture }: ResultJob, sources: { files: Record<string, Uint8Array> }[], runtime: ModelOptions): Promise<Opened> {
+async function open(
+  { call, picture }: ResultJob,
+  sources: { files: Record<string, Uint8Array> }[],
+  runtime: ModelOptions,
+): Promise<Opened> {
   if (call.method === 'read') {
     const ocr = await openOcr(asTeam(sources), { ...runtime, ...call.options });
     return { answer: async () => ({ task: 'read', lines: await ocr.read(picture) }) };

@@ -42,7 +42,14 @@ async function runnableFiles({ model, settings, files }: Result, { signal }: Con
 function originalOf({ model: { files, entry }, settings, report }: Result): Original {
   const { inputShape, inputValues, outputs } = optionsFor(settings);
   const { recipe, before, after } = report;
-  return { files, entry, options: { inputShape, inputValues, outputs }, recipe, inputs: after.inputs, outputs: before.outputs };
+  return {
+    files,
+    entry,
+    options: { inputShape, inputValues, outputs },
+    recipe,
+    inputs: after.inputs,
+    outputs: before.outputs,
+  };
 }
 
 /** `onResult` gets the result's run as soon as there is one, since the original may take much longer. */
@@ -77,6 +84,7 @@ export async function runTrial(
 
   const [reference, referenceFailure] = await tryOriginal('cpu');
   if (!reference) return { ...trial, difference, referenceFailure };
-  const originalIsWrong = !!original && !experiment.halfFloats && differenceOf(reference, original).relative > TOLERANCE;
+  const originalIsWrong =
+    !!original && !experiment.halfFloats && differenceOf(reference, original).relative > TOLERANCE;
   return { ...trial, reference, difference: differenceOf(reference, result), originalIsWrong };
 }

@@ -31,7 +31,13 @@ function modelSwitch(session: Session): HTMLElement {
   const choice = (conversion: Conversion) => {
     const role = textRoleOf(conversion.model.summary!)!;
     const onchange = () => session.select(conversion);
-    const input = h('input', { type: 'radio', name: 'model', id: role, checked: conversion === session.current, onchange });
+    const input = h('input', {
+      type: 'radio',
+      name: 'model',
+      id: role,
+      checked: conversion === session.current,
+      onchange,
+    });
     return h('label', {}, input, t.workspace.roles[role]);
   };
   const properties = { className: 'segments card', role: 'radiogroup', ariaLabel: t.workspace.models };
@@ -69,7 +75,6 @@ export class OutcomeLine {
   }
 
   update(status: Status): void {
-    
     const after = status.kind === 'done' ? status.result.report.after : undefined;
     const figures = after && `${t.graphs.ops(after.ops)} · ${formatBytes(after.bytes)}`;
     this.text.textContent = figures ?? (status.kind === 'working' ? `${t.working}…` : t.workspace.noResult);

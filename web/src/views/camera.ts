@@ -14,8 +14,18 @@ export async function cameraView(
   const turnOff = () => stream.getTracks().forEach((track) => track.stop());
   if (signal.aborted) turnOff();
   signal.addEventListener('abort', turnOff);
-  const video = h('video', { srcObject: stream, autoplay: true, muted: true, playsInline: true, ariaLabel: t.trial.camera });
-  const take = button('primary', () => onPicture(pixelsOf(video, video.videoWidth, video.videoHeight)), t.trial.takePicture);
+  const video = h('video', {
+    srcObject: stream,
+    autoplay: true,
+    muted: true,
+    playsInline: true,
+    ariaLabel: t.trial.camera,
+  });
+  const take = button(
+    'primary',
+    () => onPicture(pixelsOf(video, video.videoWidth, video.videoHeight)),
+    t.trial.takePicture,
+  );
   take.disabled = true;
   video.onplaying = () => {
     take.disabled = false;

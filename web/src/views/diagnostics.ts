@@ -18,7 +18,9 @@ function remedyRow({ setting, value, change }: Suggestion, session: Session): HT
 
 /** A button for each way round the diagnostics. */
 export function remedyList(suggestions: Suggestion[], session: Session): HTMLElement | undefined {
-  return suggestions.length > 0 ? h('ul', 'remedies', ...suggestions.map((each) => remedyRow(each, session))) : undefined;
+  return suggestions.length > 0
+    ? h('ul', 'remedies', ...suggestions.map((each) => remedyRow(each, session)))
+    : undefined;
 }
 
 function item(diagnostic: Diagnostic, session?: Session): HTMLElement {

@@ -45,7 +45,12 @@ function tally(mark: keyof Legend, nodes: DiagramNode[], select: Select): HTMLEl
 /** The first graph is the original's. */
 function graphsView(session: Session, graphs: [string, DiagramNode[]][], legend: Legend, signal: AbortSignal) {
   const original = graphs[0]![1];
-  const details = h('section', { className: 'op-details', ariaLabel: t.graphs.selection, ariaLive: 'polite', tabIndex: 0 });
+  const details = h('section', {
+    className: 'op-details',
+    ariaLabel: t.graphs.selection,
+    ariaLive: 'polite',
+    tabIndex: 0,
+  });
   const panes = graphs.map(([title, nodes]) => new GraphPane(title, nodes, select, signal));
   const tallies = Object.entries(legend).map(([mark, nodes]) => tally(mark as keyof Legend, nodes, select));
   const element = h(

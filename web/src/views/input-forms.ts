@@ -53,7 +53,8 @@ export function valuesForm(session: Session, wanted: Record<string, RemedyValue>
   const size = pictureSize(session, Object.keys(wanted));
   const inputs = Object.entries(wanted).map(([name, values]) => {
     const count = Array.isArray(values) ? values.length : 0;
-    const known = Array.isArray(values) && !values.includes(null) ? (values as number[]) : usualValues(name, count, size);
+    const known =
+      Array.isArray(values) && !values.includes(null) ? (values as number[]) : usualValues(name, count, size);
     const placeholder = count > 0 ? t.trial.values(count) : '';
     return h('input', { type: 'text', name, required: true, value: known.join(), placeholder });
   });

@@ -28,7 +28,9 @@ export function opDetails(node: DiagramNode, isOriginal: boolean, cutAt: (tensor
       'row wrap',
       h('h3', {}, titleOf(node)),
       // An op of a model that was not converted has no fate.
-      node.faults.length > 0 ? badge('fault') : (node.mark !== 'kept' || node.counterparts.length > 0) && badge(node.mark),
+      node.faults.length > 0
+        ? badge('fault')
+        : (node.mark !== 'kept' || node.counterparts.length > 0) && badge(node.mark),
       relatives &&
         relatives !== titleOf(node) &&
         h('span', 'muted', t.graphs[isOriginal ? 'became' : 'madeFrom'](relatives)),

@@ -33,7 +33,8 @@ function askForFiles(session: Session, title: string, text: string): HTMLElement
 
 /** A model does not say what its first file of weights is called. The library's name for it is then only a guess. */
 function usualWeightNames(missing: string, model?: Model): string[] | undefined {
-  if (isChunk(missing)) return [...(model?.files.keys() ?? [])].some(isChunk) ? undefined : ['chunk_0.dat', 'chunk_1.dat'];
+  if (isChunk(missing))
+    return [...(model?.files.keys() ?? [])].some(isChunk) ? undefined : ['chunk_0.dat', 'chunk_1.dat'];
   const hasTwin = /\.(pdmodel|json)$/.test(model?.entry ?? '');
   return missing.endsWith('.pdiparams') && !hasTwin ? ['__params__', 'params'] : undefined;
 }
@@ -64,7 +65,9 @@ function refusal(session: Session, diagnostics: Diagnostic[], errors: Diagnostic
   const { setback } = t;
   const values = suggested(errors, 'inputValues');
   const form = isByInput(values) && valuesForm(session, values);
-  const suggestions = suggestionsFor(errors, session.settings).filter(({ setting }) => !form || setting !== 'inputValues');
+  const suggestions = suggestionsFor(errors, session.settings).filter(
+    ({ setting }) => !form || setting !== 'inputValues',
+  );
   const list = Object.assign(h('div', 'full-width', diagnosticList(diagnostics)), { role: 'alert' });
   const waysOut = [remedyList(suggestions, session), list];
   if (form) return notice('question', 'size', setback.valuesTitle, explanation(setback.valuesText), form, ...waysOut);

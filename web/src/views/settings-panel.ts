@@ -7,7 +7,7 @@ import { baseName } from '../files/model-files.js';
 import { describePass, t } from '../i18n/index.js';
 import { suggested } from '../remedies.js';
 import type { Session } from '../session.js';
-import type { Settings, TextSetting } from '../settings.js';
+import { CPU_FALLBACK, OLD_RUNTIME, type Settings, type TextSetting } from '../settings.js';
 import { button, codeBlock, field, toggle } from './widgets.js';
 
 /** Takes the user to a setting that a remedy leaves for them to fill in. */
@@ -20,7 +20,12 @@ export function goToSetting(setting: string): void {
 
 export function labelsButton(session: Session, className: string, text: string): HTMLElement {
   const picker = filePicker({ accept: '.txt,text/plain' }, ([first]) => session.useLabels(...first!));
-  return h('span', {}, button(className, () => picker.click(), text), picker);
+  return h(
+    'span',
+    {},
+    button(className, () => picker.click(), text),
+    picker,
+  );
 }
 
 export class SettingsPanel {
@@ -31,7 +36,10 @@ export class SettingsPanel {
   private shownCommand?: string;
 
   /** `outcome` stays in view while the settings scroll, where the result itself is out of sight. */
-  constructor(private readonly session: Session, outcome: HTMLElement) {
+  constructor(
+    private readonly session: Session,
+    outcome: HTMLElement,
+  ) {
     const words = t.settings;
     const isOnnx = ({ target }: Settings) => target === 'onnx';
     this.element = h(
@@ -50,8 +58,9 @@ export class SettingsPanel {
         this.text('allowOp'),
       ),
       this.labels(),
-      this.onlyIf((settings) => !isOnnx(settings), this.flag('cpuFallback')),
-      this.flag('verify'),
+      this.onlyIf((settings) => !isOnnx(settings), this.flag('cpuFallback', CPU_FALLBACK)),
+      this.onlyIf((settings) => !isOnnx(settings), this.flag('oldRuntime', OLD_RUNTIME)),
+      this.flag('verify', { verify: true }),
       this.passSwitches(),
       this.command,
     );
@@ -96,7 +105,13 @@ export class SettingsPanel {
 
   private text(key: TextSetting): HTMLElement {
     const { label, placeholder, help } = t.settings[key];
-    const input = h('input', { type: 'text', id: `setting-${key}`, placeholder, spellcheck: false, autocapitalize: 'off' });
+    const input = h('input', {
+      type: 'text',
+      id: `setting-${key}`,
+      placeholder,
+      spellcheck: false,
+      autocapitalize: 'off',
+    });
     input.onchange = () => this.session.change({ [key]: input.value });
     this.bindings.push((settings) => {
       // Otherwise a progress report would wipe what is being typed.
@@ -117,9 +132,14 @@ export class SettingsPanel {
     return h('fieldset', 'field', h('legend', 'label', label), controls, h('small', 'muted', help));
   }
 
-  private flag(key: 'verify' | 'cpuFallback'): HTMLElement {
+  private flag(key: 'verify' | 'cpuFallback' | 'oldRuntime', whenOn: Partial<Settings>): HTMLElement {
     const { label, help } = t.settings[key];
-    return this.toggle(label, help, (settings) => settings[key], (on) => ({ [key]: on }));
+    return this.toggle(
+      label,
+      help,
+      (settings) => settings[key],
+      (on) => (on ? whenOn : { [key]: false }),
+    );
   }
 
   private toggle(

@@ -8,7 +8,9 @@ import { field, toggle } from './widgets.js';
 type Choose = (changes: Partial<Choices>) => void;
 
 function menu(key: 'task' | 'scaling', label: string, names: Record<string, string>, chosen: string, choose: Choose) {
-  const options = Object.entries(names).map(([value, name]) => h('option', { value, selected: value === chosen }, name));
+  const options = Object.entries(names).map(([value, name]) =>
+    h('option', { value, selected: value === chosen }, name),
+  );
   const select = h('select', { id: `trial-${key}` }, ...options);
   select.onchange = () => choose({ [key]: select.value });
   return field(label, select);
@@ -16,7 +18,15 @@ function menu(key: 'task' | 'scaling', label: string, names: Record<string, stri
 
 function thresholdField({ report }: Result, { threshold }: Choices, choose: Choose): HTMLElement {
   const value = String(threshold ?? report.recipe?.decoding?.threshold ?? 0.5);
-  const input = h('input', { type: 'number', id: 'trial-threshold', min: '0', max: '1', step: 'any', required: true, value });
+  const input = h('input', {
+    type: 'number',
+    id: 'trial-threshold',
+    min: '0',
+    max: '1',
+    step: 'any',
+    required: true,
+    value,
+  });
   input.onchange = () => input.reportValidity() && choose({ threshold: input.valueAsNumber });
   return field(t.trial.threshold, input);
 }

@@ -33,7 +33,8 @@ export function runColumns({ settings }: Result, trial: Partial<Trial>, { pictur
     'runs',
     trial.result && runColumn(words.result, `${runtime} + paddlejs-opt/run`, trial.result, picture),
     trial.original && runColumn(words.original, words.stockRunner, trial.original, picture),
-    trial.reference && runColumn(trial.original ? words.reference : words.original, words.evaluator, trial.reference, picture),
+    trial.reference &&
+      runColumn(trial.original ? words.reference : words.original, words.evaluator, trial.reference, picture),
   );
 }
 
@@ -59,16 +60,20 @@ function verdict({ difference, referenceFailure, result }: Trial, excuse?: strin
   return excuse ? banner('warning', excuse, text) : banner('error', words.differ, text);
 }
 
+/** Two models that find nothing agree, whatever else they would do. */
+function isBlank({ answer, outputs }: Run): boolean {
+  const isZero = (value: number) => Math.abs(value) < 1e-6;
+  return answer.task === 'read' ? answer.lines.length === 0 : outputs.every(({ data }) => data.every(isZero));
+}
+
 function remarks({ original, originalFailure, originalIsWrong, reference, result }: Trial): string[] {
   const words = t.trial;
-  const isZero = (value: number) => Math.abs(value) < 1e-6;
-  const isBlank = result.outputs.length > 0 && result.outputs.every(({ data }) => data.length > 0 && data.every(isZero));
   return [
     originalFailure && words.originalFails(originalFailure.message),
     originalIsWrong && words.originalWrong,
     !original && !originalFailure && words.originalNotRunnable,
     reference && words.comparedWithReference,
-    isBlank && words.blank,
+    isBlank(result) && words.blank,
   ].filter((remark) => typeof remark === 'string');
 }
 

@@ -6,7 +6,7 @@ import { t } from '../i18n/index.js';
 import { diagnosticsOf } from '../problem.js';
 import type { Session } from '../session.js';
 import { snippetFor } from '../snippet.js';
-import { type Choices, callFor, lacksCharacters, takesPicture, taskOf } from '../trial/call.js';
+import { type Choices, callFor, lacksCharacters, recipeObstacle, takesPicture, taskOf } from '../trial/call.js';
 import type { Experiment } from '../trial/job.js';
 import { pixelsOf, testLine, testPattern } from '../trial/picture.js';
 import { runTrial } from '../trial/trial.js';
@@ -110,7 +110,12 @@ export class TrialTab {
         picker,
       ),
       lacking &&
-        h('div', 'banner warning row spread wrap', h('p', {}, t.trial.needsCharacters), labelsButton(session, '', t.trial.chooseCharacters)),
+        h(
+          'div',
+          'banner warning row spread wrap',
+          h('p', {}, t.trial.needsCharacters),
+          labelsButton(session, '', t.trial.chooseCharacters),
+        ),
       this.outcome,
       h('div', 'trial-choices', ...choiceControls(results, memory.choices, (changes) => this.choose(changes))),
       codeBlock(isMiniProgram ? t.trial.miniProgramCode : t.trial.code, snippet),
@@ -120,7 +125,11 @@ export class TrialTab {
   private async openCamera(): Promise<void> {
     const signal = this.restart();
     try {
-      const view = await cameraView(signal, (picture) => this.setPicture(picture), () => void this.run());
+      const view = await cameraView(
+        signal,
+        (picture) => this.setPicture(picture),
+        () => void this.run(),
+      );
       if (!signal.aborted) fill(this.outcome, view);
     } catch {
       if (!signal.aborted) this.complain(t.trial.noCamera);
@@ -144,6 +153,8 @@ export class TrialTab {
     const cannotRead = results.length > 1 && lacksCharacters(results, this.memory.choices);
     if (cannotRead || !results.every(takesPicture)) return fill(this.outcome);
     const experiment = this.experimentFor(results);
+    const obstacle = recipeObstacle(results, experiment.call);
+    if (obstacle) return fill(this.outcome, alert(diagnosticList([obstacle])));
     const progress = progressBar(() => {
       this.restart();
       fill(this.outcome, h('p', 'muted', t.setback.cancelledTitle));

@@ -40,7 +40,12 @@ export const field = (label: string, control: HTMLElement, help?: string): HTMLE
   h('label', 'field', h('span', 'label', label), control, help && h('small', 'muted', help));
 
 export const toggle = (input: HTMLInputElement, label: string, help: string): HTMLElement =>
-  h('label', 'toggle', Object.assign(input, { type: 'checkbox', role: 'switch' }), h('span', {}, label, h('small', 'muted', help)));
+  h(
+    'label',
+    'toggle',
+    Object.assign(input, { type: 'checkbox', role: 'switch' }),
+    h('span', {}, label, h('small', 'muted', help)),
+  );
 
 export const section = (title: string, ...content: Child[]): HTMLElement =>
   h('section', 'section', h('h3', {}, title), ...content);

@@ -42,7 +42,10 @@ export class Workspace {
   private lifetime = new AbortController();
   private toSave?: Conversion;
 
-  constructor(private readonly session: Session, private readonly memory: Memory) {
+  constructor(
+    private readonly session: Session,
+    private readonly memory: Memory,
+  ) {
     this.progress = progressBar(() => session.cancel());
     this.progress.element.classList.add('card');
     this.banners = new Banners(session);
@@ -104,7 +107,8 @@ export class Workspace {
     this.memory.follow(session);
     this.lifetime.abort();
     const { signal } = (this.lifetime = new AbortController());
-    const result = status.kind === 'done' ? resultView(session, status.result, this.memory, this.trial, signal) : undefined;
+    const result =
+      status.kind === 'done' ? resultView(session, status.result, this.memory, this.trial, signal) : undefined;
     this.shown = { status, choices, result };
     if (status.kind === 'failed') fill(this.content, failure(session, status.diagnostics, signal));
     else if (status.kind === 'cancelled') fill(this.content, cancellation(session));
