@@ -137,6 +137,7 @@ class Visit {
 
   /** Goes to "Try it", and gives its text once it has come to an end. */
   async tryIt() {
+    expect(await this.settled()).toBe('done');
     await this.page.locator('#tab-trial').click();
     await this.page.locator('.verdict, .tab-panel [role=alert]').waitFor();
     return this.text('.tab-panel');

@@ -36,6 +36,9 @@ test('of a Paddle.js folder, whatever the settings', async () => {
     /1,3,16,16 --outputs biased --disable fold-into-producer --verify --cpu-fallback$/,
   );
 
+  await page.getByRole('switch', { name: /^Old runtime/ }).check();
+  expect(await commandFor('net-opt')).toMatch(/--verify --old-runtime$/);
+
   await visit.choose('int8');
   await visit.type('Largest error', '1e-7');
   await visit.choose('Mini-program');

@@ -59,7 +59,8 @@ test('of 2,100 ops are searched, walked by keyboard, and crossed in one move', a
 
   await page.getByRole('slider').last().fill('500');
   const { width, height } = await canvas.boundingBox();
-  for (const offset of [-20, 20]) {
+  // The middle may lie in the gap between two ops.
+  for (const offset of [0, -20, 20]) {
     await canvas.click({ position: { x: width / 2, y: height / 2 + offset } });
     if ((await visit.text('.op-details')).includes('Kept')) break;
   }

@@ -26,9 +26,11 @@ async function photograph(name, settle = () => {}) {
 
 test('blazeface_v1 draws boxes', async () => {
   await visit.dropPaths(paddleModel('blazeface_v1'));
+  await photograph('blazeface-question');
+  await visit.click('Optimize');
   await photograph('blazeface', () => visit.tryIt());
   expect(await visit.tryIt()).toMatch(/Class 1[^]*The answers agree/);
-});
+}, 900_000);
 
 test('the two PP-OCRv4 models read text', async () => {
   await visit.open({ viewport: SCREENS.desktop });

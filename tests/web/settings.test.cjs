@@ -1,6 +1,6 @@
 // The settings, the remedies that change them, and what the page says of the outcome.
 const { pdmodelFiles } = require('../support/paddle-pdmodel.cjs');
-const { DETECTOR, LOOP, SMALL, paddleJsChain } = require('../support/web-models.cjs');
+const { DETECTOR, LOOP, PADDLE, SMALL, paddleJsChain } = require('../support/web-models.cjs');
 const { visitInEachTest } = require('../support/web-page.cjs');
 
 const visit = visitInEachTest();
@@ -37,6 +37,16 @@ test('the size form keeps the name of each of several inputs', async () => {
   }
   expect(await visit.click('Write ONNX')).toBe('done');
   expect(await visit.command()).toMatch(/--input-shape left:1,3,8,8 --input-shape right:1,3,8,8$/);
+});
+
+test("the size form offers the task's usual size, or the recipe's", async () => {
+  await visit.dropModel(PADDLE);
+  expect(await visit.text('.notice')).toContain('usual for a model of this kind');
+  expect(await visit.page.getByLabel('Height').inputValue()).toBe('224');
+  await visit.drop({ 'inference.yml': 'PreProcess:\n  transform_ops:\n  - ResizeImage: { size: 20 }\n  - ToCHWImage:\n' });
+  expect(await visit.text('.notice')).toContain('from inference.yml');
+  expect(await visit.click('Optimize')).toBe('done');
+  expect(await visit.command()).toMatch(/--input-shape 1,3,20,20$/);
 });
 
 test('the first click after typing in a field counts, and a download is of the new setting', async () => {
@@ -94,6 +104,15 @@ describe('a failure', () => {
       expect(await visit.command()).toMatch(command);
       expect(await visit.click('Undo')).toBe('failed');
     }
+  });
+
+  test('offers float32 where the CPU fallback cannot have smaller weights, and gives no advice for a Runner', async () => {
+    await visit.dropModel(LOOP);
+    await visit.choose('float16');
+    expect(await visit.click('Run these on the CPU')).toBe('failed');
+    expect(await visit.click('Use f32 weights')).toBe('done');
+    await visit.openTab('Use it');
+    expect(await visit.text('.tab-panel')).not.toContain('Runner');
   });
 
   test('lets all ops that the runtime lacks through at once', async () => {

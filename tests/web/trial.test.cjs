@@ -66,7 +66,7 @@ test('plays a half-float phone', async () => {
   // Near 1000, half floats are half a unit apart.
   const steps = [
     ['scale', 'raised', { scale: 1, bias: 1000 }],
-    ['relu', 'active'],
+    ['pool2d', 'pooled', { pooling_type: 'avg', ksize: [3, 3], strides: [1, 1], paddings: [1, 1] }],
     ['scale', 'answer', { scale: 1, bias: -1000 }],
   ];
   await visit.dropModel(paddleJsChain(steps));
@@ -106,6 +106,15 @@ test('draws boxes, agrees whatever the order of the rows, and offers the code th
       [right - 1 || left, top + 12].map(Math.floor),
     );
   expect(new Set(edge.slice(0, 3)).size).toBeGreaterThan(1);
+});
+
+test('does not skip a step of a recipe that it cannot do, until the pixel values are chosen', async () => {
+  const recipe = DETECTOR_RECIPE.replace('{ type: Permute }', '{ type: Shimmer }');
+  await visit.dropModel({ ...DETECTOR, 'infer_cfg.yml': recipe });
+  await visit.click('Optimize');
+  expect(await visit.tryIt()).toMatch(/unsupported-recipe[^]*Shimmer[^]*choose the pixel values/);
+  await visit.page.getByLabel('Pixel values').selectOption('0 to 1');
+  expect(await visit.tryIt()).toContain('The answers agree');
 });
 
 test('reads text with a detector and a recognizer, once it has their dictionary', async () => {

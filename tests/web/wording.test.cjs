@@ -1,27 +1,52 @@
-// Every diagnostic has Chinese words.
-const { readFileSync } = require('node:fs');
+// Every diagnostic and every pass has Chinese words, and none of the page's words is a flag.
+const { readFileSync, readdirSync } = require('node:fs');
 const { join } = require('node:path');
 const { buildSync } = require('esbuild');
+const { listPasses } = require('../../dist/node.cjs');
 const { root } = require('../support/index.cjs');
 
-function chineseWordings() {
-  const entryPoints = [join(root, 'web/src/i18n/zh-diagnostics.ts')];
+function exportsOf(file) {
+  const entryPoints = [join(root, 'web/src/i18n', file)];
   const [{ text }] = buildSync({ entryPoints, bundle: true, format: 'cjs', write: false }).outputFiles;
   const module = {};
   new Function('module', text)(module);
-  return module.exports.WORDINGS;
+  return module.exports;
 }
 
-test('each id in the docs has a Chinese message, with or without values', () => {
-  const firstCells = readFileSync(join(root, 'docs/diagnostics.md'), 'utf8')
-    .split('## Files')[1]
-    .match(/^\|[^|]*/gm);
-  const ids = firstCells.flatMap((cell) => cell.match(/(?<=`)[a-z][a-z-]+(?=`)/g) ?? []);
-  const wordings = chineseWordings();
-  const isChinese = (id) => {
-    const message = wordings[id]?.message ?? '';
-    return /\p{Script=Han}/u.test(typeof message === 'function' ? message({ id }) : message);
+function matchesIn(folders, pattern) {
+  const paths = folders.flatMap((folder) =>
+    readdirSync(join(root, folder), { recursive: true }).map((name) => join(root, folder, name)),
+  );
+  const sources = paths.filter((path) => /\.(cpp|h|ts)$/.test(path)).map((path) => readFileSync(path, 'utf8'));
+  return sources.flatMap((source) => source.match(pattern) ?? []);
+}
+
+function documentedIds() {
+  const tables = readFileSync(join(root, 'docs/diagnostics.md'), 'utf8').split('## Files')[1];
+  return tables.match(/^\|[^|]*/gm).flatMap((cell) => cell.match(/(?<=`)[a-z][a-z-]+(?=`)/g) ?? []);
+}
+
+const isChinese = (text = '') => /\p{Script=Han}/u.test(text);
+
+test('each id in the code or in the docs has a Chinese message, even without values', () => {
+  const inCode = matchesIn(['src', 'js', 'web/src'], /(?<=\b(?:(?:error|warning|info|problem)\(\s*|id: )["'])[a-z-]+(?=["'],)/g);
+  const { WORDINGS } = exportsOf('zh-diagnostics.ts');
+  const messageFor = (id) => {
+    const message = WORDINGS[id]?.message;
+    return typeof message === 'function' ? message({ id }) : message;
   };
-  expect(ids.length).toBeGreaterThan(60);
-  expect(ids.filter((id) => !isChinese(id))).toEqual([]);
+  for (const ids of [inCode, documentedIds()]) {
+    expect(new Set(ids).size).toBeGreaterThan(60);
+    expect(ids.filter((id) => !isChinese(messageFor(id)))).toEqual([]);
+  }
+});
+
+test('each pass has a Chinese description', async () => {
+  const { PASS_DESCRIPTIONS } = exportsOf('zh-core.ts');
+  const names = (await listPasses()).map(({ name }) => name);
+  expect(names.filter((name) => !isChinese(PASS_DESCRIPTIONS[name]))).toEqual([]);
+});
+
+test("no message of the core's or of the page's names a flag", () => {
+  expect(matchesIn(['src', 'web/src/i18n'], /["'`](?:[^"'\n]* )?--[a-z]{2}.*/g)).toEqual([]);
 });

@@ -38,8 +38,11 @@ function showSession(): void {
 /** If the control that had the keyboard is gone, or there is a question to answer, the keyboard moves on. */
 function keepFocus(): void {
   if (!document.activeElement?.matches('body, h1, [hidden], [hidden] *')) return;
-  const places = ['.notice input:invalid', '.notice h2', 'h1'].map((place) => main.querySelector<HTMLElement>(place));
-  places.find(Boolean)?.focus({ preventScroll: true });
+  const places = ['.notice input:is(.open, :invalid)', '.notice h2', 'h1'];
+  const next = places.map((place) => main.querySelector<HTMLElement>(place)).find(Boolean);
+  next?.focus({ preventScroll: true });
+  // So that typing replaces the size that is offered.
+  if (next instanceof HTMLInputElement) next.select();
 }
 
 /**

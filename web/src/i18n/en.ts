@@ -117,6 +117,8 @@ export const english = {
     shapeTitle: 'What size is the input?',
     shapeText: (input: string) => `The model leaves the size of “${input}” open, and Paddle.js needs it fixed.`,
     shapeSuggested: 'These sizes fit its first op.',
+    shapeFromFile: (file: string) => `These sizes are from ${file}.`,
+    shapeUsual: 'These sizes are usual for a model of this kind. If you know those that it was trained at, use them.',
     shapeExamples: 'PaddleOCR often uses 48 × 320 to recognize text and 640 × 640 to detect it.',
     axes: ['Batch', 'Channels', 'Height', 'Width'],
     axis: (axis: number) => `Axis ${axis}`,

@@ -67,6 +67,8 @@ export const chinese: Strings = {
     shapeTitle: '输入尺寸是多少？',
     shapeText: (input) => `模型没有固定“${input}”的尺寸，而 Paddle.js 需要固定尺寸。`,
     shapeSuggested: '下面的尺寸由第一个算子推算得出。',
+    shapeFromFile: (file) => `下面的尺寸来自 ${file}。`,
+    shapeUsual: '下面是这类模型的常用尺寸。如果知道训练时的尺寸，请改用它。',
     shapeExamples: 'PaddleOCR 的识别模型常用 48 × 320，检测模型常用 640 × 640。',
     axes: ['批大小', '通道数', '高', '宽'],
     axis: (axis) => `第 ${axis} 维`,

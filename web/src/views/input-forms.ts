@@ -5,6 +5,7 @@ import { t } from '../i18n/index.js';
 import { isByInput, suggested, withValue } from '../remedies.js';
 import type { Session } from '../session.js';
 import { parseShapes, parseSizes } from '../settings.js';
+import { type UsualShape, usualShapeOf } from '../usual-size.js';
 import { field } from './widgets.js';
 
 function form(fields: HTMLElement[], submit: () => void): HTMLFormElement {
@@ -16,22 +17,32 @@ function form(fields: HTMLElement[], submit: () => void): HTMLFormElement {
   return h('form', { className: 'input-form', onsubmit }, h('div', 'row', ...fields), send);
 }
 
+function sizeAdvice(sizes: (number | null)[], usual?: UsualShape): string {
+  const words = t.setback;
+  if (!sizes.includes(null)) return words.shapeSuggested;
+  if (!usual) return words.shapeExamples;
+  return usual.file ? words.shapeFromFile(usual.file) : words.shapeUsual;
+}
+
 /** The remedy gives the shape, alone or under its input's name, with null for each size that is open. */
-export function shapeForm(session: Session, problem: Diagnostic): HTMLFormElement {
+export function shapeForm(session: Session, problem: Diagnostic): { advice: string; element: HTMLFormElement } {
   const shape = suggested([problem], 'inputShape') ?? [1, 3, null, null];
   const sizes = (isByInput(shape) ? Object.values(shape)[0] : shape) as (number | null)[];
-  const inputs = sizes.map((size) =>
-    h('input', { type: 'number', min: '1', step: '1', required: true, value: String(size ?? '') }),
-  );
+  const summary = session.model?.summary;
+  const isPicture = sizes.length === 4 && (sizes[1] === 3 || sizes[1] === 1);
+  const usual = summary && isPicture ? usualShapeOf(summary) : undefined;
+  const inputs = sizes.map((size, axis) => {
+    const [className, value] = [size === null ? 'open' : '', String(size ?? usual?.shape[axis] ?? '')];
+    return h('input', { type: 'number', className, min: '1', step: '1', required: true, value });
+  });
   const label = (axis: number) => (sizes.length === 4 ? t.setback.axes[axis]! : t.setback.axis(axis));
-  return form(
-    inputs.map((input, axis) => field(label(axis), input)),
-    () => {
-      const answer = inputs.map(({ valueAsNumber }) => valueAsNumber);
-      const value = isByInput(shape) ? { [problem.tensor ?? '']: answer } : answer;
-      session.change({ inputShape: withValue(session.settings, 'inputShape', value) });
-    },
-  );
+  const submit = () => {
+    const answer = inputs.map(({ valueAsNumber }) => valueAsNumber);
+    const value = isByInput(shape) ? { [problem.tensor ?? '']: answer } : answer;
+    session.change({ inputShape: withValue(session.settings, 'inputShape', value) });
+  };
+  const fields = inputs.map((input, axis) => field(label(axis), input));
+  return { advice: sizeAdvice(sizes, usual), element: form(fields, submit) };
 }
 
 /** The height and the width of the picture: the input that the remedy leaves to be fed. */

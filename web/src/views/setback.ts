@@ -20,11 +20,9 @@ function notice(tone: 'question' | 'error', emblem: Icon, title: string, ...cont
 const explanation = (text: string) => h('p', 'muted', text);
 
 function askForShape(session: Session, problem: Diagnostic): HTMLElement {
-  const form = shapeForm(session, problem);
-  const { shapeTitle, shapeText, shapeSuggested, shapeExamples } = t.setback;
-  const isSuggested = form.querySelector(':invalid') === null;
-  const text = `${shapeText(problem.tensor ?? '')} ${isSuggested ? shapeSuggested : shapeExamples}`;
-  return notice('question', 'size', shapeTitle, explanation(text), form);
+  const { advice, element } = shapeForm(session, problem);
+  const { shapeTitle, shapeText } = t.setback;
+  return notice('question', 'size', shapeTitle, explanation(`${shapeText(problem.tensor ?? '')} ${advice}`), element);
 }
 
 function askForFiles(session: Session, title: string, text: string): HTMLElement {
