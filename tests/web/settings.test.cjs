@@ -43,7 +43,9 @@ test("the size form offers the task's usual size, or the recipe's", async () => 
   await visit.dropModel(PADDLE);
   expect(await visit.text('.notice')).toContain('usual for a model of this kind');
   expect(await visit.page.getByLabel('Height').inputValue()).toBe('224');
-  await visit.drop({ 'inference.yml': 'PreProcess:\n  transform_ops:\n  - ResizeImage: { size: 20 }\n  - ToCHWImage:\n' });
+  await visit.drop({
+    'inference.yml': 'PreProcess:\n  transform_ops:\n  - ResizeImage: { size: 20 }\n  - ToCHWImage:\n',
+  });
   expect(await visit.text('.notice')).toContain('from inference.yml');
   expect(await visit.click('Optimize')).toBe('done');
   expect(await visit.command()).toMatch(/--input-shape 1,3,20,20$/);

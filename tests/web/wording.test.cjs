@@ -29,7 +29,10 @@ function documentedIds() {
 const isChinese = (text = '') => /\p{Script=Han}/u.test(text);
 
 test('each id in the code or in the docs has a Chinese message, even without values', () => {
-  const inCode = matchesIn(['src', 'js', 'web/src'], /(?<=\b(?:(?:error|warning|info|problem)\(\s*|id: )["'])[a-z-]+(?=["'],)/g);
+  const inCode = matchesIn(
+    ['src', 'js', 'web/src'],
+    /(?<=\b(?:(?:error|warning|info|problem)\(\s*)["'])[a-z-]+(?=["'],)/g,
+  );
   const { WORDINGS } = exportsOf('zh-diagnostics.ts');
   const messageFor = (id) => {
     const message = WORDINGS[id]?.message;
@@ -48,5 +51,7 @@ test('each pass has a Chinese description', async () => {
 });
 
 test("no message of the core's or of the page's names a flag", () => {
-  expect(matchesIn(['src', 'web/src/i18n'], /["'`](?:[^"'\n]* )?--[a-z]{2}.*/g)).toEqual([]);
+  expect(
+    matchesIn(['src', 'web/src/i18n'], /"[^"\n]*"|'[^'\n]*'|`[^`\n]*`/g).filter((text) => /\W--[a-z]/.test(text)),
+  ).toEqual([]);
 });

@@ -182,7 +182,7 @@ export const english = {
   },
   figures: {
     ops: 'Ops',
-    download: 'Download size',
+    download: 'File size',
     gpu: 'GPU memory',
     was: (value: string) => `was ${value}`,
     onlyPaddleJs: 'Paddle.js only',
