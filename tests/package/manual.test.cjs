@@ -58,11 +58,26 @@ const inPage =
     await page.close();
   };
 
+// Runs in the page. `ocr` warms its two models up at once, and they share the buffer that answers are read from. If the
+// reads overlap, as those of tiny models do, Chromium loses the context. So the recognizer waits for the detector's.
+function holdBackRecognizer() {
+  const [{ prototype }, { fetch }] = [WebGL2RenderingContext, window];
+  const { getBufferSubData } = prototype;
+  const { promise: hasRead, resolve } = Promise.withResolvers();
+  prototype.getBufferSubData = function (...args) {
+    resolve(getBufferSubData.apply(this, args));
+  };
+  window.fetch = async (url, ...rest) => {
+    if (url.includes('/rec/')) await hasRead;
+    return fetch(url, ...rest);
+  };
+}
+
 /** For the official packages, with the script that their page of the manual asks for. */
 const fetching =
   (...paths) =>
   async (project, code) => {
-    const page = await openSnippet(project, code, `<script>var Module;</script>${PAGE}`);
+    const page = await openSnippet(project, code, `<script>var Module; (${holdBackRecognizer})();</script>${PAGE}`);
     await page.shown();
     const fetched = await page.evaluate(() => performance.getEntriesByType('resource').map(({ name }) => name));
     expect(fetched.map((url) => new URL(url).pathname)).toEqual(expect.arrayContaining(paths));
