@@ -1,6 +1,7 @@
 // "Try it".
 const { join } = require('node:path');
 const { build } = require('esbuild');
+const { optimize } = require('../../dist/node.cjs');
 const { root } = require('../support/index.cjs');
 const { pdmodelFiles } = require('../support/paddle-pdmodel.cjs');
 const models = require('../support/web-models.cjs');
@@ -106,6 +107,13 @@ test('draws boxes, agrees whatever the order of the rows, and offers the code th
       [right - 1 || left, top + 12].map(Math.floor),
     );
   expect(new Set(edge.slice(0, 3)).size).toBeGreaterThan(1);
+});
+
+test('runs an ONNX original, and a result that has parts on the CPU', async () => {
+  await visit.drop({ 'net.onnx': (await optimize({ files: DETECTOR }, { format: 'onnx' })).files['model.onnx'] });
+  await visit.click('Run these on the CPU');
+  expect(await visit.text('.tab-panel')).toContain('cpu-fallback');
+  expect(await tryOnBar()).toMatch(/Result[^]*Class \d[^]*GPU memory[^]*Original[^]*Class \d[^]*The answers agree/);
 });
 
 test('does not skip a step of a recipe that it cannot do, until the pixel values are chosen', async () => {

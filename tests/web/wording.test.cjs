@@ -1,17 +1,9 @@
 // Every diagnostic and every pass has Chinese words, and none of the page's words is a flag.
 const { readFileSync, readdirSync } = require('node:fs');
 const { join } = require('node:path');
-const { buildSync } = require('esbuild');
 const { listPasses } = require('../../dist/node.cjs');
 const { root } = require('../support/index.cjs');
-
-function exportsOf(file) {
-  const entryPoints = [join(root, 'web/src/i18n', file)];
-  const [{ text }] = buildSync({ entryPoints, bundle: true, format: 'cjs', write: false }).outputFiles;
-  const module = {};
-  new Function('module', text)(module);
-  return module.exports;
-}
+const { exportsOf } = require('../support/web-source.cjs');
 
 function matchesIn(folders, pattern) {
   const paths = folders.flatMap((folder) =>
@@ -33,7 +25,7 @@ test('each id in the code or in the docs has a Chinese message, even without val
     ['src', 'js', 'web/src'],
     /(?<=\b(?:(?:error|warning|info|problem)\(\s*)["'])[a-z-]+(?=["'],)/g,
   );
-  const { WORDINGS } = exportsOf('zh-diagnostics.ts');
+  const { WORDINGS } = exportsOf('i18n/zh-diagnostics.ts');
   const messageFor = (id) => {
     const message = WORDINGS[id]?.message;
     return typeof message === 'function' ? message({ id }) : message;
@@ -45,7 +37,7 @@ test('each id in the code or in the docs has a Chinese message, even without val
 });
 
 test('each pass has a Chinese description', async () => {
-  const { PASS_DESCRIPTIONS } = exportsOf('zh-core.ts');
+  const { PASS_DESCRIPTIONS } = exportsOf('i18n/zh-core.ts');
   const names = (await listPasses()).map(({ name }) => name);
   expect(names.filter((name) => !isChinese(PASS_DESCRIPTIONS[name]))).toEqual([]);
 });

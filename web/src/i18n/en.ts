@@ -186,7 +186,7 @@ export const english = {
     gpu: 'GPU memory',
     was: (value: string) => `was ${value}`,
     onlyPaddleJs: 'Paddle.js only',
-    noBefore: 'in Paddle.js',
+    noBefore: 'in Paddle.js alone',
   },
   tabs: { overview: 'Overview', graphs: 'Graphs', trial: 'Try it', usage: 'Use it' },
   overview: {
@@ -271,7 +271,7 @@ export const english = {
     } satisfies Record<Task | 'run', string>,
     scaling: 'Pixel values',
     scalings: {
-      usual: 'Usual for the task',
+      usual: 'As usual',
       signed: '−1 to 1',
       unit: '0 to 1',
       imageNet: 'ImageNet',

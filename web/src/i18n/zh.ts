@@ -126,7 +126,7 @@ export const chinese: Strings = {
     gpu: '显存占用',
     was: (value) => `原为 ${value}`,
     onlyPaddleJs: '仅适用于 Paddle.js',
-    noBefore: '在 Paddle.js 中',
+    noBefore: '仅用 Paddle.js 时',
   },
   tabs: { overview: '概览', graphs: '计算图', trial: '试运行', usage: '如何使用' },
   overview: {

@@ -12,6 +12,7 @@ type Values = Tensor['data'];
 const NONE: Difference = { absolute: 0, relative: 0 };
 const INCOMPARABLE: Difference = { absolute: Infinity, relative: Infinity };
 const DETECTION_FIELDS = 6;
+const BOX_START = 2;
 
 const worse = (a: Difference, b: Difference) => (b.relative > a.relative ? b : a);
 const largestOf = (values: Values) =>
@@ -37,12 +38,19 @@ const detectionsIn = ({ data }: Tensor) =>
     data.subarray(row * DETECTION_FIELDS, (row + 1) * DETECTION_FIELDS),
   ).filter(([label]) => label !== -1);
 
+/** Held to the largest coordinate, a wrong class or score would pass for rounding. */
+const betweenRows = (reference: Values, candidate: Values, largest: number) =>
+  worse(
+    between(reference.subarray(0, BOX_START), candidate.subarray(0, BOX_START), Math.min(largest, 1)),
+    between(reference.subarray(BOX_START), candidate.subarray(BOX_START), largest),
+  );
+
 /** Each runtime lists detections in its own order, and near ties defeat sorting, so each is held to its nearest. */
 function betweenDetections(reference: Tensor, candidate: Tensor): Difference {
   const [expected, unmatched, largest] = [detectionsIn(reference), detectionsIn(candidate), largestOf(reference.data)];
   if (expected.length !== unmatched.length) return INCOMPARABLE;
   const differences = expected.map((row) => {
-    const distances = unmatched.map((other) => between(row, other, largest));
+    const distances = unmatched.map((other) => betweenRows(row, other, largest));
     const nearest = distances.reduce((best, each) => (each.relative < best.relative ? each : best));
     unmatched.splice(distances.indexOf(nearest), 1);
     return nearest;

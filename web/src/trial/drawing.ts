@@ -112,7 +112,7 @@ export function drawing(answer: Answer, picture: ImageData): Child[] {
           [left, bottom],
         ],
         colour: colourOf(each.index),
-        caption: `${nameOf(each)} ${each.score.toFixed(2)}`,
+        caption: `${nameOf(each)}: ${each.score.toFixed(2)}`,
       }));
       return [shown(picture, outlining(outlines)), scoreList(answer.boxes.map(named))];
     }
