@@ -1,32 +1,12 @@
 // Drives the page in Chromium, as a user would.
-const { execFileSync, spawn } = require('node:child_process');
-const { once } = require('node:events');
-const fs = require('node:fs');
-const { join, relative } = require('node:path');
-const { unzipSync } = require('fflate');
-const { root, scratchFolder } = require('./index.cjs');
+const { join } = require('node:path');
+const { scratchFolder } = require('./index.cjs');
 const { launchChromium } = require('./runtime.cjs');
 const { inFolder } = require('./web-models.cjs');
+const { filesInDownload, filesWrittenBy, serveSite } = require('./web-site.cjs');
 
-// The GPU is played by the CPU here, so it is left to the models: painting the page with it would take most of the time.
-const launchForPage = (...flags) =>
-  launchChromium(
-    '--disable-gpu-compositing',
-    '--disable-gpu-rasterization',
-    '--disable-accelerated-2d-canvas',
-    ...flags,
-  );
-
-/** Starts what `npm run web` starts, on a free port and from a build of its own, and a browser. */
-async function startSite(launch = launchForPage) {
-  const folder = join(scratchFolder(), 'site');
-  const options = { cwd: root, env: { ...process.env, SITE: folder }, stdio: ['ignore', 'pipe', 2] };
-  const server = spawn(process.execPath, ['web/serve.js', '--port', '0'], options);
-  const [line] = await Promise.race([once(server.stdout, 'data'), once(server, 'exit')]);
-  const [url] = /http\S+/.exec(line);
-  const browser = await launch();
-  return { url, folder, browser, stop: () => browser.close().finally(() => server.kill()) };
-}
+// The CPU plays the GPU here, and painting the page that way would take longer than running the models.
+const PLAIN_PAINTING = ['--disable-gpu-compositing', '--disable-gpu-rasterization', '--disable-accelerated-2d-canvas'];
 
 /** Writes files to the disk, and gives the paths of those at the top, and of the top folders. */
 function onDisk(files) {
@@ -46,7 +26,7 @@ class Visit {
 
   async openWindow(options) {
     await this.context?.close();
-    this.context = await this.site.browser.newContext({ locale: 'en-US', reducedMotion: 'reduce', ...options });
+    this.context = await this.browser.newContext({ locale: 'en-US', reducedMotion: 'reduce', ...options });
     this.page = await this.context.newPage();
     this.page.setDefaultTimeout(+process.env.PATIENCE || 120_000);
     this.context.on('request', (request) => this.requests.push(`${request.method()} ${request.url()}`));
@@ -110,29 +90,17 @@ class Visit {
     return this.text('.settings pre');
   }
 
-  /** Pastes the page's own command into a shell beside `inputs`, and expects the download's bytes and nothing else. */
+  /** Expects the page's own command, run beside `inputs`, to write the download's bytes. */
   async expectSameAsCommandLine(output, inputs) {
-    const folder = scratchFolder(inputs);
-    const before = fs.readdirSync(folder);
     const command = await this.command();
-    const script = command.replace(/^npx paddlejs-opt /, '"$0" "$1" ');
-    execFileSync('sh', ['-c', script, process.execPath, join(root, 'dist/cli.js')], { cwd: folder, stdio: 'pipe' });
-    const path = join(folder, output);
-    const isOnnx = output.endsWith('.onnx');
-    const paths = isOnnx ? [path] : fs.readdirSync(path, { recursive: true }).map((name) => join(path, name));
-    const files = paths.filter((each) => fs.statSync(each).isFile());
-    const written = files.map((file) => [relative(isOnnx ? folder : path, file), fs.readFileSync(file)]);
-    expect(await this.download()).toEqual(Object.fromEntries(written));
-    expect(fs.readdirSync(folder).sort()).toEqual([...before, output].sort());
+    expect(await this.download()).toEqual(filesWrittenBy(command, output, inputs));
     return command;
   }
 
   /** The downloaded files by name, unzipped. */
   async download() {
     const [download] = await Promise.all([this.page.waitForEvent('download'), this.button(/^(Download|下载)/).click()]);
-    const [name, bytes] = [download.suggestedFilename(), fs.readFileSync(await download.path())];
-    const files = name.endsWith('.zip') ? unzipSync(bytes) : { [name]: bytes };
-    return Object.fromEntries(Object.entries(files).map(([path, content]) => [path, Buffer.from(content)]));
+    return filesInDownload(download.suggestedFilename(), await download.path());
   }
 
   /** Goes to "Try it", and gives its text once it has come to an end. */
@@ -152,10 +120,16 @@ class Visit {
 }
 
 /** For a test file: one build and one browser, and a fresh page for each test. */
-function visitInEachTest(launch) {
+function visitInEachTest(...flags) {
   const visit = new Visit();
-  beforeAll(async () => (visit.site = await startSite(launch)));
-  afterAll(() => visit.site?.stop());
+  beforeAll(async () => {
+    visit.site = await serveSite();
+    visit.browser = await launchChromium(...PLAIN_PAINTING, ...flags);
+  });
+  afterAll(() => {
+    visit.site?.stop();
+    return visit.browser?.close();
+  });
   beforeEach(() => visit.open());
   // Whatever a test did, nothing was sent anywhere, and nothing came from another origin.
   afterEach(() => {
@@ -165,4 +139,4 @@ function visitInEachTest(launch) {
   return visit;
 }
 
-module.exports = { launchForPage, onDisk, visitInEachTest };
+module.exports = { onDisk, visitInEachTest };

@@ -37,6 +37,7 @@ test('the two PP-OCRv4 models read text', async () => {
   await visit.dropPaths(paddleModel('ppocr_v4_det'), paddleModel('ppocr_v4_rec'), DICTIONARY);
   await visit.type('Input size', '1,3,256,320');
   expect(await visit.tryIt()).toMatch(/Paddle ?42[^]*Both read the same text/);
+  await visit.page.locator('#tab-trial').blur();
   await visit.page.screenshot({ path: join(root, 'docs/page.png') });
   await photograph('ocr', () => visit.tryIt());
 }, 900_000);

@@ -5,10 +5,10 @@ const { optimize } = require('../../dist/node.cjs');
 const { root } = require('../support/index.cjs');
 const { pdmodelFiles } = require('../support/paddle-pdmodel.cjs');
 const models = require('../support/web-models.cjs');
-const { launchForPage, visitInEachTest } = require('../support/web-page.cjs');
+const { visitInEachTest } = require('../support/web-page.cjs');
 
 const { DETECTOR, DETECTOR_RECIPE, PADDLE, RECOGNIZER, SMALL, TEXT_DETECTOR, floats, inFolder, paddleJsChain } = models;
-const visit = visitInEachTest(() => launchForPage('--use-fake-device-for-media-stream'));
+const visit = visitInEachTest('--use-fake-device-for-media-stream');
 const column = (name) => visit.page.getByRole('region', { name, exact: true });
 
 /** Runs in a page: white, with a black bar. */
@@ -42,7 +42,7 @@ async function runSnippet(downloads, variable) {
   const options = { bundle: true, format: 'esm', write: false, external: ['fs'], tsconfigRaw: {} };
   const { outputFiles } = await build({ stdin: { contents, resolveDir: root }, ...options });
   const served = { '': '', 'app.js': outputFiles[0].text, ...inFolder('models', downloads) };
-  const page = await visit.site.browser.newPage();
+  const page = await visit.browser.newPage();
   await page.route('**', (route) => {
     const path = new URL(route.request().url()).pathname.slice(1);
     return route.fulfill({ body: served[path] ?? '', contentType: path ? 'text/javascript' : 'text/html' });

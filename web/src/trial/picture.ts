@@ -71,10 +71,7 @@ function print(pen: Pen, text: string, size: number, x: number, y: number, width
 /** A face and printed text: a detector finds nothing in noise, which would prove nothing. */
 export const testPattern = (): ImageData =>
   painted(640, 480, (pen) => {
-    const sky = pen.createLinearGradient(0, 0, 640, 480);
-    sky.addColorStop(0, '#e4ecff');
-    sky.addColorStop(1, '#ffe9d6');
-    pen.fillStyle = sky;
+    pen.fillStyle = '#e9edfa';
     pen.fillRect(0, 0, 640, 480);
     for (const [colour, x, y, radiusX, radiusY] of PORTRAIT) {
       pen.fillStyle = colour;
