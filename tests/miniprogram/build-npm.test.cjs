@@ -16,7 +16,7 @@ const PACK = `
     .packNpmManually({ packageJsonPath: './package.json', miniprogramNpmDistDir: './' })
     .then((result) => require('node:fs').writeFileSync('packed.json', JSON.stringify(result)));`;
 
-(MINIPROGRAM_CI ? test : test.skip)('packs the library with no warning, and the packed code optimizes', async () => {
+(MINIPROGRAM_CI ? test : test.skip)('packs the library with no warning, and the packed code runs', async () => {
   const project = scratchFolder();
   fs.cpSync(join(root, 'examples/miniprogram'), project, {
     recursive: true,
@@ -35,8 +35,14 @@ const PACK = `
   const packed = Object.entries(filesUnder(join(project, 'miniprogram_npm')))
     .filter(([name]) => !name.endsWith('.map'))
     .map(([name, bytes]) => [`miniprogram_npm/${name}`, bytes]);
-  const app = { ...Object.fromEntries(packed), 'app.js': "module.exports = require('paddlejs-opt/miniprogram');" };
+  const app = {
+    ...Object.fromEntries(packed),
+    'app.js': "module.exports = { ...require('paddlejs-opt/miniprogram'), ...require('paddlejs-opt/run') };",
+  };
   const model = modelOf((builder, x) => builder.op('relu', x));
-  const result = await launch(app)('app.js').optimize(model, { verify: true });
+  const library = launch(app)('app.js');
+  const result = await library.optimize(model, { verify: true });
   expect(JSON.stringify(result)).toBe(JSON.stringify(await optimize(model, { verify: true })));
+  const { outputs } = await (await library.openModel(result)).run(new Float32Array(3 * 6 * 8));
+  expect(outputs[0].shape).toEqual([1, 4, 6, 8]);
 });

@@ -15,6 +15,11 @@ function expectWorkingInstall(source, ...flags) {
   expect(run(project, process.execPath, '--input-type=module', '-e', `(await import('paddlejs-opt'))${call}`)).toBe(
     'feed',
   );
+  const opening = `import { readFileSync as read } from 'node:fs';
+    import { openModel } from 'paddlejs-opt/run';
+    const files = { 'model.json': read('out/model.json'), 'chunk_1.dat': read('out/chunk_1.dat') };
+    process.stdout.write((await (await openModel({ files })).run(new Float32Array(768))).outputs[0].shape.join());`;
+  expect(run(project, process.execPath, '--input-type=module', '-e', opening)).toBe('1,4');
 }
 
 test('the tarball needs no compiler, no install script and no other package', () => {
