@@ -62,10 +62,10 @@ export async function buildModel(id: string, defaults: ModelOptions, cacheFolder
     const { path, folder, options, samplePaths, labelsPath } = parseImport(id, defaults);
     modelFolder = folder;
     named.push(path, ...samplePaths);
-if (labelsPath !== undefined) {
-named.push(labelsPath);
-options.labels = readLabels(labelsPath);
-}
+    if (labelsPath !== undefined) {
+      named.push(labelsPath);
+      options.labels = readLabels(labelsPath);
+    }
     coreOptions('optimize', options); // Before the cache is asked, as a Map and an empty object make the same key.
     const startedMs = Date.now();
     const onDisk = await readModel(path);

@@ -14,8 +14,8 @@ const LEFT_OUT = ['graphOnly', 'target', 'nodes', 'onProgress'] as const;
 const MODEL_OPTIONS = COMMAND_OPTIONS.optimize.filter((name) => !LEFT_OUT.some((each) => each === name));
 
 export interface ModelOptions extends Omit<OptimizeOptions, (typeof LEFT_OUT)[number] | 'sample' | 'labels'> {
-/** The labels, or the path of a file with one on each line. */
-labels?: string | readonly string[];
+  /** The labels, or the path of a file with one on each line. */
+  labels?: string | readonly string[];
   /** The path of a real input, a picture or a `.npy` or raw float32 file, or the paths of several. */
   sample?: string | readonly string[];
 }
@@ -25,8 +25,8 @@ export interface ModelImport {
   /** The model's folder. */
   folder: string;
   options: Omit<OptimizeOptions, 'sample'>;
-samplePaths: string[];
-labelsPath?: string;
+  samplePaths: string[];
+  labelsPath?: string;
 }
 
 /** The model options hold for every import, unless its query overrides them. */
@@ -95,7 +95,8 @@ export function parseImport(id: string, { sample, labels, ...defaults }: ModelOp
   const samplePaths =
     flags.sample?.map((name) => resolve(folder, name)) ?? [sample || []].flat().map((name) => resolve(name));
   const options = { ...defaults, ...optionsOf(flags), format };
-if (flags.labels !== undefined) return { path, folder, options, samplePaths, labelsPath: resolve(folder, flags.labels) };
-if (typeof labels === 'string') return { path, folder, options, samplePaths, labelsPath: resolve(labels) };
-return { path, folder, options: { ...options, labels }, samplePaths };
+  if (flags.labels !== undefined)
+    return { path, folder, options, samplePaths, labelsPath: resolve(folder, flags.labels) };
+  if (typeof labels === 'string') return { path, folder, options, samplePaths, labelsPath: resolve(labels) };
+  return { path, folder, options: { ...options, labels }, samplePaths };
 }
