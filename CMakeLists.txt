@@ -1,4 +1,4 @@
-# Built by scripts/build.js (WebAssembly) and scripts/test-cpp.js (native, with sanitizers), which find the toolchain.
+# Built by scripts/build.js (WebAssembly) and scripts/native-build.js (native, with sanitizers), which find the toolchain.
 cmake_minimum_required(VERSION 3.25)
 # Linking a test program would make Emscripten build a debug libc.
 set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
@@ -12,8 +12,9 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-fno-exceptions)
 if(NOT EMSCRIPTEN)
-  # Unoptimized, as optimizing under the sanitizers takes far longer than the tests do.
+  # Optimizing under the sanitizers takes far longer than the tests do, so it pays only for a long run of the fuzzers.
   add_compile_options(-gline-tables-only -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+  add_compile_options(-fsanitize=fuzzer-no-link $<$<CONFIG:Fuzz>:-O1>)
   add_link_options(-fsanitize=address,undefined)
 elseif(CMAKE_BUILD_TYPE STREQUAL "Quick")
   add_compile_options(-O1 -Wno-version-check)
@@ -120,4 +121,5 @@ else()
   target_sources(ops PRIVATE ${vectorized_sources})
   set_source_files_properties(${vectorized_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   add_subdirectory(tests/cpp)
+  add_subdirectory(tests/fuzz)
 endif()

@@ -1,15 +1,15 @@
 // Fuzzes the readers, and the passes and writers behind them, natively under ASan and UBSan. Needs a built dist/.
-//   node scripts/fuzz.js [paddlejs|pdmodel|pir|parameters|onnx ...] [--seconds 60 | --runs N]
-// The limit is for each target. The corpus and any input that fails stay in build/fuzz.
+//   node scripts/fuzz.js [paddlejs|pdmodel|pir|parameters|onnx ...] [--seconds 60 | --runs N] [--jobs N]
+// The limit is for each target. The corpus and any input that fails stay in the build's folder.
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { seedsByTarget } from '../tests/fuzz/seeds.cjs';
 import { buildNatively } from './native-build.js';
-import { run, stop } from './shell.js';
+import { allSucceed, stop } from './shell.js';
 
 const { values: flags, positionals } = parseArgs({
-  options: { seconds: { type: 'string', default: '60' }, runs: { type: 'string' } },
+  options: { seconds: { type: 'string', default: '60' }, runs: { type: 'string' }, jobs: { type: 'string' } },
   allowPositionals: true,
 });
 if (!/^[1-9]\d*$/.test(flags.runs ?? flags.seconds)) stop('--seconds and --runs take a whole number above zero.');
@@ -18,24 +18,22 @@ const known = Object.keys(seeds);
 const targets = positionals.length > 0 ? positionals : known;
 if (!targets.every((target) => known.includes(target))) stop(`The targets are: ${known.join(', ')}.`);
 
-const folder = buildNatively('tests/fuzz', 'fuzz');
+// A short run shares the build of the C++ tests.
+const folder = buildNatively('fuzzers', { optimized: !flags.runs });
 
 // A run of fixed length has a fixed seed, and starts from the seeds alone. A timed one goes on from the last.
 const length = flags.runs ? [`-runs=${flags.runs}`, '-seed=1'] : [`-max_total_time=${flags.seconds}`];
 // Within the stated limits, a model may still take gigabytes, and many times longer under the sanitizers.
 const bounds = ['-max_len=8192', '-rss_limit_mb=4096', '-timeout=120'];
-const quiet = ['-verbosity=0', '-print_funcs=0', '-print_final_stats=1'];
-for (const target of targets) {
+const quiet = ['-report_slow_units=30', '-verbosity=0', '-print_funcs=0', '-print_final_stats=1'];
+function commandFor(target) {
   const corpus = join(folder, flags.runs ? 'short-corpus' : 'corpus', target);
   if (flags.runs) rmSync(corpus, { recursive: true, force: true });
   mkdirSync(corpus, { recursive: true });
   seeds[target].forEach((seed, i) => writeFileSync(join(corpus, `seed-${i}`), seed));
-  console.error(`Fuzzing ${target}`);
-  run(join(folder, `fuzz_${target}`), [
-    ...length,
-    ...bounds,
-    ...quiet,
-    `-artifact_prefix=${folder}/${target}-`,
-    corpus,
-  ]);
+
+  const files = [`-artifact_prefix=${folder}/${target}-`, corpus];
+  return [join(folder, `fuzz_${target}`), [...length, ...bounds, ...quiet, ...files]];
 }
+
+if (!(await allSucceed(targets.map(commandFor), Number(flags.jobs) || undefined))) stop('A fuzzer failed.');

@@ -1,9 +1,9 @@
 // clang-format over all C++, the project's own rules, then clang-tidy over the native build's units. With --fix, it only formats.
-import { spawn } from 'node:child_process';
+
 import { readFileSync, readdirSync } from 'node:fs';
-import { availableParallelism } from 'node:os';
+
 import { join } from 'node:path';
-import { root, run, stop } from './shell.js';
+import { allSucceed, root, run, stop } from './shell.js';
 import { findBreaches } from './source-rules.js';
 import { clangPrefix } from './toolchain.js';
 
@@ -24,14 +24,6 @@ if (!fix) {
   const units = JSON.parse(readFileSync(join(build, 'compile_commands.json'), 'utf8'))
     .map(({ file }) => file)
     .filter((file) => file.startsWith(root) && !/proto/.test(file.slice(root.length)));
-  const tidy = (unit) =>
-    new Promise((done) =>
-      spawn(tool('clang-tidy'), ['--quiet', '-p', build, unit], { stdio: 'inherit' }).on('exit', done),
-    );
-  let failed = false;
-  const worker = async () => {
-    while (units.length > 0) if ((await tidy(units.pop())) !== 0) failed = true;
-  };
-  await Promise.all(Array.from({ length: availableParallelism() }, worker));
-  if (failed) stop('clang-tidy found problems.');
+  const tidy = (unit) => [tool('clang-tidy'), ['--quiet', '-p', build, unit]];
+  if (!(await allSucceed(units.map(tidy)))) stop('clang-tidy found problems.');
 }

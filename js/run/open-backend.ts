@@ -23,6 +23,15 @@ export interface BackendOptions extends LoadOptions {
   inputShape?: readonly number[];
 }
 
+const BACKEND_OPTIONS = ['paddlejs', 'onnxruntime', 'sessionOptions', 'onProgress', 'signal', 'fetch'];
+
+/** A misspelled runtime would otherwise leave the model on the CPU, and a misspelled threshold do nothing. */
+export function refuseUnknownOptions(options: object, own: readonly string[]): void {
+  const known = [...BACKEND_OPTIONS, ...own];
+  const unknown = Object.keys(options).find((name) => !known.includes(name));
+  if (unknown) throw new UsageError(`There is no option "${unknown}". The options are: ${known.join(', ')}.`);
+}
+
 export interface CheckedBackend extends Backend {
   run(inputs: Inputs): ReturnType<Backend['run']>;
 }

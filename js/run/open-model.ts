@@ -1,8 +1,15 @@
 import type { Recipe } from '../recipe/types.js';
 import type { Inputs, Tensor, TensorInfo } from '../types.js';
-import { type BackendOptions, openBackend } from './open-backend.js';
+import { type BackendOptions, openBackend, refuseUnknownOptions } from './open-backend.js';
 import type { ModelSource } from './sources.js';
-import { type Picture, type Prediction, type TaskOptions, checkTaskOptions, predict } from './tasks/index.js';
+import {
+  type Picture,
+  TASK_OPTIONS,
+  type Prediction,
+  type TaskOptions,
+  checkTaskOptions,
+  predict,
+} from './tasks/index.js';
 
 export type ModelOptions = BackendOptions & TaskOptions;
 
@@ -22,6 +29,7 @@ export interface Model {
 
 /** Loads a model, and makes it ready to run on the runtime that `options` hold. */
 export async function openModel(source: ModelSource, options: ModelOptions = {}): Promise<Model> {
+  refuseUnknownOptions(options, ['inputShape', ...TASK_OPTIONS]);
   checkTaskOptions(options);
   const backend = await openBackend(source, options);
   return {

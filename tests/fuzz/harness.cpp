@@ -39,8 +39,8 @@ void exercise(const File& model, const File& weights) {
   // With the weights, or if it needs none, check evaluates the model.
   if (is_quick || !weights.content.empty()) run("check", is_quick ? reading : reading + kGraphOnly);
   run("optimize", reading + kGraphOnly);
-  run("optimize", reading + measuring);
-  run("optimize", reading + measuring + kOnnx);
+  run("optimize", reading + measuring + dice.for_paddlejs());
+  run("optimize", reading + measuring + kOnnx + dice.for_onnx());
   // Options that do not fit must not keep a model from the writers.
   if (reading.empty()) return;
   run("optimize", "");

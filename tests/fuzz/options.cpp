@@ -57,4 +57,14 @@ std::string OptionDice::measuring() {
   return below(2) == 0 ? members : cat(members, R"(,"maxError":0.01)");
 }
 
+std::string OptionDice::for_paddlejs() {
+  constexpr std::array kChoices{"", "", R"(,"cpuFallback":true)", R"(,"oldRuntime":true)"};
+  return kChoices[below(kChoices.size())];
+}
+
+std::string OptionDice::for_onnx() {
+  constexpr std::array kChoices{"", R"(,"opset":11)", R"(,"opset":19)", R"(,"target":"miniprogram")"};
+  return kChoices[below(kChoices.size())];
+}
+
 }  // namespace pdopt::fuzz

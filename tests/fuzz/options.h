@@ -17,6 +17,9 @@ class OptionDice {
   std::string reading(const Summary& model);
   // Verification, a precision and an error budget. They are for small models, as they evaluate it many times.
   std::string measuring();
+  // The variants of each format.
+  std::string for_paddlejs();
+  std::string for_onnx();
 
  private:
   size_t below(size_t count) { return random_() % count; }

@@ -49,13 +49,25 @@ async function onnxModels() {
   ];
 }
 
+/** Those of the programs that Paddle.js cannot run without the CPU. */
+async function modelsInParts() {
+  const programs = new Map(readSelection().map(({ recipe, files }) => [recipe, files])).values();
+  const written = await Promise.allSettled(Array.from(programs, (files) => optimize({ files }, { cpuFallback: true })));
+  return written.flatMap(({ value }) => (value?.model.fallback ? value.files : []));
+}
+
 async function seedsByTarget() {
   const pdmodels = [LAYOUTS.pdmodel, ...TWINS.map((row) => twinFiles(...row.slice(3)))];
   const pirs = [LAYOUTS.pir, ...TWINS.map((row) => pirFiles(...row))];
   const originals = await randomModels();
   const converted = await Promise.allSettled([...pdmodels, ...originals].map((files) => optimize({ files })));
   return {
-    paddlejs: [...regressions.paddlejs, ...originals, ...converted.flatMap(({ value }) => value?.files ?? [])]
+    paddlejs: [
+      ...regressions.paddlejs,
+      ...originals,
+      ...converted.flatMap(({ value }) => value?.files ?? []),
+      ...(await modelsInParts()),
+    ]
       .map(Object.values)
       .map(joined),
     pdmodel: [...pdmodels.map(Object.values).map(joined), ...oraclePrograms('pdmodel')],

@@ -3,7 +3,7 @@ const { readFileSync } = require('node:fs');
 const { join } = require('node:path');
 const { gzipSync } = require('node:zlib');
 const { evaluate, openEvaluator, optimize } = require('../../dist/node.cjs');
-const { openModel } = require('../../dist/run.cjs');
+const { openModel, openOcr } = require('../../dist/run.cjs');
 const { difference, errorsOf, modelOf, randomValues, root } = require('../support/index.cjs');
 const { pdmodelFiles } = require('../support/paddle-pdmodel.cjs');
 
@@ -25,6 +25,12 @@ const fetchFrom = (files) => async (url) => {
 
 test('run.js stays under 25 KB gzipped', () => {
   expect(gzipSync(readFileSync(join(root, 'dist/run.js'))).length).toBeLessThan(25_000);
+});
+
+test('a misspelled option is refused', async () => {
+  const model = await optimize(source);
+  await expect(openModel(model, { paddle: {} })).rejects.toThrow('There is no option "paddle"');
+  await expect(openOcr({ detector: model, recognizer: model }, { topK: 1 })).rejects.toThrow('no option "topK"');
 });
 
 test('with no runtime, a downloaded model runs on the core, again and again', async () => {

@@ -1,7 +1,7 @@
 import { UsageError } from '../../errors.js';
 import type { Backend } from '../backend.js';
 import type { Picture } from '../image/pixels.js';
-import { type BackendOptions, openBackend } from '../open-backend.js';
+import { type BackendOptions, openBackend, refuseUnknownOptions } from '../open-backend.js';
 import type { ModelSource } from '../sources.js';
 import { type OcrModels, type OcrOptions, type TextLine, createReader } from './read.js';
 
@@ -37,6 +37,7 @@ export async function openOcr(
   options: Omit<BackendOptions, 'inputShape'> & OcrOptions = {},
 ): Promise<Ocr> {
   if (!models?.detector || !models.recognizer) throw new UsageError('openOcr needs { detector, recognizer }.');
+  refuseUnknownOptions(options, ['labels', 'threshold']);
   const backends = await openAll(
     [models.detector, models.recognizer, ...(models.classifier ? [models.classifier] : [])],
     options,

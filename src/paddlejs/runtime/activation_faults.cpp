@@ -31,6 +31,7 @@ struct Activation {
   Fault (*find_fault)(const Attributes& attrs) = nullptr;
   bool is_idempotent = false;
   Word function_with_bias_first;
+  bool old_runtime_fuses = true;
 };
 
 constexpr std::array kActivations = std::to_array<Activation>({
@@ -42,9 +43,9 @@ constexpr std::array kActivations = std::to_array<Activation>({
     {"sigmoid", "sigmoid"},
     {"hard_sigmoid", "hard_sigmoid", hard_sigmoid_fault},
     {"pow", "pow", pow_fault},
-    {"exp", "exp"},
-    {"hard_swish"},
-    {"dropout"},
+    {.key = "exp", .function = "exp", .old_runtime_fuses = false},
+    {.key = "hard_swish", .old_runtime_fuses = false},
+    {.key = "dropout", .old_runtime_fuses = false},
 });
 
 const Activation* find_activation(Word key) {
@@ -73,6 +74,11 @@ Fault attributes_fault(const Activation* activation, const Attributes& attrs) {
 bool is_idempotent(const FusedActivation& fused) {
   const Activation* activation = find_activation(fused.key);
   return activation && activation->is_idempotent;
+}
+
+bool old_runtime_fuses(const FusedActivation& fused) {
+  const Activation* activation = find_activation(fused.key);
+  return activation && activation->old_runtime_fuses;
 }
 
 Fault activation_fault(const Site& site) { return attributes_fault(find_activation(site.op.type), site.op.attrs); }

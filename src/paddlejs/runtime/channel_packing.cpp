@@ -2,11 +2,13 @@
 
 #include <algorithm>
 
+#include "paddlejs/runtime/shaders.h"
+
 namespace pdopt::paddlejs {
 namespace {
 
 bool packs_channels(const RuntimeOp& op, const Document& document) {
-  if (!is_one_of(op.type, "conv2d depthwise_conv2d")) return false;
+  if (!has_quirk(op, Quirk::kPacksChannels)) return false;
   const Name input = tensors_in(op.inputs, "Input").front();
   const Shape& filter = document.find_var(tensors_in(op.inputs, "Filter").front())->shape;
   return input != kInputName && filter[0] % 4 == 0 && filter[1] % 4 == 0 &&

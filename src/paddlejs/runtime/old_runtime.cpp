@@ -9,7 +9,7 @@ namespace {
 
 Fault old_fusion_fault(const RuntimeOp& op) {
   for (const FusedActivation& fused : op.fused) {
-    if (is_one_of(fused.key, "hard_swish exp dropout"))
+    if (!old_runtime_fuses(fused))
       return refused(cat("the old runtime cannot fuse ", quoted(fused.key)));
   }
   return op.fused.size() > 1 ? Fault(wrong("the old runtime applies only the last of its fused activations"))

@@ -39,10 +39,11 @@ using enum Quirk;
 
 // A row that leaves out `right_when` shares that of the row above.
 constexpr std::array kShaders = std::to_array<Shader>({
-    {"conv2d depthwise_conv2d conv2d_depthwise",
+    {"conv2d depthwise_conv2d",
      "NCHW; `fuse_relu` is given; the first two paddings are the top and the left, and not `[0,1]`",
      convolution_fault,
-     {kSumsProducts}},
+     {kSumsProducts, kPacksChannels}},
+    {"conv2d_depthwise", "", convolution_fault, {kSumsProducts}},
     {"conv2d_transpose",
      "one image, one group, no dilation, equal paddings, and not one channel both in and out",
      convolution_fault,

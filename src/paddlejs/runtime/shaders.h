@@ -61,6 +61,7 @@ enum class Quirk : uint8_t {
 
   // Within a family.
   kTransposed,          // A transposed convolution.
+  kPacksChannels, // Under webgl_pack_channel, the runtime may swap it for a packed form.
   kMergedWithBias,      // A convolution and an addition under one type.
   kAppendsPoolingType,  // The runtime adds `pooling_type` to a name that already has it.
   kDividesByWindow,     // An average that counts the padding.
@@ -81,6 +82,8 @@ std::span<const Shader> shaders();
 const Shader* find_shader(Word type);
 // False for an op that the runtime does not have.
 bool has_quirk(const RuntimeOp& op, Quirk quirk);
+
+bool old_runtime_fuses(const FusedActivation& fused);
 
 // The rules, by family.
 Fault activation_fault(const Site& site);
