@@ -10,12 +10,18 @@ export function checkLabelsSize(bytes: number): void {
   if (bytes > LARGEST_FILE) throw new Error(`it has more than ${LARGEST_FILE} bytes`);
 }
 
-/** A line is not trimmed, since a dictionary's character may be a space. */
+/** Blanks at the end of a line are dropped, but a dictionary's character may itself be a space. */
+const withoutEndBlanks = (line: string) => line.slice(0, 1) + line.slice(1).replace(/[ \t]+$/, '');
+
+/** Not a single space, which is a character. */
+const EMPTY_LINE = /^([ \t]{2,})?$/;
+
 export function parseLabels(file: Uint8Array): string[] {
   const text = new TextDecoder('utf-8', { fatal: true }).decode(file);
   if (text.includes('\0')) throw new Error('it is not text in UTF-8');
-  const lines = text.split(/\r\n?|\n/);
-  while (lines[lines.length - 1] === '') lines.pop();
+  const all = text.split(/\r\n?|\n/);
+while (all.length > 0 && EMPTY_LINE.test(all[all.length - 1]!)) all.pop();
+const lines = all.map(withoutEndBlanks);
   if (lines.length === 0) throw new Error('it is empty');
   const isNumbered = lines.every((line, index) => NUMBERED.exec(line)?.[1] === String(index));
   return isNumbered ? lines.map((line) => line.replace(NUMBERED, '')) : lines;
