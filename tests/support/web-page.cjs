@@ -5,6 +5,7 @@ const { launchChromium } = require('./runtime.cjs');
 const { inFolder } = require('./web-models.cjs');
 const { filesInDownload, filesWrittenBy, serveSite } = require('./web-site.cjs');
 
+const LAPTOP = { width: 1280, height: 720 };
 // The CPU plays the GPU here, and painting the page that way would take longer than running the models.
 const PLAIN_PAINTING = ['--disable-gpu-compositing', '--disable-gpu-rasterization', '--disable-accelerated-2d-canvas'];
 
@@ -15,10 +16,13 @@ function onDisk(files) {
 }
 
 class Visit {
-  /** Opens the page afresh. Only `options` get it a new profile, as a new window takes longer than most tests. */
-  async open(options, url = this.site.url) {
-    if (options || !this.isPlain) await this.openWindow(options);
-    this.isPlain = !options;
+  /** Opens the page afresh. Only options other than the size get it a new window, which takes longer than most tests. */
+  async open({ viewport = LAPTOP, ...options } = {}, url = this.site.url) {
+    const isPlain = Object.keys(options).length === 0;
+    if (!isPlain || !this.isPlain) await this.openWindow(options);
+    this.isPlain = isPlain;
+    await this.context.unrouteAll();
+    await this.page.setViewportSize(viewport);
     // Every address that the page or its workers asked for; uncaught errors, and what the browser refused or could not load.
     Object.assign(this, { url, requests: [], errors: [] });
     await this.page.goto(url);
@@ -28,7 +32,7 @@ class Visit {
     await this.context?.close();
     this.context = await this.browser.newContext({ locale: 'en-US', reducedMotion: 'reduce', ...options });
     this.page = await this.context.newPage();
-    this.page.setDefaultTimeout(+process.env.PATIENCE || 120_000);
+    this.page.setDefaultTimeout(Number(process.env.PATIENCE ?? 120_000));
     this.context.on('request', (request) => this.requests.push(`${request.method()} ${request.url()}`));
     this.page.on('pageerror', (error) => this.errors.push(error.message));
     this.page.on('console', (message) => message.type() === 'error' && this.errors.push(message.text()));
@@ -126,9 +130,9 @@ function visitInEachTest(...flags) {
     visit.site = await serveSite();
     visit.browser = await launchChromium(...PLAIN_PAINTING, ...flags);
   });
-  afterAll(() => {
+  afterAll(async () => {
+    await visit.browser?.close();
     visit.site?.stop();
-    return visit.browser?.close();
   });
   beforeEach(() => visit.open());
   // Whatever a test did, nothing was sent anywhere, and nothing came from another origin.

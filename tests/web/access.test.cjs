@@ -15,27 +15,6 @@ async function seriousFaults() {
     .map(({ id, nodes }) => `${id}: ${nodes.map(({ target }) => target)}`);
 }
 
-test('the page works in Chinese, in the dark, at phone width, and by keyboard', async () => {
-  await visit.open({ locale: 'zh-CN', colorScheme: 'dark', viewport: PHONE });
-  const { page } = visit;
-  const html = page.locator('html');
-  expect([await html.getAttribute('lang'), await html.getAttribute('data-theme')]).toEqual(['zh-Hans', 'dark']);
-  for (const key of ['Tab', 'Tab', 'Tab', 'Tab', 'Tab', 'Enter']) await page.keyboard.press(key);
-  expect(await visit.settled()).toBe('done');
-  expect(await seriousFaults()).toEqual([]);
-  await page.getByRole('tab', { name: '概览' }).focus();
-  for (const next of ['计算图', '试运行', '如何使用']) {
-    await page.keyboard.press('ArrowRight');
-    expect(await page.getByRole('tabpanel').getAttribute('aria-label')).toBe(next);
-    expect(await html.evaluate(({ scrollWidth }) => scrollWidth)).toBe(PHONE.width);
-  }
-  await visit.button('English').click();
-  expect(await page.getByRole('tabpanel').getAttribute('aria-label')).toBe('Use it');
-  await visit.button('Switch between light and dark').click();
-  await page.reload();
-  expect([await html.getAttribute('lang'), await html.getAttribute('data-theme')]).toEqual(['en', 'light']);
-});
-
 test('on a phone, the effect of a setting is in view beside it', async () => {
   await visit.open({ viewport: PHONE });
   await visit.dropModel(SMALL);
@@ -75,4 +54,25 @@ test('axe finds nothing serious in any view', async () => {
     await step();
     expect({ view, faults: await seriousFaults() }).toEqual({ view, faults: [] });
   }
+});
+
+test('the page works in Chinese, in the dark, at phone width, and by keyboard', async () => {
+  await visit.open({ locale: 'zh-CN', colorScheme: 'dark', viewport: PHONE });
+  const { page } = visit;
+  const html = page.locator('html');
+  expect([await html.getAttribute('lang'), await html.getAttribute('data-theme')]).toEqual(['zh-Hans', 'dark']);
+  for (const key of ['Tab', 'Tab', 'Tab', 'Tab', 'Tab', 'Enter']) await page.keyboard.press(key);
+  expect(await visit.settled()).toBe('done');
+  expect(await seriousFaults()).toEqual([]);
+  await page.getByRole('tab', { name: '概览' }).focus();
+  for (const next of ['计算图', '试运行', '如何使用']) {
+    await page.keyboard.press('ArrowRight');
+    expect(await page.getByRole('tabpanel').getAttribute('aria-label')).toBe(next);
+    expect(await html.evaluate(({ scrollWidth }) => scrollWidth)).toBe(PHONE.width);
+  }
+  await visit.button('English').click();
+  expect(await page.getByRole('tabpanel').getAttribute('aria-label')).toBe('Use it');
+  await visit.button('Switch between light and dark').click();
+  await page.reload();
+  expect([await html.getAttribute('lang'), await html.getAttribute('data-theme')]).toEqual(['en', 'light']);
 });

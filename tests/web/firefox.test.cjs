@@ -23,9 +23,9 @@ function drop(files) {
     site = await serveSite();
     firefox = await launchFirefox(FIREFOX, downloads);
   });
-  afterAll(() => {
+  afterAll(async () => {
+    await firefox?.close();
     site?.stop();
-    return firefox?.close();
   });
 
   async function expectSameAsCommandLine(download, output) {

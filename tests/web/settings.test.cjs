@@ -65,7 +65,9 @@ test('the first click after typing in a field counts, and a download is of the n
 test('cancel ends the worker, and the work can be started again', async () => {
   const { page, context } = visit;
   await visit.dropModel(SMALL);
-  // The worker waits for its core, and so cannot finish before the click.
+  // An idle worker ends by itself, and so gives its memory back.
+  await Promise.all(page.workers().map((idle) => idle.waitForEvent('close')));
+  // The next one waits for its core, and so cannot finish before the click.
   await context.route('**/core*.wasm', () => {});
   const [worker] = await Promise.all([
     page.waitForEvent('worker'),

@@ -79,7 +79,7 @@ test('plays a half-float phone', async () => {
 });
 
 test('names classes, on a picture from the camera', async () => {
-  await visit.open({ permissions: ['camera'] });
+  await visit.context.grantPermissions(['camera']);
   await visit.dropModel({ ...PADDLE, 'labels.txt': 'red\ngreen\nblue\n' });
   await visit.type('Input size', '1,3,16,16');
   await visit.tryIt();

@@ -1,8 +1,8 @@
-// Each task gets a worker of its own. Ending the worker cancels the task at once, whatever it is doing, and returns
-// all its memory: WebAssembly's never shrinks, and Paddle.js never frees a texture.
+// Runs a task in a worker. Ending the worker cancels the task at once, whatever it is doing.
 import type { Diagnostic, Progress } from 'paddlejs-opt';
 import { Problem, problem } from '../problem.js';
 import type { Tasks } from './tasks.js';
+import { anyWorker, keepAWhile, newWorker } from './workers.js';
 
 export interface Question {
   task: keyof Tasks;
@@ -18,13 +18,18 @@ export interface Control {
 
 type Outcome<Name extends keyof Tasks> = Awaited<ReturnType<Tasks[Name]>>;
 
+/** These are timed from a cold start, and leave a runtime's global state behind. */
+const TRIALS: (keyof Tasks)[] = ['runResult', 'runOriginal'];
+
 export async function inWorker<Name extends keyof Tasks>(
   { signal, onProgress }: Control,
   task: Name,
   ...args: Parameters<Tasks[Name]>
 ): Promise<Outcome<Name>> {
   signal.throwIfAborted();
-  const worker = new Worker(new URL('worker.js', import.meta.url), { type: 'module' });
+  const isTrial = TRIALS.includes(task);
+  const worker = isTrial ? newWorker() : anyWorker();
+  let isReusable = false;
   const finished = new AbortController();
   try {
     return await new Promise<Outcome<Name>>((resolve, reject) => {
@@ -36,14 +41,16 @@ export async function inWorker<Name extends keyof Tasks>(
         );
       };
       worker.onmessage = ({ data }: MessageEvent<Answer>) => {
-        if ('progress' in data) onProgress?.(data.progress);
-        else if ('value' in data) resolve(data.value as Outcome<Name>);
+        if ('progress' in data) return onProgress?.(data.progress);
+        isReusable = !isTrial && ('value' in data || data.diagnostics.every(({ id }) => id !== 'internal-error'));
+        if ('value' in data) resolve(data.value as Outcome<Name>);
         else reject(new Problem(data.diagnostics));
       };
       worker.postMessage({ task, args } satisfies Question);
     });
   } finally {
     finished.abort();
-    worker.terminate();
+    if (isReusable) keepAWhile(worker);
+    else worker.terminate();
   }
 }

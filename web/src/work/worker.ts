@@ -1,4 +1,4 @@
-// Runs one task and answers.
+// Runs each task that it is sent, and answers.
 import { diagnosticsOf } from '../problem.js';
 import type { Answer, Question } from './client.js';
 import { createTasks } from './tasks.js';
