@@ -36,7 +36,7 @@ std::vector<std::unique_ptr<Target>> all_targets(const Request& request, const L
           : paddlejs::make_target(for_paddlejs, loaded && loaded->paddlejs ? &*loaded->paddlejs : nullptr));
   if (kIsLean) return targets;
   targets.push_back(onnx::make_target({request.read.onnx_output.value_or(OnnxOutput()), request.read.list_nodes,
-                                       loaded ? loaded->onnx.get() : nullptr}));
+                                       loaded ? loaded->onnx.get() : nullptr, request.disabled_passes.empty()}));
   return targets;
 }
 

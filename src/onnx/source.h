@@ -34,5 +34,7 @@ struct Source {
 inline constexpr const char* kProducer = "paddlejs-opt";
 inline constexpr const char* kRecipeEntry = "paddlejs-opt.recipe";        // In the model's metadata.
 inline constexpr const char* kPrecisionEntry = "paddlejs-opt.precision";  // In the graph's.
+// In the graph's too: how many nodes were left once every pass had run. An edit of the file makes it untrue.
+inline constexpr const char* kNodesEntry = "paddlejs-opt.nodes";
 
 }  // namespace pdopt::onnx

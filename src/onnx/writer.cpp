@@ -28,7 +28,7 @@ std::vector<NamedType> named_types(const std::vector<Network::Port>& ports) {
   return types;
 }
 
-Summary summarize(const Network& network, const Wires& constants, int64_t file_bytes, bool list_nodes) {
+Summary summarize(const Network& network, const Wires& constants,  bool list_nodes) {
   Summary summary{.format = "onnx", .inputs = named_types(network.inputs), .outputs = named_types(network.outputs)};
   for (const Wire constant : constants) summary.weight_bytes += byte_size(constant->data->type());
   for (const Network::Node* node : network.nested_nodes()) {
@@ -41,25 +41,23 @@ Summary summarize(const Network& network, const Wires& constants, int64_t file_b
     ++summary.op_counts[std::string(type)];
     if (list_nodes) summary.nodes.push_back({type, named_types(inputs), named_types(outputs), attrs, origin});
   }
-  summary.model_bytes = file_bytes - summary.weight_bytes;
+  
   return summary;
 }
 
-// A file that we wrote reads back as other ops than it was written from, so a second run would shuffle its nodes and
-// round its weights for nothing.
-bool improves_on(const Summary& before, const Summary& after) {
-  const auto nodes = [](const Summary& summary) {
-    int64_t total = 0;
-    for (const auto& [type, count] : summary.op_counts) total += count;
-    return total;
-  };
-  return nodes(after) < nodes(before);
+int64_t node_count(const Summary& summary) {
+  int64_t total = 0;
+  for (const auto& [type, count] : summary.op_counts) total += count;
+  return total;
 }
 
-// The nodes that widen its weights are not to be simplified.
-bool is_packed(const Source& source) {
-  return std::ranges::any_of(source.frame.graph().metadata_props(),
-                             [](const auto& entry) { return entry.key() == kPrecisionEntry; });
+// A file that we wrote reads back as other ops than it was written from, so a second run would shuffle its nodes and
+// round its weights for next to nothing. It is rewritten only if it was not finished, and then only for a gain.
+bool is_finished(const Source& source, const Summary& before, const Summary& after) {
+  const auto says_so = [&](const auto& entry) {
+    return entry.key() == kPrecisionEntry || (entry.key() == kNodesEntry && entry.value() == cat(node_count(before)));
+  };
+  return std::ranges::any_of(source.frame.graph().metadata_props(), says_so) || node_count(after) >= node_count(before);
 }
 
 Written as_it_was(const Bytes& file, Summary summary, bool list_nodes) {
@@ -81,11 +79,14 @@ std::optional<Written> write_model(const Model& model, const Refusals& refusals,
   ModelProto frame = source ? source->frame : new_frame(network);
   const std::optional<RawJson> recipe = recipe_of(model);
   const bool has_new_recipe = recipe && set_entry(*frame.mutable_metadata_props(), kRecipeEntry, recipe->text);
-  const OutputFile file{"model.onnx", serialize(std::move(frame), network, constants)};
-  Written written{{file}, summarize(network, constants, file.size(), options.list_nodes)};
+  Written written{.summary = summarize(network, constants, options.list_nodes)};
+  if (options.ran_every_pass)
+    set_entry(*frame.mutable_graph()->mutable_metadata_props(), kNodesEntry, cat(node_count(written.summary)));
+  written.files = {{"model.onnx", serialize(std::move(frame), network, constants)}};
+  written.summary.model_bytes = written.files.front().size() - written.summary.weight_bytes;
   const bool for_wechat = options.output.for_wechat;
   if (source && source->own_file && !has_new_recipe &&
-      (is_packed(*source) || !improves_on(model.source, written.summary)) &&
+      is_finished(*source, model.source, written.summary) &&
       !(for_wechat && has_errors(check_for_wechat(model.source)))) {
     written = as_it_was(*source->own_file, model.source, options.list_nodes);
   }

@@ -11,6 +11,7 @@ struct WriteOptions {
   OnnxOutput output;
   bool list_nodes = false;
   const Source* source = nullptr;  // If the model was read from ONNX.
+  bool ran_every_pass = true;
 };
 
 // Nothing if it added errors to `diagnostics`: one for each kind of op that cannot be exported.

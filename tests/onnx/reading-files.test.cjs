@@ -72,6 +72,22 @@ describe('ONNX to ONNX', () => {
     );
   });
 
+  test('finishes a file that was written with passes turned off', async () => {
+    const chain = asInput(
+      xToY(
+        [1, 4],
+        [
+          ['Neg', 'x', 'minus'],
+          ['Neg', 'minus', 'plus'],
+          ['Relu', 'plus', 'y'],
+        ],
+      ),
+    );
+    const rough = await exportOnnx(chain, { disable: ['simplify-scales'] });
+    const finished = await exportOnnx(asInput(rough.model));
+    expect([rough.report.after.ops, finished.report.after.ops]).toEqual([3, 1]);
+  });
+
   test('reads what version 0.1 wrote', async () => {
     const file = readFileSync(join(root, 'tests/fixtures/0.1/onnx/model.onnx'));
     expect((await exported(file, { verify: true })).report.verification.verdict).toBe('verified');
