@@ -2,7 +2,7 @@
 const { TOLERANCE } = require('../support/index.cjs');
 const { exportsOf } = require('../support/web-source.cjs');
 
-const { differenceOf } = exportsOf('trial/difference.ts');
+const { differenceOf, hasTiedScores } = exportsOf('trial/difference.ts');
 const CAT = [0, 0.9, 10, 10, 1500, 1200];
 const DOG = [1, 0.6, 20, 20, 400, 300];
 
@@ -22,4 +22,8 @@ test.each([
   ['with a NaN', [CAT, DOG.with(2, NaN)], false],
 ])('detections %s', (_, rows, agrees) => {
   expect(differenceOf(runWith([CAT, DOG]), runWith(rows)).relative <= TOLERANCE).toBe(agrees);
+});
+
+test('boxes of one score are noticed', () => {
+  expect([DOG, DOG.with(1, CAT[1])].map((row) => hasTiedScores(runWith([CAT, row])))).toEqual([false, true]);
 });

@@ -20,17 +20,18 @@ test('mark what was removed, fused and added, and a cut is undone in one step', 
 
 test('mark a fusion whose result has another type and another name', async () => {
   const model = pdmodelFiles({
-    inputs: { x: { shape: [1, 5, 4] } },
+    inputs: { x: { shape: [1, 5, 2, 2] } },
     weights: { w: randomTensor([4, 6], 1), b: randomTensor([6], 2) },
     ops: [
-      ['matmul_v2', { X: 'x', Y: 'w' }, 'product'],
+      ['reshape2', { X: 'x' }, 'rows', { shape: [1, 5, 4] }],
+      ['matmul_v2', { X: 'rows', Y: 'w' }, 'product'],
       ['elementwise_add', { X: 'product', Y: 'b' }, 'sum', { axis: -1 }],
       ['dropout', { X: 'sum' }, 'kept', { dropout_implementation: 'upscale_in_train', is_test: true }],
     ],
     outputs: ['kept'],
   });
   await visit.dropModel(model);
-  expect(await visit.findOp('matmul')).toMatch(/Fused\s+now fc/);
+  expect(await visit.findOp('matmul')).toMatch(/Fused\s+now reshape2, fc/);
   expect(await visit.text('.legend')).toMatch(/Added\s*0/);
 });
 

@@ -35,7 +35,8 @@ test('blazeface_v1 draws boxes', async () => {
 test('the two PP-OCRv4 models read text', async () => {
   await visit.open({ viewport: SCREENS.desktop });
   await visit.dropPaths(paddleModel('ppocr_v4_det'), paddleModel('ppocr_v4_rec'), DICTIONARY);
-  await visit.type('Input size', '1,3,256,320');
+  // Without a GPU, one reading takes minutes.
+  visit.page.setDefaultTimeout(600_000);
   expect(await visit.tryIt()).toMatch(/Paddle ?42[^]*Both read the same text/);
   await visit.page.locator('#tab-trial').blur();
   await visit.page.screenshot({ path: join(root, 'docs/page.png') });

@@ -151,6 +151,17 @@ test('draws a mask, and keypoints if that is the task that is chosen', async () 
   expect(await visit.tryIt()).toMatch(/wrong-task[^]*Choose another task/);
 });
 
+test('draws a mask from an output that has no batch, as those of old Paddle.js models have not', async () => {
+  const weights = { filter: floats([2, 3, 1, 1], [1, 1, 1, -1, -1, -1]) };
+  const ops = [
+    ['conv2d', { Input: 'x', Filter: 'filter' }, { Output: 'planes' }, { strides: [1, 1], paddings: [0, 0] }],
+    ['reshape2', { X: 'planes' }, 'logits', { shape: [2, 20, 40] }],
+    ['softmax', { X: 'logits' }, 'odds', { axis: 0 }],
+  ];
+  await visit.dropModel(pdmodelFiles({ inputs: { x: { shape: [1, 3, 20, 40] } }, weights, ops, outputs: ['odds'] }));
+  expect(await tryOnBar()).toMatch(/Class 0\s+0\.8\d+\s+Class 1\s+0\.1/);
+});
+
 test("runs a mini-program's packed weights, and ONNX under a sub-path, and blames a failure on the runtime", async () => {
   const server = await require('esbuild').context({});
   try {

@@ -27,6 +27,7 @@ export const isByInput = (value: unknown): value is Record<string, RemedyValue> 
 
 function asTyped(value: RemedyValue, separator = ''): string {
   if (value === null || value === false) return '';
+  if (Array.isArray(value)) return value.map((each) => asTyped(each)).join();
   if (!isByInput(value)) return String(value);
   return Object.entries(value)
     .map(([input, each]) => input + separator + asTyped(each))
@@ -38,7 +39,7 @@ export function withValue(settings: Settings, setting: TextSetting, value: Remed
   if (setting === 'allowOp') return [...new Set([...parseNames(settings.allowOp), ...(value as string[])])].join();
   if (!isByInput(value)) return asTyped(value);
   const earlier = setting === 'inputShape' ? parseShapes(settings.inputShape) : parseValues(settings.inputValues);
-  return asTyped({ ...(isByInput(earlier) && earlier), ...value } as RemedyValue, setting === 'inputShape' ? ':' : '=');
+  return asTyped({ ...(isByInput(earlier) && earlier), ...value }, setting === 'inputShape' ? ':' : '=');
 }
 
 /** Undefined if the page has no setting for it. */

@@ -13,7 +13,8 @@ export const TEXT_INPUT_SHAPES: Record<TextRole, number[]> = {
 const DETECTION_FIELDS = 6;
 /** Ten digits and a blank. */
 const FEWEST_CHARACTERS = 11;
-
+/** In pixels, of a recognizer's input. */
+const TALLEST_LINE = 64;
 /** As in the COCO data set. */
 const BODY_POINTS = 17;
 
@@ -23,6 +24,9 @@ export function guessTask(summary: Summary): Task | undefined {
   const { inputs, outputs } = summary;
   const listsBoxes = outputs.some(({ shape }) => shape.length > 1 && shape.at(-1) === DETECTION_FIELDS);
   if (listsBoxes && hasOp(summary, /nms|NonMaxSuppression/)) return 'detect';
+  // PaddleOCR's detectors end in transposed convolutions.
+  const arePlanes = outputs.every(({ shape, dtype }) => shape.length === 4 && shape[1] === 1 && dtype === 'float32');
+  if (arePlanes && hasOp(summary, /conv2d_transpose|ConvTranspose/)) return 'text-detection';
   if (outputs.length !== 1) return undefined;
   const { shape, dtype } = outputs[0]!;
   const [channels, height, width] = [1, 1, 1, ...shape].slice(-3) as [number, number, number];
@@ -31,13 +35,15 @@ export function guessTask(summary: Summary): Task | undefined {
     return listsBoxes && shape[0]! > 1 ? 'detect' : 'classify';
   if (shape.length < 3) return undefined;
   if (dtype.startsWith('int')) return 'segment';
-  if (shape.length === 3)
-    return width >= FEWEST_CHARACTERS && hasOp(summary, /softmax/i) ? 'text-recognition' : undefined;
-  // PaddleOCR's detectors end in transposed convolutions.
-  if (channels === 1 && hasOp(summary, /conv2d_transpose|ConvTranspose/)) return 'text-detection';
+  const pictureHeight = inputs[0]?.shape.at(-2) ?? 0;
+  // Old Paddle.js models leave out the batch, so three axes may be channels of the picture's size too.
+  if (shape.length === 3 && !(channels > 1 && height === pictureHeight)) {
+    const readsLine = pictureHeight <= TALLEST_LINE && width >= FEWEST_CHARACTERS && hasOp(summary, /softmax/i);
+    return readsLine ? 'text-recognition' : undefined;
+  }
   if (channels === 1 || channels === 3) return 'picture';
   if (channels === BODY_POINTS) return 'keypoints';
-  return channels === 2 || height === inputs[0]?.shape.at(-2) ? 'segment' : undefined;
+  return channels === 2 || height === pictureHeight ? 'segment' : undefined;
 }
 
 export function textRoleOf(summary: InspectResult): TextRole | undefined {

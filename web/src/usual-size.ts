@@ -11,7 +11,7 @@ export interface UsualShape {
 }
 
 function shapeAfter(steps: readonly Step[] = []): number[] | undefined {
-  const last = (steps as Partial<Size>[]).filter(({ width, height }) => width && height).at(-1);
+  const last = (steps as readonly Partial<Size>[]).filter(({ width, height }) => width && height).at(-1);
   return last && [1, 3, last.height!, last.width!];
 }
 

@@ -37,8 +37,11 @@ export function scoredClass({ labels }: Plan, index: number, score: number): Sco
 
 /** An output as planes, if it has the shape [1, H, W], [1, C, H, W] or, at the input's size, [1, H, W, C]. */
 export function mapOf({ shape, data }: Tensor, frame: Frame): Image | undefined {
-  if (shape[0] !== 1 || shape.length < 3 || shape.length > 4) return undefined;
-  const channelsLast = shape[1] === frame.height && shape[2] === frame.width && shape[3] !== frame.width;
+  const hasFrameSize = shape[1] === frame.height && shape[2] === frame.width;
+  // Old Paddle.js models leave out the batch, and so start with their channels.
+  const lacksBatch = shape.length === 3 && hasFrameSize;
+  if ((shape[0] !== 1 && !lacksBatch) || shape.length < 3 || shape.length > 4) return undefined;
+  const channelsLast = shape.length === 4 && hasFrameSize && shape[3] !== frame.width;
   const [height = 0, width = 0] = channelsLast ? shape.slice(1) : shape.slice(-2);
   const area = width * height;
   const length = data.length / area;

@@ -21,8 +21,8 @@ export function markChanges(before: DiagramNode[], after: DiagramNode[]): void {
     const mark = sources.length > 1 ? 'fused' : 'kept';
     sources.sort((a, b) => a.index - b.index);
     for (const source of sources) Object.assign(source, { mark, counterparts: results });
-    // An op that the target lacks is rebuilt from several others, which all count as added.
-    for (const result of results)
-      Object.assign(result, { mark: results.length > 1 ? 'added' : mark, counterparts: sources });
+    // A lone op that the target lacks is rebuilt from several others, which all count as added.
+    const isRebuilt = mark === 'kept' && results.length > 1;
+    for (const result of results) Object.assign(result, { mark: isRebuilt ? 'added' : mark, counterparts: sources });
   }
 }

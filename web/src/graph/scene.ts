@@ -141,7 +141,7 @@ export function paint(pen: CanvasRenderingContext2D, scene: Scene, view: Rect, z
   pen.textAlign = 'center';
   for (const box of scene.boxes) {
     if (!overlap(box, view)) continue;
-    pen.globalAlpha = !emphasis.found || emphasis.found.has(box.node) ? 1 : 0.3;
+    pen.globalAlpha = !emphasis.found || emphasis.found.has(box.node) || emphasis.related.has(box.node) ? 1 : 0.3;
     if (zoom < SMALLEST_TEXT_ZOOM) {
       pen.fillStyle = colour(toneOf(box.node));
       pen.fillRect(box.left, box.top, box.right - box.left, HEIGHT);

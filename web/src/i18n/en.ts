@@ -309,6 +309,7 @@ export const english = {
     originalWrong: 'Paddle.js gets the original wrong.',
     originalNotRunnable: 'Paddle.js cannot take the original in this format, size or cut.',
     comparedWithReference: 'The result is compared with what the original gives on the CPU.',
+    tiedScores: 'Some boxes have the same score, so rounding may decide which of them are kept.',
     blank: 'The answer is empty or all zeros, which proves little: try another picture.',
     class: (index: number) => `Class ${index}`,
     sequence: 'Best classes, without blanks and repeats',

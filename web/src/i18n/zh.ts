@@ -240,6 +240,7 @@ export const chinese: Strings = {
     originalWrong: 'Paddle.js 运行原模型的结果有误。',
     originalNotRunnable: '在当前的格式、尺寸或截断位置下，Paddle.js 无法直接运行原模型。',
     comparedWithReference: '这里与原模型在 CPU 上的输出比较。',
+    tiedScores: '有些检测框得分相同，保留哪些可能由舍入决定。',
     blank: '输出为空或全为零，说明不了问题，请换一张图片。',
     class: (index) => `类别 ${index}`,
     sequence: '得分最高的类别（已去除空白和重复）',

@@ -58,6 +58,13 @@ function betweenDetections(reference: Tensor, candidate: Tensor): Difference {
   return differences.reduce(worse, NONE);
 }
 
+/** Among boxes of one score, rounding decides which are kept. */
+export const hasTiedScores = ({ outputs }: Run): boolean =>
+  outputs.filter(listsDetections).some((output) => {
+    const scores = detectionsIn(output).map(([, score]) => score);
+    return new Set(scores).size < scores.length;
+  });
+
 /** The difference in the output that differs most. Text is either the same or not. */
 export function differenceOf(reference: Run, candidate: Run): Difference {
   if (reference.answer.task === 'read' && candidate.answer.task === 'read') {

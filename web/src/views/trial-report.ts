@@ -4,6 +4,7 @@ import { type Child, h } from '../dom.js';
 import { formatBytes, formatNumber, formatTime } from '../format.js';
 import { t } from '../i18n/index.js';
 import { wordingOf } from '../i18n/wording.js';
+import { hasTiedScores } from '../trial/difference.js';
 import { drawing } from '../trial/drawing.js';
 import type { Experiment, Run } from '../trial/job.js';
 import { TOLERANCE, type Trial } from '../trial/trial.js';
@@ -66,13 +67,15 @@ function isBlank({ answer, outputs }: Run): boolean {
   return answer.task === 'read' ? answer.lines.length === 0 : outputs.every(({ data }) => data.every(isZero));
 }
 
-function remarks({ original, originalFailure, originalIsWrong, reference, result }: Trial): string[] {
+function remarks({ original, originalFailure, originalIsWrong, reference, result, difference }: Trial): string[] {
   const words = t.trial;
+  const differs = difference !== undefined && difference.relative > TOLERANCE;
   return [
     originalFailure && words.originalFails(originalFailure.message),
     originalIsWrong && words.originalWrong,
     !original && !originalFailure && words.originalNotRunnable,
     reference && words.comparedWithReference,
+    differs && hasTiedScores(result) && words.tiedScores,
     isBlank(result) && words.blank,
   ].filter((remark) => typeof remark === 'string');
 }
