@@ -16,9 +16,9 @@ function onDisk(files) {
 }
 
 class Visit {
-  /** Opens the page afresh. Only options other than the size get it a new window, which takes longer than most tests. */
+  /** Opens the page afresh. A new window takes longer than most tests, so the usual one is kept if it will do. */
   async open({ viewport = LAPTOP, ...options } = {}, url = this.site.url) {
-    const isPlain = Object.keys(options).length === 0;
+    const isPlain = Object.keys(options).length === 0 && url === this.site.url;
     if (!isPlain || !this.isPlain) await this.openWindow(options);
     this.isPlain = isPlain;
     await this.context.unrouteAll();
