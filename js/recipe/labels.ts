@@ -20,8 +20,8 @@ export function parseLabels(file: Uint8Array): string[] {
   const text = new TextDecoder('utf-8', { fatal: true }).decode(file);
   if (text.includes('\0')) throw new Error('it is not text in UTF-8');
   const all = text.split(/\r\n?|\n/);
-while (all.length > 0 && EMPTY_LINE.test(all[all.length - 1]!)) all.pop();
-const lines = all.map(withoutEndBlanks);
+  while (all.length > 0 && EMPTY_LINE.test(all[all.length - 1]!)) all.pop();
+  const lines = all.map(withoutEndBlanks);
   if (lines.length === 0) throw new Error('it is empty');
   const isNumbered = lines.every((line, index) => NUMBERED.exec(line)?.[1] === String(index));
   return isNumbered ? lines.map((line) => line.replace(NUMBERED, '')) : lines;

@@ -28,7 +28,7 @@ std::vector<NamedType> named_types(const std::vector<Network::Port>& ports) {
   return types;
 }
 
-Summary summarize(const Network& network, const Wires& constants,  bool list_nodes) {
+Summary summarize(const Network& network, const Wires& constants, bool list_nodes) {
   Summary summary{.format = "onnx", .inputs = named_types(network.inputs), .outputs = named_types(network.outputs)};
   for (const Wire constant : constants) summary.weight_bytes += byte_size(constant->data->type());
   for (const Network::Node* node : network.nested_nodes()) {
@@ -41,7 +41,7 @@ Summary summarize(const Network& network, const Wires& constants,  bool list_nod
     ++summary.op_counts[std::string(type)];
     if (list_nodes) summary.nodes.push_back({type, named_types(inputs), named_types(outputs), attrs, origin});
   }
-  
+
   return summary;
 }
 
@@ -85,8 +85,7 @@ std::optional<Written> write_model(const Model& model, const Refusals& refusals,
   written.files = {{"model.onnx", serialize(std::move(frame), network, constants)}};
   written.summary.model_bytes = written.files.front().size() - written.summary.weight_bytes;
   const bool for_wechat = options.output.for_wechat;
-  if (source && source->own_file && !has_new_recipe &&
-      is_finished(*source, model.source, written.summary) &&
+  if (source && source->own_file && !has_new_recipe && is_finished(*source, model.source, written.summary) &&
       !(for_wechat && has_errors(check_for_wechat(model.source)))) {
     written = as_it_was(*source->own_file, model.source, options.list_nodes);
   }

@@ -9,10 +9,11 @@ namespace pdopt::fuzz {
 namespace {
 
 // Evaluating more would be slow by right, and find nothing that a small model does not.
+bool has_few_values(const NamedType& tensor) {
+  return is_static(tensor.type.shape) && element_count(tensor.type.shape) <= 1024;
+}
+
 bool is_small(const Node& node) {
-  const auto has_few_values = [](const NamedType& tensor) {
-    return is_static(tensor.type.shape) && element_count(tensor.type.shape) <= 1024;
-  };
   return std::ranges::all_of(node.inputs, has_few_values) && std::ranges::all_of(node.outputs, has_few_values);
 }
 
@@ -25,7 +26,8 @@ void exercise(const File& model, const File& weights) {
   const Request request{.files = as_input(std::move(files)), .entry = model.name};
   const std::optional<Summary> summary = inspect(request).before;
   if (!summary) return;
-  const bool is_quick = std::ranges::all_of(summary->nodes, is_small);
+  const bool is_quick =
+      std::ranges::all_of(summary->inputs, has_few_values) && std::ranges::all_of(summary->nodes, is_small);
   OptionDice dice(cat(model.content, weights.content));
   const std::string reading = dice.reading(*summary);
   const std::string measuring = is_quick ? dice.measuring() : "";

@@ -198,7 +198,7 @@ describe('the command', () => {
     ['\uFEFF猫\r\n \r\n7 up\r\n\r\n', ['猫', ' ', '7 up']],
     ['0 tench, Tinca tinca\n1 goldfish', ['tench, Tinca tinca', 'goldfish']],
     ['0\n1\n', ['0', '1']],
-['a \n  \n\u3000\nb\t\n   \n', ['a', ' ', '\u3000', 'b']],
+    ['a \n  \n\u3000\nb\t\n   \n', ['a', ' ', '\u3000', 'b']],
   ])('reads the labels %j', (text, labels) => {
     const { recipe, stderr } = convert({ 'labels.txt': text }, '--task', 'classify', '--labels', 'labels.txt');
     expect(recipe).toEqual({ version: 1, task: 'classify', labels });

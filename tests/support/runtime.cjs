@@ -1,6 +1,5 @@
 // The judge: the published Paddle.js packages, untouched, in headless Chromium.
 const { execFileSync } = require('node:child_process');
-const { readFileSync } = require('node:fs');
 const { createServer } = require('node:http');
 const { chromium } = require('playwright-core');
 

@@ -9,8 +9,7 @@ namespace {
 
 Fault old_fusion_fault(const RuntimeOp& op) {
   for (const FusedActivation& fused : op.fused) {
-    if (!old_runtime_fuses(fused))
-      return refused(cat("the old runtime cannot fuse ", quoted(fused.key)));
+    if (!old_runtime_fuses(fused)) return refused(cat("the old runtime cannot fuse ", quoted(fused.key)));
   }
   return op.fused.size() > 1 ? Fault(wrong("the old runtime applies only the last of its fused activations"))
                              : std::nullopt;

@@ -61,7 +61,7 @@ enum class Quirk : uint8_t {
 
   // Within a family.
   kTransposed,          // A transposed convolution.
-  kPacksChannels, // Under webgl_pack_channel, the runtime may swap it for a packed form.
+  kPacksChannels,       // Under webgl_pack_channel, the runtime may swap it for a packed form.
   kMergedWithBias,      // A convolution and an addition under one type.
   kAppendsPoolingType,  // The runtime adds `pooling_type` to a name that already has it.
   kDividesByWindow,     // An average that counts the padding.

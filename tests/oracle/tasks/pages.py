@@ -1,3 +1,4 @@
+# ruff: noqa: RUF001
 """Draws pages of text, and has the whole of PaddleOCR read them.
 
 Usage: pages.py FONT DETECTOR RECOGNIZER CLASSIFIER OUT.json. The classifier may be empty.
@@ -17,7 +18,12 @@ from tasks.text import arguments
 # A page is its size, its paper and ink, and its lines: each a text, its size, its center and its angle in degrees.
 Line = tuple[str, int, int, int, int]
 PAGES: dict[str, tuple[tuple[int, int], str, str, list[Line]]] = {
-    "small": ((320, 96), "white", "black", [("Hello, 世界 2026", 28, 150, 26, 0), ("飞桨 on the web", 22, 170, 68, -5)]),
+    "small": (
+        (320, 96),
+        "white",
+        "black",
+        [("Hello, 世界 2026", 28, 150, 26, 0), ("飞桨 on the web", 22, 170, 68, -5)],
+    ),
     "receipt": (
         (480, 640),
         "#f4efe2",
@@ -51,7 +57,13 @@ PAGES: dict[str, tuple[tuple[int, int], str, str, list[Line]]] = {
         "white",
         "black",
         [
-            ("A fixed width should not lose the letters in the middle of a really long and well filled line", 28, 650, 50, 0),
+            (
+                "A fixed width should not lose the letters in the middle of a really long and well filled line",
+                28,
+                650,
+                50,
+                0,
+            ),
             ("很长的一行中文也应该完整地读出来，既不丢字也不重复，无论识别模型的宽度是多少", 30, 650, 130, 0),
             ("Invoice 1100223344556677 for 10000 books, committee address: 88 Mississippi Street", 28, 650, 220, 1),
         ],

@@ -40,7 +40,10 @@ def picodet(case: Case) -> Answer:
     module = paddleocr("ppocr.postprocess.picodet_postprocess")
     image = detection(case)["input"]
     heads = len(case.outputs) // 2
-    with tempfile.NamedTemporaryFile("w") as labels, patch.object(module, "calculate_containment", lambda *_: np.zeros(1)):
+    with (
+        tempfile.NamedTemporaryFile("w") as labels,
+        patch.object(module, "calculate_containment", lambda *_: np.zeros(1)),
+    ):
         print(*range(case.outputs[0].shape[2]), sep="\n", file=labels, flush=True)
         overlap = case.file["NMS"]["nms_threshold"]
         decode = module.PicoDetPostProcess(labels.name, case.file["fpn_stride"], case.file["draw_threshold"], overlap)
@@ -58,7 +61,9 @@ def keypoints(case: Case) -> Answer:
 
 def segmentation(case: Case) -> Answer:
     transforms = toolkit("paddleseg.transforms.transforms")
-    data = transforms.Compose(by_type(transforms, case.file["Deploy"]["transforms"]))({"img": case.bgr.astype("float32")})
+    data = transforms.Compose(by_type(transforms, case.file["Deploy"]["transforms"]))(
+        {"img": case.bgr.astype("float32")}
+    )
     restore = toolkit("paddleseg.core.infer").reverse_transform
     output = paddle.to_tensor(case.outputs[0])
     if output.ndim == 3:

@@ -27,7 +27,8 @@ function dryBackend(device: WebGlBackend, formats: Plan['formats']): WebGlBacken
   const gl = new Proxy(device.gl, {
     get(real, key: keyof WebGL2RenderingContext) {
       if (key === 'texImage2D') return texImage2D;
-      return typeof real[key] === 'function' ? () => true : real[key];
+      const member: unknown = Reflect.get(real, key);
+      return typeof member === 'function' ? () => true : member;
     },
   });
   const createProgram: WebGlBackend['createProgram'] = (job) => {

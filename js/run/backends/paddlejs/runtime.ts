@@ -39,8 +39,8 @@ export interface Runner {
   load(): Promise<void>;
   genFeedData(): void;
   genGraph(): void;
-  genOpData(): void;
-  postProcess(values: ArrayLike<number>): unknown;
+  genOpData: () => void;
+  postProcess: (values: ArrayLike<number>) => unknown;
 }
 
 export interface WebGlBackend {
@@ -56,7 +56,7 @@ export interface WebGlBackend {
   init(): Promise<void>;
   createProgram(job: { outTensor: RuntimeTensor }): RuntimeProgram | null;
   runProgram(op: OpData, hasRunBefore: boolean): void;
-  attachFrameBuffer(tensorId: string): void;
+  attachFrameBuffer: (tensorId: string) => void;
 }
 
 export interface Globals {
