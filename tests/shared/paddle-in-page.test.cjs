@@ -1,7 +1,8 @@
 // A page converts a PaddleOCR model and reads text with it, with no server doing any of the work.
 const { join } = require('node:path');
 const { describeShared, root, shared } = require('../support/index.cjs');
-const { modelFiles, printedText, referenceAnswer } = require('../support/paddle-shared.cjs');
+const { modelFiles, referenceAnswer } = require('../support/paddle-shared.cjs');
+const { printedText } = require('../support/printed-text.cjs');
 const { launchChromium } = require('../support/runtime.cjs');
 
 const ORIGIN = 'http://localhost';

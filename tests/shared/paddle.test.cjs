@@ -2,7 +2,8 @@
 // unless ALL_MODELS is set.
 const { check, evaluate, inspect, optimize } = require('../../dist/node.cjs');
 const { TOLERANCE, describeShared, difference, errorsOf } = require('../support/index.cjs');
-const { modelFiles, printedText, referenceAnswer, withGeneratedWeights } = require('../support/paddle-shared.cjs');
+const { modelFiles, referenceAnswer, withGeneratedWeights } = require('../support/paddle-shared.cjs');
+const { printedText } = require('../support/printed-text.cjs');
 const { openRuntime } = require('../support/runtime.cjs');
 
 const { ALL_MODELS } = process.env;

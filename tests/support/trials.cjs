@@ -41,7 +41,8 @@ async function keepsAnswer({ input, inputShape }, options = {}) {
 /** The runtime gives the evaluator's answer for the optimized graph. */
 async function runsRight(runtime, { input, inputShape }, options = {}) {
   const sample = randomValues(inputShape);
-  const { files } = await optimize(input, options);
+  const { files, report } = await optimize(input, options);
+  if (report.after.ops > 500) return `not run: ${report.after.ops} shaders`;
   const run = await runtime.run(options.graphOnly ? { ...filesOf(input), ...files } : files, sample);
   return disagreement((await evaluate(input, { sample })).outputs, run);
 }

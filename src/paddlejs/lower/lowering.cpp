@@ -47,8 +47,6 @@ constexpr std::array kLowerings = std::to_array<Pass>({
     lowering("lower-slices", "Breaks up uneven splits and long concats.", lower_slices),
     lowering("lower-matrix-products", "Brings matrix products to the batches that the runtime handles.",
              lower_matrix_products),
-    {"merge-upsampling-pairs", "Computes two transposed convolutions in a row at their input's size.",
-     merge_upsampling_pairs, false, can_be_lowered},
     lowering("lower-transposed-convolutions", "Rewrites the transposed convolutions that the runtime gets wrong.",
              lower_transposed_convolutions),
     lowering("lower-sampling", "Rewrites the pools and resizes that the runtime gets wrong.", lower_sampling),

@@ -24,7 +24,6 @@ bool lower_arithmetic(Rewriter& rewriter, Op& op);
 bool lower_softmax(Rewriter& rewriter, Op& op);
 bool lower_slices(Rewriter& rewriter, Op& op);
 bool lower_matrix_products(Rewriter& rewriter, Op& op);
-bool merge_upsampling_pairs(Rewriter& rewriter, Op& op);
 bool lower_transposed_convolutions(Rewriter& rewriter, Op& op);
 bool lower_sampling(Rewriter& rewriter, Op& op);
 bool lower_for_old_runtime(Rewriter& rewriter, Op& op);

@@ -7,6 +7,7 @@ import { pathToFileURL } from 'node:url';
 import { oracleFolder, pythonVariables, runPython } from '../../../scripts/oracle/python.js';
 import { root, run } from '../../../scripts/shell.js';
 import { cache, cached, condaPrefix } from '../../../scripts/toolchain.js';
+import { printedText } from '../../support/printed-text.cjs';
 import { answeredZoo, environmentFor, modelsIn, shared, tryPython, withWeights } from '../models/folders.js';
 import { nodeTests } from './node-tests.js';
 
@@ -31,7 +32,9 @@ function chosen(names) {
 function referenceCase(name) {
   const folder = join(cache, 'onnx-references', name);
   fs.mkdirSync(folder, { recursive: true });
-  fs.writeFileSync(join(folder, 'case.json'), JSON.stringify({ inputs: { x: { shape: REFERENCES[name] } } }));
+  const shape = REFERENCES[name];
+  const x = { shape, values: [...printedText(shape)] };
+  fs.writeFileSync(join(folder, 'case.json'), JSON.stringify({ inputs: { x } }));
   return [referenceOf(name), folder];
 }
 

@@ -34,7 +34,6 @@ export const PASS_DESCRIPTIONS: Record<string, string> = {
   'lower-softmax': '让 softmax 不因数值过大而溢出，且耗时呈线性。',
   'lower-slices': '拆分不等长的 split 和过长的 concat。',
   'lower-matrix-products': '把矩阵乘法改为运行时支持的批量形式。',
-  'merge-upsampling-pairs': '在输入的尺寸上计算连续两个转置卷积。',
   'lower-for-old-runtime': '按需避开官方模型包内旧版运行时缺少的功能。',
   'lower-transposed-convolutions': '改写运行时会算错的转置卷积。',
   'lower-sampling': '改写运行时会算错的池化和缩放。',
