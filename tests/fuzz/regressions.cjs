@@ -27,6 +27,14 @@ function vastInput() {
   return b.finish(b.op('tanh', b.input, {}, b.inputShape));
 }
 
+function overwrittenInput() {
+  const b = new ModelBuilder();
+  b.op('matmul', { X: b.input, Y: b.weight([8, 3]) });
+  b.ops.at(-1).outputs = { Out: [b.input] };
+  delete b.vars[b.input];
+  return b.finish(b.op('relu', b.weight([3])));
+}
+
 const paddlejs = [
   withDeadOp('split', (x) => x, { axis: INT64_MAX }),
   withDeadOp('elementwise_add', (x) => ({ X: x, Y: 'image' }), { axis: INT64_MAX }),
@@ -48,6 +56,7 @@ const paddlejs = [
   weightAsOutput(),
   emptyInput(),
   vastInput(),
+  overwrittenInput(),
 ].map(filesOf);
 
 module.exports = { paddlejs };

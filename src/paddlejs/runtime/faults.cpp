@@ -35,6 +35,8 @@ Fault op_fault(const Site& site, const MeantShapes& meant, bool is_allowed, Runt
   Names tensors = rendered_results(op);
   tensors.reserve(tensors.size() + op.inputs.size());
   if (tensors.empty()) return refused("the runtime needs its results in the slot Out, Output or Y");
+  if (std::ranges::count(tensors, kInputName) > 0 && !site.document.find_var(kInputName))
+    return refused(cat("its result ", quoted(kInputName), " is not in vars"));
   size_t textures = 0;
   for (const Slot& slot : op.inputs) {
     if (slot.tensors.empty()) return refused(cat("the runtime cannot load the empty slot ", quoted(slot.name)));

@@ -77,7 +77,12 @@ function torchExports() {
     run(join(prefix, 'bin/python'), [script, out], { env: pythonVariables });
   });
   const names = fs.readdirSync(folder).filter((name) => name.endsWith('.onnx'));
-  return names.map((name) => ({ name, file: join(folder, name), shape: [1, 3, 64, 64], flags: [] }));
+  return names.map((name) => ({
+    name: basename(name, '.onnx'),
+    file: join(folder, name),
+    shape: [1, 3, 64, 64],
+    flags: [],
+  }));
 }
 
 function onPaddleJs(names) {
