@@ -2,6 +2,7 @@ const { readFileSync } = require('node:fs');
 const { join } = require('node:path');
 const { evaluate, optimize } = require('../../dist/node.cjs');
 const { describeShared, readFolder, shared } = require('../support/index.cjs');
+const { exportOnnx, runOnnx } = require('../support/onnx-runtime.cjs');
 
 const WIDTH = 320;
 
@@ -54,5 +55,17 @@ describeShared('narrow weights on printed text', () => {
     const [expected, actual] = (await answers(printedText(0, 96))).map(({ data }) => Array.from(data, (p) => p > 0.3));
     expect(expected.filter(Boolean).length).toBeGreaterThan(1000);
     expect(expected.filter((isText, i) => isText === actual[i]).length / expected.length).toBeGreaterThanOrEqual(0.995);
+  });
+
+  test.each(cases.slice(0, 2))('ONNX at %s in %d of the size reads the same characters', async (precision, share) => {
+    const files = readFolder(join(shared, 'models/paddle/ppocr_v4_rec'));
+    const { model } = await exportOnnx({ files }, { precision });
+    expect(model.length / (await exportOnnx({ files })).model.length).toBeLessThanOrEqual(share);
+
+    const lines = [0, 48].map((top) => [{ shape: [1, 3, 48, WIDTH], data: printedText(top, 48) }]);
+    const read = async (file) => (await runOnnx(file, lines)).runs.map(([scores]) => charactersOf(scores));
+    const expected = await read(files['reference.onnx']);
+    expect(expected.flat().length).toBeGreaterThan(10);
+    expect(await read(model)).toEqual(expected);
   });
 });
