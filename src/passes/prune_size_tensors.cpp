@@ -35,7 +35,10 @@ bool prune_size_tensors(Rewriter& rewriter, Op& op) {
     pruned.set_input(slot, nullptr);
     pruned.attrs.set(name, *resolved->find(name));
   }
-  return pruned.inputs.size() < op.inputs.size() && rewriter.replace(op, std::move(pruned));
+  if (pruned.inputs.size() == op.inputs.size()) return false;
+  // The values may have been folded since the op was inferred, so nothing has checked them yet.
+  const Result<Op*> added = rewriter.try_add(std::move(pruned));
+  return added && rewriter.replace(op, (*added)->results);
 }
 
 }  // namespace pdopt

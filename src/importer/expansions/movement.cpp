@@ -124,8 +124,10 @@ struct PatchWindow {
         strides(e.take("strides", Ints{1, 1})),
         dilations(e.take("dilations", Ints{1, 1})),
         paddings(e.take("paddings", Ints(4))) {
-    e.require(sizes.size() == 2 && strides.size() == 2 && dilations.size() == 2 && paddings.size() == 4,
-              "its window is not valid");
+    const auto is_positive_pair = [](const Ints& pair) { return pair.size() == 2 && pair[0] > 0 && pair[1] > 0; };
+    e.require(
+        is_positive_pair(sizes) && is_positive_pair(strides) && is_positive_pair(dilations) && paddings.size() == 4,
+        "its window is not valid");
   }
 
   // How many windows fit along a side that is padded already.
