@@ -8,8 +8,11 @@ import json
 import sys
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import numpy as np
+from paddle import inference
+from paddle.inference import create_predictor
 from PIL import Image, ImageDraw, ImageFont
 
 from tasks.case import paddleocr
@@ -92,11 +95,19 @@ def draw(font_path: str, size: tuple[int, int], paper: str, ink: str, lines: lis
     return np.array(page)
 
 
+def portable_predictor(config: Any) -> Any:
+    # Paddle's fused attention needs AVX-512, and crashes on a processor without it.
+    config.delete_pass("self_attention_fuse_pass")
+    return create_predictor(config)
+
+
 def main(font: str, detector: str, recognizer: str, classifier: str, out: str) -> None:
     system = paddleocr("tools.infer.predict_system")
     dictionary = Path(system.__file__).parents[2] / "ppocr/utils/ppocr_keys_v1.txt"
     folders = {"det_model_dir": detector, "rec_model_dir": recognizer, "cls_model_dir": classifier}
-    read = system.TextSystem(arguments(**folders, use_angle_cls=bool(classifier), rec_char_dict_path=str(dictionary)))
+    settings = arguments(**folders, use_angle_cls=bool(classifier), rec_char_dict_path=str(dictionary))
+    with patch.object(inference, "create_predictor", portable_predictor):
+        read = system.TextSystem(settings)
     pages = {}
     for name, page in PAGES.items():
         rgb = draw(font, *page)
