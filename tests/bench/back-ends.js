@@ -1,7 +1,5 @@
 // Start-up, prediction time and memory of `openModel` on each back end, in Chromium. Needs ../shared.
-import { readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { join } from 'node:path';
 import { optimize } from 'paddlejs-opt';
 import support from '../support/index.cjs';
 import runPage from '../support/run-page.cjs';
@@ -9,8 +7,6 @@ import { median, shared } from './measure.js';
 
 const MODELS = { ppocr_v4_det: [1, 3, 320, 320], ppocr_v4_rec: [1, 3, 48, 320] };
 const BACK_ENDS = { 'Paddle.js': 'paddlejs', 'ONNX Runtime Web': 'onnxruntime', 'Our core': undefined };
-
-const fromOrt = (name) => readFileSync(join(dirname(fileURLToPath(import.meta.resolve('onnxruntime-web'))), name));
 
 // Runs in the page.
 async function measure({ url, runtime, ortUrl }) {
@@ -40,8 +36,7 @@ async function measure({ url, runtime, ortUrl }) {
 }
 
 const pages = await runPage.openRunPages();
-const wasm = 'ort-wasm-simd-threaded.wasm';
-const ortUrl = `${pages.serve({ 'ort.js': fromOrt('ort.wasm.bundle.min.mjs'), [wasm]: fromOrt(wasm) })}ort.js`;
+const ortUrl = pages.serveOrt();
 console.log('| Model | Back end | Start-up, ms | Prediction, ms | Memory, MB |\n| --- | --- | --- | --- | --- |');
 for (const [name, inputShape] of Object.entries(MODELS)) {
   const files = support.readFolder(join(shared, 'models/paddle', name));

@@ -1,6 +1,5 @@
 // `openModel` on ONNX Runtime Web, and on both runtimes with the files that earlier releases stored.
-const { readFileSync } = require('node:fs');
-const { dirname, join } = require('node:path');
+const { join } = require('node:path');
 const { optimize } = require('../../dist/node.cjs');
 const { openModel } = require('../../dist/run.cjs');
 const { fixtures, sample, stored } = require('../support/fixtures.cjs');
@@ -9,16 +8,12 @@ const { pdmodelFiles } = require('../support/paddle-pdmodel.cjs');
 const { openRunPages, runOnce } = require('../support/run-page.cjs');
 const { pictureOf } = require('../tasks/support.cjs');
 
-const fromOrt = (name) => readFileSync(join(dirname(require.resolve('onnxruntime-web')), name));
-
 let pages;
 let page;
 beforeAll(async () => {
   pages = await openRunPages();
   page = await pages.open();
-  const wasm = 'ort-wasm-simd-threaded.wasm';
-  const folder = pages.serve({ 'ort.js': fromOrt('ort.wasm.bundle.min.mjs'), [wasm]: fromOrt(wasm) });
-  await page.evaluate(async (url) => void (window.ort = await import(url)), `${folder}ort.js`);
+  await page.evaluate(async (url) => void (window.ort = await import(url)), pages.serveOrt());
 });
 afterAll(() => pages.close());
 

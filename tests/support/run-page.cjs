@@ -1,12 +1,14 @@
 // A page with the published Paddle.js, in which `paddlejs-opt/run` is `window.run` and what is asked of the GPU is counted.
 const { existsSync, readFileSync } = require('node:fs');
 const { createServer } = require('node:http');
-const { extname, join } = require('node:path');
+const { dirname, extname, join } = require('node:path');
 const { launchChromium } = require('./runtime.cjs');
 
 const MEDIA_TYPES = { '': 'text/html', '.js': 'text/javascript', '.wasm': 'application/wasm' };
 const PAGE = `<link rel="icon" href="data:,"><script src="/core.js"></script><script src="/webgl.js"></script>
 <script type="module">window.run = await import('/dist/run.js'); window.core = paddlejs.core;</script>`;
+
+const fromOrt = (name) => readFileSync(join(dirname(require.resolve('onnxruntime-web')), name));
 
 // Runs in the page, before the runtime.
 function watchGpu(hasWebGl2) {
@@ -63,6 +65,11 @@ async function openRunPages(dist = join(__dirname, '../../dist')) {
       const folder = `/model-${folders++}/`;
       for (const [name, bytes] of Object.entries(files)) served.set(folder + name, Buffer.from(bytes));
       return folder;
+    },
+    /** Gives the URL of ONNX Runtime Web's module, with its wasm beside it. */
+    serveOrt() {
+      const wasm = 'ort-wasm-simd-threaded.wasm';
+      return `${this.serve({ 'ort.js': fromOrt('ort.wasm.bundle.min.mjs'), [wasm]: fromOrt(wasm) })}ort.js`;
     },
     /** A fresh page. Its `errors` are those that it logged or did not catch. */
     async open({ hasWebGl2 = true } = {}) {
