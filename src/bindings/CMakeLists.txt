@@ -1,4 +1,5 @@
-add_library(bindings OBJECT bindings.cpp)
+add_library(bindings OBJECT bindings.cpp small_blocks.cpp)
+set_source_files_properties(small_blocks.cpp PROPERTIES COMPILE_OPTIONS "${for_speed}")
 target_link_libraries(bindings PUBLIC settings embind)
 
 # Makes `name`.wasm, and its glue code as `name`.cjs. The glue needs no eval and no TextDecoder, which mini-programs

@@ -29,12 +29,14 @@ constexpr std::string_view kLetters =
 // How much ink each pixel of a printed page holds, from 0 to 1.
 class Page {
  public:
-  Page(int64_t width, int64_t height) : width_(width), height_(height), ink_(width * height) {
+  // Pages are numbered from 1, and the text runs on from one to the next.
+  Page(int64_t width, int64_t height, uint32_t number) : width_(width), height_(height), ink_(width * height) {
     constexpr int64_t kLineHeight = 48;
     const std::vector<std::string_view> letters = words_of(kLetters, ',');
-    for (int64_t line = 0; line * kLineHeight < height; ++line) {
+    const int64_t lines = (height + kLineHeight - 1) / kLineHeight;
+    for (int64_t line = (number - 1) * lines; line < number * lines; ++line) {
       unit_ = line % 2 == 0 ? 3 : 2.3;
-      Point corner{6, static_cast<double>(line * kLineHeight) + 11};
+      Point corner{6, static_cast<double>(line % lines * kLineHeight) + 11};
       for (int64_t count = 1; corner.x < static_cast<double>(width); ++count) {
         corner.x += draw_letter(letters[scrambled(line, count) % letters.size()], corner);
         corner.x += unit_ * (count % 5 == 0 ? 5 : 2);
@@ -114,10 +116,10 @@ double photo_shade(int64_t x, int64_t y, int64_t channel) {
   return std::clamp(1.2 * cloud_shade(x, y, 0) + 0.4 * cloud_shade(x, y, 100 * (channel + 1)), -1.0, 1.0);
 }
 
-void paint(Picture picture, Tensor& image) {
+void paint(Picture picture, Tensor& image, uint32_t seed) {
   const int64_t height = image.shape()[2];
   const int64_t width = image.shape()[3];
-  const Page page(width, height);
+  const Page page(width, height, seed);
   const std::span<float> values = image.mutable_floats();
   for (int64_t i = 0; i < std::ssize(values); ++i) {
     const int64_t x = i % width;
@@ -148,7 +150,7 @@ Tensor painted(Picture picture, const TensorType& type, uint32_t seed) {
   const Shape& shape = type.shape;
   Tensor tensor = seeded_input(type, seed + kSeedsOfAKind * static_cast<uint32_t>(picture));
   if (picture == Picture::kWaves || type.dtype != DType::kFloat32 || tensor.size() == 0) return tensor;
-  if (rank(shape) == 4 && std::min(shape[2], shape[3]) >= kSmallestSide) paint(picture, tensor);
+  if (rank(shape) == 4 && std::min(shape[2], shape[3]) >= kSmallestSide) paint(picture, tensor, seed);
   if (picture == Picture::kBright) {
     for (float& value : tensor.mutable_floats()) value = 0.55F + 0.45F * value;
   }

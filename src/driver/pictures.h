@@ -16,7 +16,8 @@ enum class Picture : uint8_t {
 
 std::string_view picture_name(Picture picture);
 
-// Values run from -1 to 1. Anything but an NCHW image gets other waves for each kind of picture.
+// Values run from -1 to 1. Each seed, from 1 on, gives other waves and other print.
+// Anything but an NCHW image gets other waves for each kind of picture.
 Tensor painted(Picture picture, const TensorType& type, uint32_t seed);
 
 }  // namespace pdopt

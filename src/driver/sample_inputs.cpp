@@ -97,13 +97,13 @@ Result<std::vector<TestInput>> test_inputs(const Graph& graph, std::span<const T
   return inputs;
 }
 
-Result<TestInput> generated_input(const Graph& graph, std::span<const Tensor> samples, Picture picture) {
+Result<TestInput> generated_input(const Graph& graph, std::span<const Tensor> samples, Picture picture, uint32_t seed) {
   TRY(check_effort(graph));
   TestInput generated{std::string(picture_name(picture))};
   const Value* input = main_input(graph);
   if (!input) return generated;
   const TensorType type = samples.empty() ? TRY(with_fixed_sizes(*input)) : TRY(fitted(samples[0], *input)).type();
-  generated.tensors = TRY(with_other_inputs(graph, painted(picture, type, 1), picture));
+  generated.tensors = TRY(with_other_inputs(graph, painted(picture, type, seed), picture));
   return generated;
 }
 

@@ -24,6 +24,7 @@ Result<std::vector<TestInput>> test_inputs(const Graph& graph, std::span<const T
                                            std::initializer_list<Picture> pictures = {Picture::kWaves});
 
 // A size that is still open comes from the first sample, or else is a small one that suits most vision models.
-Result<TestInput> generated_input(const Graph& graph, std::span<const Tensor> samples, Picture picture);
+Result<TestInput> generated_input(const Graph& graph, std::span<const Tensor> samples, Picture picture,
+                                  uint32_t seed = 1);
 
 }  // namespace pdopt

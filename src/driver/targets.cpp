@@ -11,6 +11,13 @@
 namespace pdopt {
 namespace {
 
+// The lean module lists these too, but must not link them.
+constexpr std::array kOnnxPassesWithoutCode = [] {
+  std::array passes = onnx::kOnnxPasses;
+  for (Pass& pass : passes) pass.rewrite = nullptr;
+  return passes;
+}();
+
 void add_new_passes(std::span<const Pass> more, std::vector<Pass>& passes) {
   for (const Pass& pass : more) {
     if (std::ranges::count(passes, pass.name, &Pass::name) == 0) passes.push_back(pass);
@@ -57,7 +64,7 @@ std::vector<Pass> passes_of(const Target& target) {
 std::vector<Pass> all_passes() {
   std::vector<Pass> passes;
   for (const std::unique_ptr<Target>& target : all_targets({})) add_new_passes(passes_of(*target), passes);
-  if (kIsLean) add_new_passes(onnx::onnx_passes(), passes);
+  if (kIsLean) add_new_passes(kOnnxPassesWithoutCode, passes);
   return passes;
 }
 

@@ -28,6 +28,7 @@ constexpr int64_t kFloat16Code = 4;
 constexpr int64_t kBFloat16Code = 22;
 // Far above every limit, and small enough to be multiplied by an element size.
 constexpr int64_t kSaturatedCount = int64_t{1} << 50;
+constexpr int64_t kSafeFactor = int64_t{1} << 25;  // No two sizes below it reach that.
 
 }  // namespace
 
@@ -56,9 +57,8 @@ int64_t element_count(std::span<const int64_t> dims) {
   int64_t count = 1;
   for (const int64_t dim : dims) {
     if (!is_known(dim)) return kUnknown;
-    const bool saturates =
-        (count | dim) > INT32_MAX && static_cast<double>(count) * static_cast<double>(dim) > kSaturatedCount;
-    count = saturates ? kSaturatedCount : std::min(count * dim, kSaturatedCount);
+    const bool saturates = (count | dim) >= kSafeFactor && dim > 0 && count > kSaturatedCount / dim;
+    count = saturates ? kSaturatedCount : count * dim;
   }
   return count;
 }

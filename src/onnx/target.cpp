@@ -30,7 +30,7 @@ class OnnxTarget final : public Target {
 
  private:
   WriteOptions options_;
-  Phase tuning_{.name = "tuning", .passes = onnx_passes(), .most_sweeps = kSweepsToSettle, .simplifies_first = true};
+  Phase tuning_{.name = "tuning", .passes = kOnnxPasses, .most_sweeps = kSweepsToSettle, .simplifies_first = true};
 };
 
 }  // namespace

@@ -5,6 +5,14 @@
 
 namespace pdopt {
 
+double largest_magnitude(const Tensor& tensor) {
+  double largest = 0;
+  for (int64_t i = 0, size = tensor.size(); i < size; ++i) {
+    if (const double value = tensor.at(i); std::isfinite(value)) largest = std::max(largest, std::abs(value));
+  }
+  return largest;
+}
+
 double relative_difference(const Tensor& expected, const Tensor& actual) {
   if (expected.size() != actual.size()) return INFINITY;
   double worst = 0;

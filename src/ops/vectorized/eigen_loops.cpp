@@ -1,4 +1,6 @@
 // The only file that includes Eigen, which is slow to compile.
+// Eigen takes 32-bit pointers to mean 8 vector registers, but engines run WebAssembly on processors with 16 or more.
+#define EIGEN_ARCH_DEFAULT_NUMBER_OF_REGISTERS 16
 #include <Eigen/Core>
 #include <algorithm>
 

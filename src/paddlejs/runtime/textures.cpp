@@ -38,7 +38,7 @@ std::optional<Texture> Texture::of(const Shape& shape, int64_t side, Runtime run
 
 int64_t Texture::read(const Position& position) const {
   const int64_t index = ((position[0] * shape[1] + position[1]) * shape[2] + position[2]) * shape[3] + position[3];
-  return std::min(index / width, height - 1) * width + index % width;
+  return index < width * height ? index : (height - 1) * width + index % width;
 }
 
 bool can_be_factor(const Shape& shape, Runtime runtime) {

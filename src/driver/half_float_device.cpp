@@ -1,0 +1,103 @@
+#include "driver/half_float_device.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "ops/difference.h"
+#include "packing/error_meter.h"
+
+namespace pdopt {
+namespace {
+
+// A value that is too large becomes infinity on some devices, and NaN on others.
+float as_half(float value) {
+  constexpr float kLargestHalf = 65504;
+  constexpr float kSmallestNormalHalf = 0x1p-14F;
+  constexpr uint32_t kDroppedBits = 0x1FFF;
+  constexpr float kFinestStep = 0x1p-24F;
+  if (!std::isfinite(value)) return value;
+  if (std::abs(value) < kSmallestNormalHalf) return std::nearbyint(value / kFinestStep) * kFinestStep;
+  const auto bits = std::bit_cast<uint32_t>(value);
+  const auto rounded = std::bit_cast<float>((bits + kDroppedBits / 2 + (bits >> 13 & 1)) & ~kDroppedBits);
+  return std::abs(rounded) > kLargestHalf ? NAN : rounded;
+}
+
+Tensor as_stored(const Tensor& tensor) {
+  if (tensor.dtype() != DType::kFloat32) return tensor;
+  Tensor stored(tensor.type());
+  std::ranges::transform(tensor.floats(), stored.mutable_floats().begin(), as_half);
+  return stored;
+}
+
+// What storing alone does to a tensor, if that is more than rounding.
+std::optional<Breakage> harm_of_storing(Name name, const Tensor& tensor, const Tensor& stored) {
+  const double difference = relative_difference(tensor, stored);
+  if (difference <= kNotableHalfError) return std::nullopt;
+  return Breakage{name, std::isinf(difference) ? "has values above 65504" : "has only values too small for them"};
+}
+
+}  // namespace
+
+HalfFloatDevice::HalfFloatDevice(Loaded& loaded)
+    : graph_(loaded.model.graph), outputs_(measured_outputs(graph_)), document_(loaded.paddlejs->document) {
+  std::vector<bool> is_listed(graph_.value_id_limit());
+  for (const Op* op : graph_.sorted_ops()) {
+    for (const Operand& operand : op->inputs) {
+      Value* value = operand.value;
+      if (!value->data || is_listed[value->id]) continue;
+      is_listed[value->id] = true;
+      weights_.push_back({value, *value->data, as_stored(*value->data)});
+      if (!broken_weight_) broken_weight_ = harm_of_storing(value->name, *value->data, weights_.back().stored);
+    }
+  }
+}
+
+Result<HalfFloatTrial> HalfFloatDevice::try_input(const std::vector<Tensor>& inputs) {
+  const Run exact = TRY(run_exactly(inputs));
+  if (exact.trace.unevaluated) return *exact.trace.unevaluated;
+  const Run actual = TRY(run_in_half_floats(inputs));
+  HalfFloatTrial trial{.breakage = first_breakage(exact, actual)};
+  for (size_t i = 0; i < std::min(exact.outputs.size(), actual.outputs.size()); ++i) {
+    trial.outputs.push_back(
+        {largest_magnitude(exact.outputs[i]), relative_difference(exact.outputs[i], actual.outputs[i])});
+  }
+  return trial;
+}
+
+Result<HalfFloatDevice::Run> HalfFloatDevice::run_exactly(const std::vector<Tensor>& inputs) {
+  for (const Weight& weight : weights_) weight.value->data = weight.exact;
+  Run run;
+  run.trace = TRY(trace(graph_, inputs, [&](const Value& value, const Tensor& tensor) {
+    if (outputs_.contains(&value)) run.outputs.push_back(tensor);
+  }));
+  return run;
+}
+
+Result<HalfFloatDevice::Run> HalfFloatDevice::run_in_half_floats(const std::vector<Tensor>& inputs) {
+  for (const Weight& weight : weights_) weight.value->data = weight.stored;
+  Run run;
+  run.trace = TRY(trace(graph_, {as_stored(inputs.front())}, [&](const Value& value, Tensor& tensor) {
+    // The steps inside one shader have no var, and no texture.
+    if (document_.find_var(value.name)) {
+      const Tensor stored = as_stored(tensor);
+      if (!run.breakage) run.breakage = harm_of_storing(value.name, tensor, stored);
+      tensor = stored;
+    }
+    if (outputs_.contains(&value)) run.outputs.push_back(tensor);
+  }));
+  return run;
+}
+
+// The earlier of a tensor that cannot be stored and one that comes out wrong.
+std::optional<Breakage> HalfFloatDevice::first_breakage(const Run& exact, const Run& actual) const {
+  const std::optional<Name> wrong = compare(exact.trace, actual.trace, kNotableHalfError).first_mismatch;
+  for (const Trace::Entry& entry : actual.trace.entries) {
+    if (actual.breakage && entry.name == actual.breakage->tensor) return actual.breakage;
+    if (entry.name == wrong) break;
+  }
+  if (broken_weight_ || !wrong) return broken_weight_;
+  return Breakage{*wrong, "is the first to be off by over 1%"};
+}
+
+}  // namespace pdopt

@@ -1,0 +1,61 @@
+// Many phones keep every texture in half floats. Shaders still compute in float32, so only what is stored is rounded.
+#pragma once
+
+#include <set>
+
+#include "driver/load.h"
+#include "driver/trace.h"
+
+namespace pdopt {
+
+// Another input can easily show twice as much, and from 0.02 on users notice.
+inline constexpr double kNotableHalfError = 0.01;
+
+struct Breakage {
+  Name tensor;
+  std::string_view how;
+};
+
+// What half floats do to the answer for one input.
+struct HalfFloatTrial {
+  struct Output {
+    double largest;  // The largest magnitude in the exact answer.
+    double error;    // Relative to that.
+  };
+
+  std::vector<Output> outputs;
+  std::optional<Breakage> breakage;  // The first tensor that breaks, if one does.
+};
+
+// Evaluates a Paddle.js model both exactly and as such a phone would.
+class HalfFloatDevice {
+ public:
+  explicit HalfFloatDevice(Loaded& loaded);
+
+  Result<HalfFloatTrial> try_input(const std::vector<Tensor>& inputs);
+
+ private:
+  struct Run {
+    Trace trace;
+    std::vector<Tensor> outputs;
+    std::optional<Breakage> breakage;
+  };
+
+  struct Weight {
+    Value* value;
+    Tensor exact;
+    Tensor stored;
+  };
+
+  Result<Run> run_exactly(const std::vector<Tensor>& inputs);
+  Result<Run> run_in_half_floats(const std::vector<Tensor>& inputs);
+  std::optional<Breakage> first_breakage(const Run& exact, const Run& actual) const;
+
+  const Graph& graph_;
+  std::set<const Value*> outputs_;
+  const paddlejs::Document& document_;
+  std::vector<Weight> weights_;
+  std::optional<Breakage> broken_weight_;
+};
+
+}  // namespace pdopt
