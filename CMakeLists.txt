@@ -20,7 +20,7 @@ elseif(CMAKE_BUILD_TYPE STREQUAL "Quick")
   add_compile_options(-O1 -Wno-version-check)
 else()
   add_compile_options(-Oz -DNDEBUG -Wno-version-check)
-  set(for_speed -O2)
+  set(for_speed -O2 -fno-unroll-loops)
 endif()
 
 set(warnings -Wall -Wextra -Werror -Wno-missing-field-initializers -Wno-missing-designated-field-initializers

@@ -79,6 +79,8 @@ double error_of(const HalfFloatTrial& trial, const std::vector<Series>& all) {
   return worst;
 }
 
+double shown(double error) { return std::round(error * 1000) / 1000; }
+
 double report_error(const std::vector<Series>& all, Diagnostics& diagnostics) {
   double worst_mean = 0;
   double worst_trial = 0;
@@ -86,16 +88,21 @@ double report_error(const std::vector<Series>& all, Diagnostics& diagnostics) {
   std::string figures;
   for (const Series& series : all) {
     double mean = 0;
+    double least = INFINITY;
+    double most = 0;
     for (const HalfFloatTrial& trial : series.trials) {
       const double error = error_of(trial, all);
       mean += error / static_cast<double>(series.trials.size());
+      least = std::min(least, error);
+      most = std::max(most, error);
       if (error > worst_trial) breakage = trial.breakage;
       worst_trial = std::max(worst_trial, error);
     }
-    figures += cat(figures.empty() ? "" : ", ", std::round(mean * 1000) / 1000, " (", series.name, ")");
+    const std::string range = shown(least) < shown(most) ? cat(", from ", shown(least), " to ", shown(most)) : "";
+    figures += cat(figures.empty() ? "" : " and ", shown(mean), " (", series.name, range, ")");
     worst_mean = std::max(worst_mean, mean);
   }
-  if (worst_mean <= kNotableHalfError) return worst_mean;
+  if (worst_mean <= kNotableHalfError && worst_trial <= 2 * kNotableHalfError) return worst_mean;
   const std::string message =
       cat("on devices that store half floats, as many phones do, the answer ",
           std::isinf(worst_mean) ? "is no longer finite" : cat("is off by ", figures, " of its largest value"),

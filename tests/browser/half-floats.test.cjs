@@ -61,15 +61,34 @@ test.each(
   expect(report.diagnostics.filter(isWarning)).toEqual([]);
 });
 
+const cancelling = (b, x) =>
+  b.op('elementwise_sub', { X: scaled(b, x, 1, 300), Y: scaled(b, b.op('relu', x), 0.5, 300) });
+
 test('a model that cancels gets a warning with about the error that the runtime shows', async () => {
-  const { error, report, files, sample } = await inHalfFloats((b, x) =>
-    b.op('elementwise_sub', { X: scaled(b, x, 1, 300), Y: scaled(b, b.op('relu', x), 0.5, 300) }),
-  );
+  const { error, report, files, sample } = await inHalfFloats(cancelling);
   expect(error).toBeGreaterThan(0.02);
   expect(Math.abs(Math.log(report.verification.halfFloatError / error))).toBeLessThan(Math.log(3));
   const warning = { severity: 'warning', tensor: expect.stringContaining('elementwise_sub') };
   expect(report.diagnostics.filter(isWarning)).toMatchObject([warning]);
   expect((await check({ files }, { sample })).diagnostics.filter(isWarning)).toMatchObject([warning]);
+});
+
+test('without a sample, the warning gives a range that holds what the runtime shows', async () => {
+  const { error, files } = await inHalfFloats(cancelling);
+  const { message, values } = (await check({ files })).diagnostics.find(isWarning);
+  const [least, most] = /waves, from ([\d.]+) to ([\d.]+)/.exec(message).slice(1).map(Number);
+  expect(values.error).toBeGreaterThan(least);
+  expect(error).toBeGreaterThan(least / 1.5);
+  expect(error).toBeLessThan(most * 1.5);
+});
+
+test('an input that the model hardly answers does not set the figure', async () => {
+  const b = new ModelBuilder(IMAGE);
+  const input = b.finish(b.op('sigmoid', scaled(b, b.input, 10, -8)));
+  const [loud, faint] = [1, -0.9].map((value) => randomValues(IMAGE).fill(value));
+  const warningsFor = async (sample) => (await check(input, { sample })).diagnostics.filter(isWarning);
+  expect(await warningsFor(faint)).toHaveLength(1);
+  expect(await warningsFor([loud, faint])).toEqual([]);
 });
 
 test('the tensor that overflows is named', async () => {

@@ -66,6 +66,19 @@ describeShared('Paddle models', () => {
     expectAgreement(expected, outputs);
   });
 
+  const withTrainedWeights = MODELS.filter(({ gain, quick }) => !gain && (quick || ALL_MODELS));
+  test.each(withTrainedWeights)('$name holds in half floats, or says how far it moves', async ({ name, size }) => {
+    const [input, inputShape] = [{ files: modelFiles(name) }, [1, 3, ...size]];
+    const options = { inputShape, outputs: await beforeSuppression(input.files), sample: printedText(inputShape) };
+    const { files, report } = await optimize(input, { ...options, verify: true });
+    const { outputs } = await runtime.run(files, options.sample, { env: { webgl_force_half_float_texture: true } });
+    const expected = (await evaluate(input, options)).outputs;
+    const error = Math.max(...expected.map(({ data }, i) => difference(data, outputs[i])));
+    const warned = report.diagnostics.find(({ id }) => id === 'half-float-error')?.values.error;
+    expect(error).toBeLessThanOrEqual(Math.max(0.02, 3 * (warned ?? 0)));
+    expect(warned ?? 0).toBeLessThanOrEqual(Math.max(0.02, 3 * error));
+  });
+
   test('ppocr_det_mobile_v2 needs at most 78 ops', async () => {
     expect((await optimize({ files: modelFiles('ppocr_det_mobile_v2') })).report.after.ops).toBeLessThanOrEqual(78);
   });

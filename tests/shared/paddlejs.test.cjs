@@ -14,6 +14,9 @@ const {
 } = require('../support/index.cjs');
 const { openRuntime } = require('../support/runtime.cjs');
 
+const LARGEST_HALF = 65504;
+const IN_HALF_FLOATS = { env: { webgl_force_half_float_texture: true } };
+
 const readJson = (...path) => JSON.parse(fs.readFileSync(join(shared, ...path), 'utf8'));
 const inputOf = (...path) => ({ files: readFolder(join(shared, ...path)) });
 
@@ -36,9 +39,9 @@ describeShared('with the shared material', () => {
   beforeAll(async () => (runtime = await openRuntime()));
   afterAll(() => runtime.close());
 
-  async function isRight(files, sample, expected, options) {
+  async function isRight(files, sample, expected, options, tolerance = TOLERANCE) {
     const { outputs, errors } = await runtime.run(files, sample, options);
-    return errors.length === 0 && difference(expected, joined(outputs)) <= TOLERANCE;
+    return errors.length === 0 && difference(expected, joined(outputs)) <= tolerance;
   }
 
   describe('the case', () => {
@@ -61,6 +64,14 @@ describeShared('with the shared material', () => {
         expect((await check({ files })).ok).toBe(true);
         if (id.startsWith('fuse/'))
           expect(await isRight(files, sample, expected, { env: { webgl_pack_channel: true } })).toBe(true);
+
+        if (expected.some((value) => Math.abs(value) > LARGEST_HALF)) {
+          expect((await check({ files })).diagnostics).toContainEqual(
+            expect.objectContaining({ id: 'half-float-error' }),
+          );
+        } else {
+          expect(await isRight(files, sample, expected, IN_HALF_FLOATS, 0.02)).toBe(true);
+        }
 
         const graphOnly = await optimize(input, { graphOnly: true });
         expect(await isRight({ ...input.files, ...graphOnly.files }, sample, expected)).toBe(true);
