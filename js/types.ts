@@ -217,7 +217,8 @@ export interface PackageReport {
 
 export interface Verification {
   /**
-   * `partial`: an op could not be evaluated. `inconclusive`: the answer is NaN, or does not depend on the input.
+   * `partial`: an op could not be evaluated, or a quantized model rounds some values the other way.
+   * `inconclusive`: the answer is NaN, or does not depend on the input.
    * `lossy`: packed weights move the answer by more than `maxError`, or than 0.01 without it.
    */
   verdict: 'verified' | 'partial' | 'inconclusive' | 'lossy';

@@ -86,6 +86,7 @@ double report_error(const std::vector<Series>& all, Diagnostics& diagnostics) {
   double worst_trial = 0;
   std::optional<Breakage> breakage;
   std::string figures;
+  std::string overflowing;
   for (const Series& series : all) {
     double mean = 0;
     double least = INFINITY;
@@ -98,15 +99,16 @@ double report_error(const std::vector<Series>& all, Diagnostics& diagnostics) {
       if (error > worst_trial) breakage = trial.breakage;
       worst_trial = std::max(worst_trial, error);
     }
+    if (std::isinf(mean) && overflowing.empty()) overflowing = series.name;
     const std::string range = shown(least) < shown(most) ? cat(", from ", shown(least), " to ", shown(most)) : "";
     figures += cat(figures.empty() ? "" : " and ", shown(mean), " (", series.name, range, ")");
     worst_mean = std::max(worst_mean, mean);
   }
   if (worst_mean <= kNotableHalfError && worst_trial <= 2 * kNotableHalfError) return worst_mean;
-  const std::string message =
-      cat("on devices that store half floats, as many phones do, the answer ",
-          std::isinf(worst_mean) ? "is no longer finite" : cat("is off by ", figures, " of its largest value"),
-          breakage ? cat("; ", quoted(breakage->tensor), " ", breakage->how) : "");
+  const std::string message = cat("on devices that store half floats, as many phones do, the answer ",
+                                  std::isinf(worst_mean) ? cat("is no longer finite (", overflowing, ")")
+                                                         : cat("is off by ", figures, " of its largest value"),
+                                  breakage ? cat("; ", quoted(breakage->tensor), " ", breakage->how) : "");
   diagnostics.push_back(about_tensor(
       breakage ? breakage->tensor : Name(),
       warning("half-float-error", message, "Test on such a device, and do not set webgl_force_half_float_texture.")

@@ -107,4 +107,22 @@ Result<Trace> trace_with_ties_of(const Graph& rewritten, const Graph& original, 
   return expected;
 }
 
+bool may_come_from_quantizer(const Graph& original, const Comparison& comparison) {
+  constexpr double kLargestStep = 0.1;  // One of 127, in a tensor that uses a tenth of its range.
+  if (comparison.difference > kLargestStep) return false;
+  std::vector<bool> is_rounded(original.value_id_limit());
+  for (const Op* op : original.sorted_ops()) {
+    const auto reads_rounded = [&](const Operand& operand) { return is_rounded[operand.value->id]; };
+    const bool rounds = op->is(ops::to_int8) && !op->input()->is_weight();
+    if (!rounds && std::ranges::none_of(op->inputs, reads_rounded)) continue;
+    for (const Value* result : op->results) {
+      if (result->name == comparison.first_mismatch) return true;
+      is_rounded[result->id] = true;
+    }
+  }
+  // An output may have another name than the tensor that it gives.
+  return comparison.is_in_output &&
+         std::ranges::any_of(original.outputs(), [&](const Op* fetch) { return is_rounded[fetch->input()->id]; });
+}
+
 }  // namespace pdopt

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "driver/broken_weights.h"
 #include "driver/half_floats.h"
@@ -102,7 +103,11 @@ class Verifier {
     has_compared_answer_ = has_compared_answer_ || !is_blank(expected_);
 
     const Comparison comparison = TRY(compare_with(result_));
-    if (comparison.first_mismatch) return mismatch(comparison, TRY(find_culprit()));
+    if (comparison.first_mismatch) {
+      if (!may_come_from_quantizer(original_.model.graph, comparison)) return mismatch(comparison, TRY(find_culprit()));
+      rounded_tensor_ = comparison.first_mismatch;
+      rounding_error_ = std::max(rounding_error_, TRY(difference_in_answer()));
+    }
     verification_.difference = std::max(verification_.difference, comparison.difference);
     verification_.tensors = std::max(verification_.tensors, comparison.tensors);
     return kOk;
@@ -122,6 +127,18 @@ class Verifier {
     if (!plain.first_mismatch || !has_jumps(original_.model.graph)) return plain;
     tied_tensor_ = plain.first_mismatch;
     return compare(TRY(trace_with_ties_of(rewritten.model.graph, original_.model.graph, input_.tensors)), actual);
+  }
+
+  // A detector's rows change places at the slightest difference, so what they are chosen from is compared.
+  Result<double> difference_in_answer() const {
+    const Trace actual = TRY(trace_of(result_));
+    if (!post_op()) return output_difference(expected_, actual);
+    Trace chosen_from{.entries = expected_.entries};
+    std::erase_if(chosen_from.entries, [&](const Trace::Entry& entry) {
+      return std::ranges::none_of(post_op()->inputs,
+                                  [&](const auto& input) { return input.second.name == entry.name; });
+    });
+    return compare(chosen_from, actual, INFINITY).difference;
   }
 
   Result<Loaded> transformed(int64_t rewrites) {
@@ -169,12 +186,21 @@ class Verifier {
       gap_->severity = Severity::kWarning;
       gap_->message = cat("could not evaluate ", gap_->message, "; what depends on it was not verified");
       diagnostics_.push_back(*gap_);
+    } else if (rounded_tensor_) {
+      verification_.verdict = Verdict::kPartial;
+      const std::string message =
+          cat("the model is quantized, and some values near a half round the other way here. From ",
+              quoted(*rounded_tensor_), " on it was not verified, and the answer moves by ", rounding_error_,
+              " of its largest value");
+      diagnostics_.push_back(about_tensor(
+          *rounded_tensor_,
+          warning("verify-quantized", message, "Test it on your own pictures.").noting("error", rounding_error_)));
     } else if (!evidence_.is_enough()) {
       verification_.verdict = Verdict::kInconclusive;
       diagnostics_.push_back(evidence_.doubt(original_));
     }
     verification_.complete = verification_.verdict == Verdict::kVerified;
-    if (tied_tensor_) {
+    if (tied_tensor_ && !rounded_tensor_) {
       diagnostics_.push_back(about_tensor(
           *tied_tensor_, info("verify-near-ties", cat(quoted(*tied_tensor_),
                                                       " differs only where rounding decides a near tie either way"))));
@@ -201,6 +227,8 @@ class Verifier {
   bool has_compared_answer_ = false;
   std::optional<Diagnostic> gap_;
   std::optional<Name> tied_tensor_;
+  std::optional<Name> rounded_tensor_;  // The first that differs because a quantizer rounded the other way.
+  double rounding_error_ = 0;
 };
 
 }  // namespace

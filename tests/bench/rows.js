@@ -74,7 +74,7 @@ export async function* scaling() {
     const models = [await filesWith(100_000), await filesWith(10_000)];
     for (const format of ['paddlejs', 'onnx']) {
       const actions = models.map((files) => () => optimize({ files }, { format }));
-      const [ours, baseline] = await medianTimes(actions, { runs: 3 });
+      const [ours, baseline] = await medianTimes(actions, { runs: 7 });
       yield { work: `100,000 ops against 10,000: ${name}, to ${format}`, ours, baseline, unit: 'ms', limit: 12 };
     }
   }

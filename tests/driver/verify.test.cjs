@@ -1,6 +1,15 @@
 // "Verified" must be true, and a false alarm must not hide it.
 const { check, evaluate, optimize } = require('../../dist/node.cjs');
-const { ModelBuilder, cli, errorsOf, filesOf, modelOf, randomValues, scratchFolder } = require('../support/index.cjs');
+const {
+  ModelBuilder,
+  cli,
+  difference,
+  errorsOf,
+  filesOf,
+  modelOf,
+  randomValues,
+  scratchFolder,
+} = require('../support/index.cjs');
 const { idsOf, optimized } = require('../support/optimized.cjs');
 const { pdmodelFiles } = require('../support/paddle-pdmodel.cjs');
 
@@ -122,6 +131,32 @@ describe('a near tie', () => {
     const { report } = await optimize(b.finish(build(b)), { verify: true });
     expect(idsOf(report)).toContain('verify-near-ties');
     expect(report.verification.verdict).toBe('verified');
+  });
+});
+
+describe('a quantized model', () => {
+  // The tensor that is rounded is an output too, so that it is the very same in both models.
+  const quantized = modelOf((b) => {
+    const [X, Scale] = [b.op('relu', b.input, {}, IMAGE), b.weight([1], [127])];
+    const stepped = (type, input) => b.op(type, { X: input, Scale }, { quant_axis: -1 });
+    const restored = stepped('dequantize_linear', stepped('quantize_linear', X));
+    return [b.op('sigmoid', scaled(b, restored, 0.1), {}, IMAGE), X];
+  });
+  const withFirst = (first) => randomValues(IMAGE).map((value, i) => (i === 0 ? first : Math.round(60 * value)));
+
+  test('is verified where it rounds as the original does', async () => {
+    const { report } = await optimize(quantized, { verify: true, sample: withFirst(0.6) });
+    expect(report.verification.verdict).toBe('verified');
+  });
+
+  test('says how far the answer moves where a value near a half rounds the other way', async () => {
+    const sample = withFirst(0.500001);
+    const { report, files } = await optimize(quantized, { verify: true, sample });
+    const answers = await Promise.all([quantized, { files }].map((model) => evaluate(model, { sample })));
+    const moved = difference(...answers.map(({ outputs }) => outputs[0].data));
+    expect(report.verification.verdict).toBe('partial');
+    expect(moved).toBeGreaterThan(0.001);
+    expect(report.diagnostics.find(({ id }) => id === 'verify-quantized').values.error).toBeCloseTo(moved, 5);
   });
 });
 

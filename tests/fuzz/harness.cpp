@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "driver/commands.h"
+#include "driver/load.h"
+#include "ops/effort.h"
 #include "options.h"
 
 namespace pdopt::fuzz {
@@ -17,6 +19,16 @@ bool is_small(const Node& node) {
   return std::ranges::all_of(node.inputs, has_few_values) && std::ranges::all_of(node.outputs, has_few_values);
 }
 
+// A file need not record its sizes, so its summary may hide large tensors. This reads it as `check` does.
+bool takes_little_memory(const Request& request) {
+  constexpr int64_t kMostBytes = 1 << 18;
+  ReadOptions options;
+  options.weights_optional = options.guess_input_shape = true;
+  Diagnostics ignored;
+  const Result<Loaded> loaded = load(request.files, request.entry, options, ignored);
+  return !loaded || evaluation_bytes(loaded->model.graph) <= kMostBytes;
+}
+
 }  // namespace
 
 void exercise(const File& model, const File& weights) {
@@ -26,8 +38,8 @@ void exercise(const File& model, const File& weights) {
   const Request request{.files = as_input(std::move(files)), .entry = model.name};
   const std::optional<Summary> summary = inspect(request).before;
   if (!summary) return;
-  const bool is_quick =
-      std::ranges::all_of(summary->inputs, has_few_values) && std::ranges::all_of(summary->nodes, is_small);
+  const bool is_quick = std::ranges::all_of(summary->inputs, has_few_values) &&
+                        std::ranges::all_of(summary->nodes, is_small) && takes_little_memory(request);
   OptionDice dice(cat(model.content, weights.content));
   const std::string reading = dice.reading(*summary);
   const std::string measuring = is_quick ? dice.measuring() : "";

@@ -164,6 +164,9 @@ export const WORDINGS: Wordings = {
   'verify-incomplete': { message: '无法计算它，所以依赖它的部分没有校验。' },
   'verify-inconclusive': { message: '输出为 NaN 或与输入无关，校验说明不了问题。' },
   'verify-mismatch': { message: '校验未通过，这是第一个不一致的张量。', advice: PLEASE_REPORT },
+  'verify-quantized': {
+    message: (d) => `量化模型中有些数值的舍入方向不同，此后的部分没有校验${fact(d, 'error', '输出的相对误差为 ')}。`,
+  },
   'verify-near-ties': { message: '只在数值几乎相等、由舍入决定取舍之处有所不同。' },
   'weights-needed': { message: '这项操作需要权重。', advice: '请把权重文件也拖进来。' },
   'wrong-option': { message: '有一项设置的值无效。' },
