@@ -71,8 +71,9 @@ void make_up_weights(Model& model) {
 }
 
 // What would stop `optimize`. If nothing would, `converted` is its output.
-Diagnostics try_converting(const Request& request, Loaded& loaded, std::optional<Written>& converted) {
+Diagnostics try_converting(Request request, Loaded& loaded, std::optional<Written>& converted) {
   make_up_weights(loaded.model);
+  request.read.graph_only = false;  // Or the made-up weights would be written into the JSON, at 15 times their size.
   Pipeline pipeline(request, loaded);
   pipeline.transform();
   Diagnostics obstacles;

@@ -84,3 +84,16 @@ test('a tensor that fits no texture is refused rather than written', async () =>
     message: expect.stringContaining('texture'),
   });
 });
+
+test('a graph whose weights would take 400 MB is checked without them', async () => {
+  const shape = [1, 1, 1, 2048];
+  const b = new ModelBuilder(shape);
+  let X = b.input;
+  for (let layer = 0; layer < 24; layer++) {
+    const Y = `w${layer}`;
+    b.vars[Y] = { name: Y, shape: [2048, 2048], persistable: true };
+    X = b.op('matmul_v2', { X, Y }, {}, shape);
+  }
+  const { diagnostics } = await check({ model: { ...b.finish(b.op('swish', X, {}, shape)).model, chunkNum: 1 } });
+  expect(diagnostics).toMatchObject([{ op: 'swish', fixable: true }]);
+});
