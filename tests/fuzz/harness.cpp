@@ -38,20 +38,21 @@ void exercise(const File& model, const File& weights) {
   const Request request{.files = as_input(std::move(files)), .entry = model.name};
   const std::optional<Summary> summary = inspect(request).before;
   if (!summary) return;
-  const bool is_quick = std::ranges::all_of(summary->inputs, has_few_values) &&
-                        std::ranges::all_of(summary->nodes, is_small) && takes_little_memory(request);
   OptionDice dice(cat(model.content, weights.content));
   const std::string reading = dice.reading(*summary);
-  const std::string measuring = is_quick ? dice.measuring() : "";
-
   const auto run = [&](std::string_view command, const std::string& options) {
-    serve(cat(R"({"command":")", command, R"(","entry":")", model.name, R"(")", options, "}"), request);
+    return serve(cat(R"({"command":")", command, R"(","entry":")", model.name, R"(")", options, "}"), request).json;
   };
+
+  const bool is_little = std::ranges::all_of(summary->inputs, has_few_values) &&
+                         std::ranges::all_of(summary->nodes, is_small) && takes_little_memory(request);
+  // A loop is stopped only after a million ops, so once is enough.
+  const bool is_quick = is_little && run("evaluate", reading).find("endless-loop") == std::string::npos;
+  const std::string measuring = is_quick ? dice.measuring() : "";
   constexpr const char* kGraphOnly = R"(,"graphOnly":true)";
   constexpr const char* kOnnx = R"(,"format":"onnx")";
-  if (is_quick) run("evaluate", reading);
   // With the weights, or if it needs none, check evaluates the model.
-  if (is_quick || !weights.content.empty()) run("check", is_quick ? reading : reading + kGraphOnly);
+  if (is_quick || summary->weight_bytes > 0) run("check", is_quick ? reading : reading + kGraphOnly);
   run("optimize", reading + kGraphOnly);
   run("optimize", reading + measuring + dice.for_paddlejs());
   run("optimize", reading + measuring + kOnnx + dice.for_onnx());
