@@ -53,6 +53,7 @@ const paddlejs = [
     const whole = b.op('cast', b.op('reshape2', x, { shape: [1, -1] }), { out_dtype: 2 });
     return b.op('bitwise_or', { X: whole, Y: whole });
   }),
+  modelOf((b, x) => b.op('unfold', x, { kernel_sizes: [2, 2], paddings: [0, 2 ** 24, 0, 0] })),
   weightAsOutput(),
   emptyInput(),
   vastInput(),

@@ -46,6 +46,8 @@ bool lower_types(Rewriter& rewriter, Op& op) {
             ops::bitwise_xor) ||
       !op.blocks.empty())
     return false;
+  // One that is left could not be computed ahead. With its bounds rounded to float32, it might have another length.
+  if (op.type == ops::range) return false;
   if (dtype == DType::kFloat32 && !op.is(ops::cast, ops::logical_not) && std::ranges::none_of(op.inputs, needs_cast))
     return false;
 

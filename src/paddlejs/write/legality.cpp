@@ -17,7 +17,7 @@ Diagnostic unsupported(std::string_view why) { return error("unsupported-op", wh
 
 std::optional<Diagnostic> why_beyond_lowering(const Op& op) {
   if (const Value* large = oversized_tensor(op)) {
-    return unsupported(cat(quoted(large->name), " is ", shape_text(large->shape()),
+    return unsupported(cat(large->name.empty() ? "a tensor" : quoted(large->name), " is ", shape_text(large->shape()),
                            ", which is too large for a texture of ", kTextureSide, " a side"))
         .with(remedy::smaller_input());
   }

@@ -22,4 +22,11 @@ TEST(LowerTypes, FloatArithmeticStays) {
     output y = %y)");
 }
 
+TEST(LowerTypes, ARangeWhoseEndIsNoFloatStays) {
+  expect_no_rewrite("lower-types", R"(
+    input %x : float32[4]
+    %y = range(end=16777223, dtype=3)
+    output y = %y)");
+}
+
 }  // namespace pdopt::testing
