@@ -47,12 +47,13 @@ void exercise(const File& model, const File& weights) {
   const bool is_little = std::ranges::all_of(summary->inputs, has_few_values) &&
                          std::ranges::all_of(summary->nodes, is_small) && takes_little_memory(request);
   // A loop is stopped only after a million ops, so once is enough.
-  const bool is_quick = is_little && run("evaluate", reading).find("endless-loop") == std::string::npos;
+  const bool is_endless = is_little && run("evaluate", reading).find("endless-loop") != std::string::npos;
+  const bool is_quick = is_little && !is_endless;
   const std::string measuring = is_quick ? dice.measuring() : "";
   constexpr const char* kGraphOnly = R"(,"graphOnly":true)";
   constexpr const char* kOnnx = R"(,"format":"onnx")";
   // With the weights, or if it needs none, check evaluates the model.
-  if (is_quick || summary->weight_bytes > 0) run("check", is_quick ? reading : reading + kGraphOnly);
+  if (is_quick || (summary->weight_bytes > 0 && !is_endless)) run("check", is_quick ? reading : reading + kGraphOnly);
   run("optimize", reading + kGraphOnly);
   run("optimize", reading + measuring + dice.for_paddlejs());
   run("optimize", reading + measuring + kOnnx + dice.for_onnx());
