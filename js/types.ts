@@ -227,7 +227,10 @@ export interface Verification {
   tensors: number;
   /** False if an op could not be evaluated, or the answer proves nothing. */
   complete: boolean;
-  /** For Paddle.js: the largest change in an output on a device that stores half floats, in the same measure. */
+  /**
+   * For Paddle.js: the largest change in an output on a device that stores half floats, in the same measure. Without a
+   * sample, it is the mean over several generated pictures.
+   */
   halfFloatError?: number;
 }
 

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 
+#include "ir/half.h"
 #include "ops/difference.h"
 #include "packing/error_meter.h"
 
@@ -12,7 +13,6 @@ namespace {
 
 // A value that is too large becomes infinity on some devices, and NaN on others.
 float as_half(float value) {
-  constexpr float kLargestHalf = 65504;
   constexpr float kSmallestNormalHalf = 0x1p-14F;
   constexpr uint32_t kDroppedBits = 0x1FFF;
   constexpr float kFinestStep = 0x1p-24F;
@@ -57,11 +57,13 @@ Result<HalfFloatTrial> HalfFloatDevice::try_input(const std::vector<Tensor>& inp
   const Run exact = TRY(run_exactly(inputs));
   if (exact.trace.unevaluated) return *exact.trace.unevaluated;
   const Run actual = TRY(run_in_half_floats(inputs));
-  HalfFloatTrial trial{.breakage = first_breakage(exact, actual)};
+  HalfFloatTrial trial;
   for (size_t i = 0; i < std::min(exact.outputs.size(), actual.outputs.size()); ++i) {
     trial.outputs.push_back(
         {largest_magnitude(exact.outputs[i]), relative_difference(exact.outputs[i], actual.outputs[i])});
   }
+  const auto is_notable = [](const HalfFloatTrial::Output& output) { return output.error > kNotableHalfError; };
+  if (std::ranges::any_of(trial.outputs, is_notable)) trial.breakage = first_breakage(exact, actual);
   return trial;
 }
 

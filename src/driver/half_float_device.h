@@ -24,7 +24,7 @@ struct HalfFloatTrial {
   };
 
   std::vector<Output> outputs;
-  std::optional<Breakage> breakage;  // The first tensor that breaks, if one does.
+  std::optional<Breakage> breakage;  // The first tensor that breaks, if an output is notably off.
 };
 
 // Evaluates a Paddle.js model both exactly and as such a phone would.

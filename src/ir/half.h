@@ -7,6 +7,8 @@
 
 namespace pdopt {
 
+inline constexpr float kLargestHalf = 65504;
+
 inline float half_value(uint16_t bits) {
   const int exponent = (bits >> 10) & 31;
   const int fraction = bits & 1023;

@@ -4,12 +4,11 @@
 #include <bit>
 #include <cmath>
 
+#include "ir/half.h"
 #include "packing/int8_codes.h"
 
 namespace pdopt {
 namespace {
-
-constexpr float kLargestHalf = 65504;
 
 // Rounds to nearest. `value` is at most kLargestHalf.
 uint16_t half_bits(float value) {

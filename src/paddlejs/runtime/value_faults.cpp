@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "ir/half.h"
 #include "ops/evaluator.h"
 #include "ops/family.h"
 #include "ops/geometry.h"
@@ -150,7 +151,6 @@ Diagnostics find_integer_faults(const Graph& graph) {
 }
 
 Diagnostics find_half_float_overflow(const Document& document) {
-  constexpr float kLargestHalf = 65504;
   Names names;
   for (const Var& var : document.vars()) {
     if (var.data && has_magnitude_above(var.data->floats(), kLargestHalf)) names.push_back(var.name);
