@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 
+#include "driver/choices.h"
 #include "ir/half.h"
 #include "ops/difference.h"
 #include "packing/error_meter.h"
@@ -62,6 +63,7 @@ Result<HalfFloatTrial> HalfFloatDevice::try_input(const std::vector<Tensor>& inp
     trial.outputs.push_back(
         {largest_magnitude(exact.outputs[i]), relative_difference(exact.outputs[i], actual.outputs[i])});
   }
+  trial.changed_choices = changes_in_choices(graph_, exact.trace, actual.trace).share();
   const auto is_notable = [](const HalfFloatTrial::Output& output) { return output.error > kNotableHalfError; };
   if (std::ranges::any_of(trial.outputs, is_notable)) trial.breakage = first_breakage(exact, actual);
   return trial;

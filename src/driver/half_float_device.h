@@ -24,6 +24,7 @@ struct HalfFloatTrial {
   };
 
   std::vector<Output> outputs;
+  double changed_choices = 0;        // The share of its detections or labels.
   std::optional<Breakage> breakage;  // The first tensor that breaks, if an output is notably off.
 };
 

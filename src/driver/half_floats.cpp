@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
+#include "driver/choices.h"
 #include "driver/half_float_device.h"
 #include "driver/sample_inputs.h"
 #include "ops/effort.h"
@@ -42,7 +44,7 @@ int64_t pictures_worth_trying(const Graph& graph, const HalfFloatTrial& first) {
   const auto is_in_doubt = [](const HalfFloatTrial::Output& output) {
     return output.error > kNotableHalfError / 10 && std::isfinite(output.error);
   };
-  if (std::ranges::none_of(first.outputs, is_in_doubt)) return 1;
+  if (first.changed_choices == 0 && std::ranges::none_of(first.outputs, is_in_doubt)) return 1;
   return to_int(std::min(kStepsOfASeries / evaluation_steps(graph), kMostPictures));
 }
 
@@ -81,39 +83,58 @@ double error_of(const HalfFloatTrial& trial, const std::vector<Series>& all) {
 
 double shown(double error) { return std::round(error * 1000) / 1000; }
 
-double report_error(const std::vector<Series>& all, Diagnostics& diagnostics) {
+// One measure of harm, over all trials.
+struct Figures {
   double worst_mean = 0;
   double worst_trial = 0;
-  std::optional<Breakage> breakage;
-  std::string figures;
-  std::string overflowing;
+  std::optional<Breakage> breakage;  // In that trial.
+  std::string text;
+  std::string overflowing;  // The first series in which the measure is not finite.
+
+  bool is_notable() const { return worst_mean > kNotableHalfError || worst_trial > 2 * kNotableHalfError; }
+};
+
+Figures figures_of(const std::vector<Series>& all, const std::function<double(const HalfFloatTrial&)>& measure) {
+  Figures figures;
   for (const Series& series : all) {
     double mean = 0;
     double least = INFINITY;
     double most = 0;
     for (const HalfFloatTrial& trial : series.trials) {
-      const double error = error_of(trial, all);
-      mean += error / static_cast<double>(series.trials.size());
-      least = std::min(least, error);
-      most = std::max(most, error);
-      if (error > worst_trial) breakage = trial.breakage;
-      worst_trial = std::max(worst_trial, error);
+      const double harm = measure(trial);
+      mean += harm / static_cast<double>(series.trials.size());
+      least = std::min(least, harm);
+      most = std::max(most, harm);
+      if (harm > figures.worst_trial) figures.breakage = trial.breakage;
+      figures.worst_trial = std::max(figures.worst_trial, harm);
     }
-    if (std::isinf(mean) && overflowing.empty()) overflowing = series.name;
+    if (std::isinf(mean) && figures.overflowing.empty()) figures.overflowing = series.name;
     const std::string range = shown(least) < shown(most) ? cat(", from ", shown(least), " to ", shown(most)) : "";
-    figures += cat(figures.empty() ? "" : " and ", shown(mean), " (", series.name, range, ")");
-    worst_mean = std::max(worst_mean, mean);
+    figures.text += cat(figures.text.empty() ? "" : " and ", shown(mean), " (", series.name, range, ")");
+    figures.worst_mean = std::max(figures.worst_mean, mean);
   }
-  if (worst_mean <= kNotableHalfError && worst_trial <= 2 * kNotableHalfError) return worst_mean;
-  const std::string message = cat("on devices that store half floats, as many phones do, the answer ",
-                                  std::isinf(worst_mean) ? cat("is no longer finite (", overflowing, ")")
-                                                         : cat("is off by ", figures, " of its largest value"),
-                                  breakage ? cat("; ", quoted(breakage->tensor), " ", breakage->how) : "");
+  return figures;
+}
+
+double report_error(const Graph& graph, const std::vector<Series>& all, Diagnostics& diagnostics) {
+  const Figures error = figures_of(all, [&](const HalfFloatTrial& trial) { return error_of(trial, all); });
+  const Figures changed = figures_of(all, &HalfFloatTrial::changed_choices);
+  if (!error.is_notable() && !changed.is_notable()) return error.worst_mean;
+  const bool overflows = std::isinf(error.worst_mean);
+  std::string message = cat("on devices that store half floats, as many phones do, the answer ",
+                            overflows ? cat("is no longer finite (", error.overflowing, ")")
+                                      : cat("is off by ", error.text, " of its largest value"));
+  if (changed.is_notable()) {
+    message += cat(" before its ", name_of_choices(graph), " are chosen, and the share of those that change is ",
+                   changed.text);
+  }
+  if (error.breakage) message += cat("; ", quoted(error.breakage->tensor), " ", error.breakage->how);
   diagnostics.push_back(about_tensor(
-      breakage ? breakage->tensor : Name(),
+      error.breakage ? error.breakage->tensor : Name(),
       warning("half-float-error", message, "Test on such a device, and do not set webgl_force_half_float_texture.")
-          .noting("error", std::isinf(worst_mean) ? Datum() : worst_mean)));
-  return worst_mean;
+          .noting("error", overflows ? Datum() : error.worst_mean)
+          .noting("changed", changed.worst_mean)));
+  return error.worst_mean;
 }
 
 }  // namespace
@@ -121,7 +142,7 @@ double report_error(const std::vector<Series>& all, Diagnostics& diagnostics) {
 std::optional<double> try_half_floats(Loaded loaded, std::span<const Tensor> samples, Diagnostics& diagnostics) {
   if (std::optional<Diagnostic> rounded = find_rounded_positions(loaded.model.graph)) diagnostics.push_back(*rounded);
   const Result<std::vector<Series>> all = run_trials(loaded, samples);
-  return all ? std::optional(report_error(*all, diagnostics)) : std::nullopt;
+  return all ? std::optional(report_error(loaded.model.graph, *all, diagnostics)) : std::nullopt;
 }
 
 }  // namespace pdopt

@@ -121,8 +121,9 @@ bool may_come_from_quantizer(const Graph& original, const Comparison& comparison
     }
   }
   // An output may have another name than the tensor that it gives.
-  return comparison.is_in_output &&
-         std::ranges::any_of(original.outputs(), [&](const Op* fetch) { return is_rounded[fetch->input()->id]; });
+  return comparison.is_in_output && std::ranges::any_of(original.outputs(), [&](const Op* fetch) {
+           return output_name(fetch) == comparison.first_mismatch && is_rounded[fetch->input()->id];
+         });
 }
 
 }  // namespace pdopt

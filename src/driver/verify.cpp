@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "driver/broken_weights.h"
+#include "driver/choices.h"
 #include "driver/half_floats.h"
 #include "driver/near_ties.h"
 #include "driver/pipeline.h"
@@ -63,6 +64,25 @@ class Evidence {
   double movement_ = 0;
 };
 
+// What it does to the answer that a quantizer rounds some values the other way.
+struct Rounding {
+  Name first_tensor;
+  double error;
+  ChoiceChanges choices;
+};
+
+Diagnostic rounding_warning(const Rounding& rounding, const Graph& graph) {
+  const auto& [tensor, error, choices] = rounding;
+  const std::string message = cat(
+      "the model is quantized, and some values near a half round the other way here. From ", quoted(tensor),
+      " on it was not verified, and the answer moves by ", error, " of its largest value",
+      choices.changed > 0 ? cat("; ", choices.changed, " of ", choices.total, " ", name_of_choices(graph), " change")
+                          : "");
+  return about_tensor(tensor, warning("verify-quantized", message, "Test it on your own pictures.")
+                                  .noting("error", error)
+                                  .noting("changed", choices.share()));
+}
+
 class Verifier {
  public:
   Verifier(const Request& request, Diagnostics& diagnostics) : request_(request), diagnostics_(diagnostics) {}
@@ -102,11 +122,11 @@ class Verifier {
     if (has_compared_answer_ && !is_sample) return kOk;
     has_compared_answer_ = has_compared_answer_ || !is_blank(expected_);
 
-    const Comparison comparison = TRY(compare_with(result_));
+    const Trace actual = TRY(trace_of(result_));
+    const Comparison comparison = TRY(compare_with(result_, actual));
     if (comparison.first_mismatch) {
       if (!may_come_from_quantizer(original_.model.graph, comparison)) return mismatch(comparison, TRY(find_culprit()));
-      rounded_tensor_ = comparison.first_mismatch;
-      rounding_error_ = std::max(rounding_error_, TRY(difference_in_answer()));
+      note_rounding(*comparison.first_mismatch, actual);
     }
     verification_.difference = std::max(verification_.difference, comparison.difference);
     verification_.tensors = std::max(verification_.tensors, comparison.tensors);
@@ -120,8 +140,7 @@ class Verifier {
                  [&](const Value&, const Tensor&) { request_.progress("verify", std::min(++done, total), total); });
   }
 
-  Result<Comparison> compare_with(const Loaded& rewritten) {
-    const Trace actual = TRY(trace_of(rewritten));
+  Result<Comparison> compare_with(const Loaded& rewritten, const Trace& actual) {
     if (!gap_) gap_ = actual.unevaluated;
     const Comparison plain = compare(expected_, actual);
     if (!plain.first_mismatch || !has_jumps(original_.model.graph)) return plain;
@@ -129,16 +148,11 @@ class Verifier {
     return compare(TRY(trace_with_ties_of(rewritten.model.graph, original_.model.graph, input_.tensors)), actual);
   }
 
-  // A detector's rows change places at the slightest difference, so what they are chosen from is compared.
-  Result<double> difference_in_answer() const {
-    const Trace actual = TRY(trace_of(result_));
-    if (!post_op()) return output_difference(expected_, actual);
-    Trace chosen_from{.entries = expected_.entries};
-    std::erase_if(chosen_from.entries, [&](const Trace::Entry& entry) {
-      return std::ranges::none_of(post_op()->inputs,
-                                  [&](const auto& input) { return input.second.name == entry.name; });
-    });
-    return compare(chosen_from, actual, INFINITY).difference;
+  void note_rounding(Name tensor, const Trace& actual) {
+    const Graph& graph = original_.model.graph;
+    const ChoiceChanges choices = changes_in_choices(graph, expected_, actual);
+    const double error = gives_detections(graph) ? choices.farthest_row : output_difference(expected_, actual);
+    if (!rounding_ || error > rounding_->error) rounding_ = {tensor, error, choices};
   }
 
   Result<Loaded> transformed(int64_t rewrites) {
@@ -150,7 +164,8 @@ class Verifier {
   }
 
   Result<bool> agrees_after(int64_t rewrites) {
-    const Comparison comparison = TRY(compare_with(TRY(transformed(rewrites))));
+    const Loaded rewritten = TRY(transformed(rewrites));
+    const Comparison comparison = TRY(compare_with(rewritten, TRY(trace_of(rewritten))));
     // Until it is written, such a graph ends at what the post op reads.
     return !comparison.first_mismatch || (comparison.is_in_output && post_op());
   }
@@ -186,21 +201,15 @@ class Verifier {
       gap_->severity = Severity::kWarning;
       gap_->message = cat("could not evaluate ", gap_->message, "; what depends on it was not verified");
       diagnostics_.push_back(*gap_);
-    } else if (rounded_tensor_) {
+    } else if (rounding_) {
       verification_.verdict = Verdict::kPartial;
-      const std::string message =
-          cat("the model is quantized, and some values near a half round the other way here. From ",
-              quoted(*rounded_tensor_), " on it was not verified, and the answer moves by ", rounding_error_,
-              " of its largest value");
-      diagnostics_.push_back(about_tensor(
-          *rounded_tensor_,
-          warning("verify-quantized", message, "Test it on your own pictures.").noting("error", rounding_error_)));
+      diagnostics_.push_back(rounding_warning(*rounding_, original_.model.graph));
     } else if (!evidence_.is_enough()) {
       verification_.verdict = Verdict::kInconclusive;
       diagnostics_.push_back(evidence_.doubt(original_));
     }
     verification_.complete = verification_.verdict == Verdict::kVerified;
-    if (tied_tensor_ && !rounded_tensor_) {
+    if (tied_tensor_ && !rounding_) {
       diagnostics_.push_back(about_tensor(
           *tied_tensor_, info("verify-near-ties", cat(quoted(*tied_tensor_),
                                                       " differs only where rounding decides a near tie either way"))));
@@ -227,8 +236,7 @@ class Verifier {
   bool has_compared_answer_ = false;
   std::optional<Diagnostic> gap_;
   std::optional<Name> tied_tensor_;
-  std::optional<Name> rounded_tensor_;  // The first that differs because a quantizer rounded the other way.
-  double rounding_error_ = 0;
+  std::optional<Rounding> rounding_;  // On the input where it moves the answer farthest.
 };
 
 }  // namespace

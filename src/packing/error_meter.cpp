@@ -70,6 +70,14 @@ std::map<uint32_t, std::set<const Value*>> candidates_of_detections(const Graph&
 
 }  // namespace
 
+const Op* source_of_output(const Op* fetch) {
+  const Op* source = fetch->input()->producer;
+  while (has_trait(source, Trait::kReshapes) || (source && source->is(ops::cast, ops::transpose2, ops::scale))) {
+    source = source->input()->producer;
+  }
+  return source;
+}
+
 std::set<const Value*> measured_outputs(const Graph& graph) {
   std::set<const Value*> outputs;
   const auto candidates = candidates_of_detections(graph);
@@ -78,10 +86,7 @@ std::set<const Value*> measured_outputs(const Graph& graph) {
       outputs.insert(found->second.begin(), found->second.end());
       continue;
     }
-    const Op* source = fetch->input()->producer;
-    while (has_trait(source, Trait::kReshapes) || (source && source->is(ops::cast, ops::transpose2, ops::scale))) {
-      source = source->input()->producer;
-    }
+    const Op* source = source_of_output(fetch);
     const bool is_choice = has_trait(source, Trait::kChooses);
     for (const Operand& operand : (is_choice ? source : fetch)->inputs) outputs.insert(operand.value);
   }

@@ -27,6 +27,9 @@ using InputMaker = std::function<Result<std::vector<std::vector<Tensor>>>(const 
 // graph is read anew for each set of them.
 using ReadBack = std::function<Result<Model>(const std::vector<Tensor>& weights)>;
 
+// The op that computes an output's values, before any that only rearrange or scale them. Null if there is none.
+const Op* source_of_output(const Op* fetch);
+
 // The outputs, except that a class number or a list of boxes jumps at the slightest change, so what it is chosen from
 // stands in for it.
 std::set<const Value*> measured_outputs(const Graph& graph);

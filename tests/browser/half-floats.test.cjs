@@ -91,6 +91,55 @@ test('an input that the model hardly answers does not set the figure', async () 
   expect(await warningsFor([loud, faint])).toEqual([]);
 });
 
+describe('scores that half floats cannot tell apart', () => {
+  const shape = [1, 1, 4, 50];
+  const sample = randomValues(shape);
+  const scoresOf = (b, spread) => b.op('reshape2', scaled(b, b.input, spread, 0.6), { shape: [1, 4, 50] });
+
+  function detections(b, spread) {
+    const BBoxes = b.op('elementwise_add', {
+      X: b.weight([1, 50, 4], Array.from({ length: 50 }, (_, i) => [i % 7, i / 7, (i % 7) + 0.1, i / 7 + 0.1]).flat()),
+      Y: b.op('reshape2', b.op('reduce_mean', b.input, { reduce_all: true }), { shape: [1] }),
+    });
+    return b.op('multiclass_nms', { BBoxes, Scores: scoresOf(b, spread) }, { background_label: -1, keep_top_k: 20 });
+  }
+  const labels = (b, spread) => b.op('arg_max', scoresOf(b, spread), { axis: 1 });
+
+  function shareOfLostRows(exact, rough) {
+    const rowsOf = (values) => Array.from({ length: values.length / 6 }, (_, i) => values.slice(6 * i, 6 * i + 6));
+    const isLost = (row) => !rowsOf(rough).some((other) => row.every((value, i) => Math.abs(value - other[i]) < 0.02));
+    return rowsOf(exact).filter(isLost).length / rowsOf(exact).length;
+  }
+  const shareOfOtherLabels = (exact, rough) => exact.filter((label, i) => label !== rough[i]).length / exact.length;
+
+  async function convertAndRun(choose, spread) {
+    const b = new ModelBuilder(shape);
+    const { files, report } = await optimize(b.finish(choose(b, spread)), { verify: true, sample });
+    const exact = await runtime.run(files, sample);
+    const rough = await runtime.run(files, sample, { env });
+    return { warnings: report.diagnostics.filter(isWarning), answers: [exact.outputs[0], rough.outputs[0]] };
+  }
+
+  describe.each([
+    ['detections', detections, shareOfLostRows],
+    ['labels', labels, shareOfOtherLabels],
+  ])('%s', (noun, choose, shareChanged) => {
+    test('that change get a warning with about their share in the runtime', async () => {
+      const { warnings, answers } = await convertAndRun(choose, 0.0005);
+      const [{ message, values }] = warnings;
+      expect(message).toContain(`before its ${noun} are chosen`);
+      expect(values.error).toBeLessThan(0.001);
+      expect(Math.abs(Math.log(values.changed / shareChanged(...answers)))).toBeLessThan(Math.log(1.5));
+    });
+
+    test('that are far from a tie get none', async () => {
+      const { warnings, answers } = await convertAndRun(choose, 0.4);
+      expect(shareChanged(...answers)).toBe(0);
+      expect(warnings).toEqual([]);
+    });
+  });
+});
+
 test('the tensor that overflows is named', async () => {
   const { error, report } = await inHalfFloats((b, x) => b.op('elementwise_mul', { X: scaled(b, x, 1e6), Y: x }));
   expect(error).toBe(Infinity);

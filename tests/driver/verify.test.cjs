@@ -158,6 +158,27 @@ describe('a quantized model', () => {
     expect(moved).toBeGreaterThan(0.001);
     expect(report.diagnostics.find(({ id }) => id === 'verify-quantized').values.error).toBeCloseTo(moved, 5);
   });
+
+  test('says how many detections change, and how far they are from the nearest that was found', async () => {
+    const shape = [1, 1, 1, 4];
+    const b = new ModelBuilder(shape);
+    const [X, Scale] = [b.op('relu', b.input), b.weight([1], [127])];
+    const stepped = (type, input) => b.op(type, { X: input, Scale }, { quant_axis: -1 });
+    const steps = stepped('dequantize_linear', stepped('quantize_linear', X));
+    const Scores = b.op('reshape2', b.op('sigmoid', scaled(b, steps, 0.1)), { shape: [1, 1, 4] });
+    const BBoxes = b.op('elementwise_add', {
+      X: b.weight([1, 4, 4], [0, 0, 1, 1, 2, 0, 3, 1, 6, 0, 7, 1, 9, 0, 10, 1]),
+      Y: b.op('reshape2', b.op('reduce_min', X, { reduce_all: true }), { shape: [1] }),
+    });
+    const detector = b.finish(
+      b.op('multiclass_nms', { BBoxes, Scores }, { background_label: -1, score_threshold: 0.51 }),
+    );
+    // The first box passes the threshold only if its score is rounded up.
+    const { report } = await optimize(detector, { verify: true, sample: Float32Array.of(0.500001, 2, 0, 3) });
+    const { message, values } = report.diagnostics.find(({ id }) => id === 'verify-quantized');
+    expect(message).toContain('1 of 3 detections change');
+    expect(values.error).toBeCloseTo(2 / 9, 5);
+  });
 });
 
 describe('several samples', () => {

@@ -19,6 +19,9 @@ function fact({ values }: Diagnostic, key: string, lead = ''): string {
   return `（${lead}${Number.isInteger(value) ? formatCount(value) : formatNumber(value)}）`;
 }
 
+const changedChoices = (d: Diagnostic): string =>
+  d.values?.changed ? `，部分检测框或类别会改变${fact(d, 'changed', '比例为 ')}` : '';
+
 const asksFor = ({ remedies = [] }: Diagnostic, option: string) => remedies.some(({ options }) => option in options);
 
 const DOWNLOAD_AGAIN = '请重新下载或重新导出模型。';
@@ -98,7 +101,8 @@ export const WORDINGS: Wordings = {
   'answer-may-change': { message: 'Paddle.js 原先对某些输入会算错。现已修复，这些输入的输出会改变。' },
   'control-flow': { message: 'Paddle.js 没有循环和分支，而这里无法展开。' },
   'half-float-error': {
-    message: (d) => `在用半精度浮点存储张量的设备上误差较大${fact(d, 'error', '相对误差为 ')}。`,
+    message: (d) =>
+      `在用半精度浮点存储张量的设备上结果会有偏差${fact(d, 'error', '相对误差为 ')}${changedChoices(d)}。`,
     advice: TEST_ON_PHONES,
   },
   'half-float-overflow': { message: '有权重超过 65504，在半精度浮点的设备上会溢出。', advice: TEST_ON_PHONES },
@@ -165,7 +169,8 @@ export const WORDINGS: Wordings = {
   'verify-inconclusive': { message: '输出为 NaN 或与输入无关，校验说明不了问题。' },
   'verify-mismatch': { message: '校验未通过，这是第一个不一致的张量。', advice: PLEASE_REPORT },
   'verify-quantized': {
-    message: (d) => `量化模型中有些数值的舍入方向不同，此后的部分没有校验${fact(d, 'error', '输出的相对误差为 ')}。`,
+    message: (d) =>
+      `量化模型中有些数值的舍入方向不同，此后的部分没有校验${fact(d, 'error', '输出的相对误差为 ')}${changedChoices(d)}。`,
   },
   'verify-near-ties': { message: '只在数值几乎相等、由舍入决定取舍之处有所不同。' },
   'weights-needed': { message: '这项操作需要权重。', advice: '请把权重文件也拖进来。' },
