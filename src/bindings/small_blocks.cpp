@@ -19,17 +19,34 @@ struct FreeBlock {
   FreeBlock* next;
 };
 
+struct Page {
+  std::byte* start;
+  size_t block_bytes;
+  size_t capacity;
+  size_t blocks_in_use = 0;
+  FreeBlock* given_back = nullptr;  // While this is empty, the blocks in use are the first ones.
+  Page* next_with_room = nullptr;
+
+  bool is_full() const { return blocks_in_use == capacity; }
+
+  void* take() {
+    const size_t index = blocks_in_use++;
+    return given_back ? std::exchange(given_back, given_back->next) : static_cast<void*>(start + index * block_bytes);
+  }
+
+  // An empty page hands its blocks out in order again, which the processor's cache can follow.
+  void give_back(void* block) { given_back = --blocks_in_use == 0 ? nullptr : new (block) FreeBlock{given_back}; }
+};
+
 alignas(kGrain) std::array<std::byte, kPages * kPageBytes> area;
-std::array<uint8_t, kPages> grains_in_page;
+std::array<Page, kPages> pages;
 size_t pages_in_use = 0;
-std::array<FreeBlock*, kMostGrains + 1> free_blocks;  // By their size in grains.
+std::array<Page*, kMostGrains + 1> pages_with_room;  // A list for each size of block, in grains.
 
-void add_free_block(void* block, size_t grains) { free_blocks[grains] = new (block) FreeBlock{free_blocks[grains]}; }
-
-void add_page(size_t grains) {
-  std::byte* page = &area[pages_in_use * kPageBytes];
-  grains_in_page[pages_in_use++] = grains;
-  for (size_t i = kPageBytes / (grains * kGrain); i-- > 0;) add_free_block(page + i * grains * kGrain, grains);
+Page* new_page(size_t block_bytes) {
+  if (pages_in_use == kPages) return nullptr;
+  pages[pages_in_use] = {&area[pages_in_use * kPageBytes], block_bytes, kPageBytes / block_bytes};
+  return &pages[pages_in_use++];
 }
 
 }  // namespace
@@ -37,8 +54,13 @@ void add_page(size_t grains) {
 void* operator new(size_t bytes) {
   if (bytes > 0 && bytes <= kMostGrains * kGrain) {
     const size_t grains = (bytes + kGrain - 1) / kGrain;
-    if (!free_blocks[grains] && pages_in_use < kPages) add_page(grains);
-    if (FreeBlock* block = free_blocks[grains]) return std::exchange(free_blocks[grains], block->next);
+    Page*& page = pages_with_room[grains];
+    if (!page) page = new_page(grains * kGrain);
+    if (page) {
+      void* block = page->take();
+      if (page->is_full()) page = page->next_with_room;
+      return block;
+    }
   }
   if (void* block = std::malloc(bytes)) return block;
   std::fputs("out of memory\n", stderr);
@@ -48,7 +70,9 @@ void* operator new(size_t bytes) {
 void operator delete(void* block) noexcept {
   const uintptr_t offset = reinterpret_cast<uintptr_t>(block) - reinterpret_cast<uintptr_t>(area.data());
   if (offset >= area.size()) return std::free(block);
-  add_free_block(block, grains_in_page[offset / kPageBytes]);
+  Page& page = pages[offset / kPageBytes];
+  if (page.is_full()) page.next_with_room = std::exchange(pages_with_room[page.block_bytes / kGrain], &page);
+  page.give_back(block);
 }
 
 [[gnu::flatten]] void operator delete(void* block, size_t) noexcept { operator delete(block); }
