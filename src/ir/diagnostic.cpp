@@ -9,10 +9,22 @@ namespace pdopt {
 namespace {
 
 Diagnostic with_severity(Severity severity, std::string_view id, std::string_view message, std::string_view hint) {
-  return {std::string(id), std::string(message), std::string(hint), severity};
+  Diagnostic diagnostic;
+  diagnostic.id = id;
+  diagnostic.message = message;
+  diagnostic.hint = hint;
+  diagnostic.severity = severity;
+  return diagnostic;
 }
 
 }  // namespace
+
+Diagnostic::Diagnostic() = default;
+Diagnostic::Diagnostic(const Diagnostic&) = default;
+Diagnostic::Diagnostic(Diagnostic&&) noexcept = default;
+Diagnostic& Diagnostic::operator=(const Diagnostic&) = default;
+Diagnostic& Diagnostic::operator=(Diagnostic&&) noexcept = default;
+Diagnostic::~Diagnostic() = default;
 
 Diagnostic Diagnostic::with(const Remedy& remedy) const {
   Diagnostic copy = *this;

@@ -1,6 +1,7 @@
 // Problems as data, and the Result type that carries them: the core is built without exceptions.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
@@ -25,6 +26,14 @@ struct Diagnostic {
   std::optional<bool> fixable;   // Set by `check`: whether optimizing mends it.
   std::vector<Remedy> remedies;  // Alternatives, the best first.
   Datum values;                  // The facts of the message that a program may need, by name.
+
+  // Defined once, out of line: every TRY would otherwise carry the code that copies and frees all of these.
+  Diagnostic();
+  Diagnostic(const Diagnostic&);
+  Diagnostic(Diagnostic&&) noexcept;
+  Diagnostic& operator=(const Diagnostic&);
+  Diagnostic& operator=(Diagnostic&&) noexcept;
+  ~Diagnostic();
 
   // These chain: `error(...).with(remedy::write_onnx()).noting("limit", 4096)`.
   [[gnu::cold]] Diagnostic with(const Remedy& remedy) const;
@@ -58,18 +67,18 @@ class [[nodiscard]] Result {
   template <typename U = T>
     requires std::convertible_to<U&&, T>
   Result(U&& value) : value_(std::forward<U>(value)) {}
-  [[gnu::cold]] Result(const Diagnostic& problem) { problem_.push_back(problem); }
+  [[gnu::cold]] Result(const Diagnostic& problem) : problem_(std::make_unique<Diagnostic>(problem)) {}
 
   explicit operator bool() const { return value_.has_value(); }
   T& operator*() { return *value_; }
   const T& operator*() const { return *value_; }
   T* operator->() { return &*value_; }
   const T* operator->() const { return &*value_; }
-  const Diagnostic& problem() const { return problem_.front(); }
+  const Diagnostic& problem() const { return *problem_; }
 
  private:
   std::optional<T> value_;
-  Diagnostics problem_;  // At most one; a vector keeps the successful case small.
+  std::unique_ptr<Diagnostic> problem_;  // A pointer keeps the successful case small.
 };
 
 using Status = Result<std::monostate>;

@@ -73,9 +73,10 @@ Ints strides_of(const Shape& shape) {
   return strides;
 }
 
-Shape with_leading_ones(Shape shape, int64_t to_rank) {
-  if (rank(shape) < to_rank) shape.insert(shape.begin(), to_rank - rank(shape), 1);
-  return shape;
+Shape with_leading_ones(const Shape& shape, int64_t to_rank) {
+  Shape padded(std::max(rank(shape), to_rank), 1);
+  std::ranges::copy_backward(shape, padded.end());
+  return padded;
 }
 
 Shape without_leading_ones(const Shape& shape) {

@@ -44,7 +44,7 @@ int64_t element_count(std::span<const int64_t> dims);
 int64_t element_count(const Shape& shape, int64_t begin, int64_t end);
 // Row-major strides, in elements.
 Ints strides_of(const Shape& shape);
-Shape with_leading_ones(Shape shape, int64_t to_rank);
+Shape with_leading_ones(const Shape& shape, int64_t to_rank);
 Shape without_leading_ones(const Shape& shape);
 Shape with_dim(Shape shape, int64_t axis, int64_t size);
 // 0, 1, ..., count - 1.

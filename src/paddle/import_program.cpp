@@ -16,7 +16,7 @@ Status check_declared(Name name, const StoredType* type) {
     return in_tensor(name, error("unsupported-type", cat(type->text(), " is not supported")));
   }
   const Status fits = check_shape_limits(type->shape);
-  return fits ? fits : in_tensor(name, fits.problem());
+  return fits ? Status(kOk) : in_tensor(name, fits.problem());
 }
 
 class ProgramImporter {

@@ -38,7 +38,7 @@ class Validator {
 
  private:
   static Status located(const Op& op, const Status& status) {
-    return status ? status : in_op(op.name(), op.results.empty() ? Name() : op.result()->name, status.problem());
+    return status ? Status(kOk) : in_op(op.name(), op.results.empty() ? Name() : op.result()->name, status.problem());
   }
 
   Status check_links(const Op& op) {

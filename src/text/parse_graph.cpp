@@ -179,7 +179,7 @@ class GraphParser {
         if (written[i].shape[axis] != kUnknown) inferred.shape[axis] = written[i].shape[axis];
       }
     }
-    return added;
+    return *added;
   }
 
   Status parse_op() {

@@ -108,7 +108,7 @@ class TensorCollector {
   Status collect(TensorProto& tensor, bool may_be_unread) {
     const Status done =
         is_external(tensor) ? bring_in(tensor, may_be_unread) : count(onnx::payload_bytes(tensor), false);
-    return done ? done : in_tensor(tensor.name(), done.problem());
+    return done ? Status(kOk) : in_tensor(tensor.name(), done.problem());
   }
 
   ParsedFile& file_;

@@ -36,6 +36,7 @@ void add_run_sums(std::span<const float> values, double factor, std::span<double
 
 bool has_magnitude_above(std::span<const float> values, float bound) {
   int found = 0;  // Not a search that stops early, which could not be vectorized.
+#pragma clang loop interleave_count(4)
   for (const float value : values) found |= std::abs(value) > bound ? 1 : 0;
   return found != 0;
 }

@@ -102,7 +102,7 @@ Result<WeightValues> read_weights(const Program& program, const WeightFiles& whe
   WeightReader reader(program, files);
   const auto read = [&](const std::string& name, const auto& weights) -> Status {
     const Status done = reader.read_file(name, weights);
-    return done ? done : in_file(name, done.problem());
+    return done ? Status(kOk) : in_file(name, done.problem());
   };
   if (where.layout == WeightFiles::Layout::kCombined) {
     TRY(read(where.name, program.weights));

@@ -147,7 +147,8 @@ Result<Values> build_as_recorded(Importer& importer, size_t index, const Recorde
   const Op* built = first ? first->front()->producer : with_room(importer, index, spec);
   if (built && built->type == ops::split && is_static(built->result()->shape())) {
     Result<Values> parts = split_as_slices(builder, *built, recorded);
-    return parts ? parts : importer.locate(index, parts.problem());
+    if (!parts) return importer.locate(index, parts.problem());
+    return parts;
   }
   const Shape& shape = *recorded[0];
   if (make_explicit(spec, built, with_leading_ones(shape, std::min<int64_t>(rank(shape) + (batchless ? 1 : 0), 4)))) {

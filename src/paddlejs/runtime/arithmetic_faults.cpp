@@ -73,13 +73,15 @@ Fault matmul_fault(const Site& site) {
   if (site.op.attrs.get_or("alpha", 1.0) != 1) return wrong("the runtime ignores alpha");
   if (rank(site.meant("Y")) == 1 || (rank(site.meant("X")) == 1 && rank(site.meant("Y")) > 2))
     return wrong("the runtime cannot multiply by a vector here");
+  const Shape result = site.result();
   for (const auto* slot : {"X", "Y"}) {
     const std::optional<Texture> texture = Texture::of(site.recorded(slot));
     const Shape shape = site.padded(slot);
+    const Shape read{result[0], result[1], shape[2], shape[3]};
     const auto reads_right = [&](const Position& position) {
       return texture->read(position) == broadcast_index(shape, position);
     };
-    if (!texture || !holds_everywhere({site.result()[0], site.result()[1], shape[2], shape[3]}, reads_right)) {
+    if (!texture || (read != shape && !holds_everywhere(read, reads_right))) {
       return wrong(cat("the runtime does not repeat ", site.recorded(slot), " for each matrix of the batch"));
     }
   }

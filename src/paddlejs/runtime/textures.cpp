@@ -14,14 +14,15 @@ Shape four_dimensional(const Shape& shape) {
 }
 
 std::optional<Texture> Texture::of(const Shape& shape, int64_t side, Runtime runtime) {
-  const Shape padded = with_leading_ones(shape, 4);
-  const int64_t count = element_count(padded);
-  if (rank(padded) > 4 || count < 1 || count > side * side) return std::nullopt;
+  const int64_t count = element_count(shape);
+  if (rank(shape) > 4 || count < 1 || count > side * side) return std::nullopt;
+  std::array<int64_t, 4> padded{1, 1, 1, 1};
+  std::ranges::copy_backward(shape, padded.end());
   // The old runtime lays every tensor out as the last one does an oversized tensor.
   if (runtime == Runtime::kLast && padded[0] * padded[2] <= side && padded[1] * padded[3] <= side) {
     return Texture{padded, padded[1] * padded[3], padded[0] * padded[2]};
   }
-  Shape sorted = padded;
+  std::array<int64_t, 4> sorted = padded;
   std::ranges::sort(sorted);
   int64_t width = sorted[0] * sorted[3];
   int64_t height = sorted[1] * sorted[2];

@@ -25,7 +25,7 @@ Shape four_dimensional(const Shape& shape);
 using Position = std::array<int64_t, 4>;
 
 struct Texture {
-  Shape shape;  // Padded to four dimensions.
+  std::array<int64_t, 4> shape;  // Padded to four dimensions.
   int64_t width;
   int64_t height;
 

@@ -27,10 +27,11 @@ class Body {
   // A body that is broken at these sizes may never run at them, so no problem in it is more than a refusal.
   Result<Values> read(const GraphProto& proto, const Values& arguments) const {
     const Result<Values> results = graph_.read_body(proto, *block_, arguments, captures);
-    if (!results && results.problem().id == "limit-exceeded") return results;
+    if (!results && results.problem().id == "limit-exceeded") return results.problem();
     if (!results) return error(kUnsupported, cat("its body cannot be read: ", results.problem().message));
     const auto is_exact = [&](const Value* value) { return graph_.file().typing_of(value) == Typing::kExact; };
-    return std::ranges::all_of(*results, is_exact) ? results : error(kUnsupported, "its body gives an unknown type");
+    if (!std::ranges::all_of(*results, is_exact)) return error(kUnsupported, "its body gives an unknown type");
+    return *results;
   }
 
   // Adds the block to the op, with these outputs.
