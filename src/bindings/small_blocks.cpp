@@ -20,9 +20,9 @@ struct FreeBlock {
 };
 
 struct Page {
-  std::byte* start;
-  size_t block_bytes;
-  size_t capacity;
+  std::byte* start = nullptr;
+  size_t block_bytes = 0;
+  size_t capacity = 0;
   size_t blocks_in_use = 0;
   FreeBlock* given_back = nullptr;  // While this is empty, the blocks in use are the first ones.
   Page* next_with_room = nullptr;
@@ -38,10 +38,11 @@ struct Page {
   void give_back(void* block) { given_back = --blocks_in_use == 0 ? nullptr : new (block) FreeBlock{given_back}; }
 };
 
-alignas(kGrain) std::array<std::byte, kPages * kPageBytes> area;
-std::array<Page, kPages> pages;
-size_t pages_in_use = 0;
-std::array<Page*, kMostGrains + 1> pages_with_room;  // A list for each size of block, in grains.
+// Protobuf allocates before this file's constructors would run, and one of those would then forget its blocks.
+alignas(kGrain) constinit std::array<std::byte, kPages * kPageBytes> area{};
+constinit std::array<Page, kPages> pages{};
+constinit size_t pages_in_use = 0;
+constinit std::array<Page*, kMostGrains + 1> pages_with_room{};  // A list for each size of block, in grains.
 
 Page* new_page(size_t block_bytes) {
   if (pages_in_use == kPages) return nullptr;
