@@ -229,7 +229,7 @@ export interface Verification {
   complete: boolean;
   /**
    * For Paddle.js: the largest change in an output on a device that stores half floats, in the same measure. Without a
-   * sample, it is the mean over several generated pictures.
+   * sample, it is the mean over several generated pictures. It is `Number.MAX_VALUE` if an output overflows.
    */
   halfFloatError?: number;
 }

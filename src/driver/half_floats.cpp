@@ -37,14 +37,16 @@ struct Series {
 };
 
 // An error depends on whether the input brings the model near a tie, so it differs tenfold between two pages of print.
-// Where that could matter, more pictures of the kind are tried, as far as the model's size allows.
+// Where that could matter, more pictures of the kind are tried, as far as the model's size allows. It always could for
+// a detector, which may keep all its rows on one picture by luck.
 int64_t pictures_worth_trying(const Graph& graph, const HalfFloatTrial& first) {
   constexpr double kMostPictures = 8;
   constexpr double kStepsOfASeries = 8e9;
   const auto is_in_doubt = [](const HalfFloatTrial::Output& output) {
     return output.error > kNotableHalfError / 10 && std::isfinite(output.error);
   };
-  if (first.changed_choices == 0 && std::ranges::none_of(first.outputs, is_in_doubt)) return 1;
+  const bool may_choose_otherwise = first.changed_choices > 0 || gives_detections(graph);
+  if (!may_choose_otherwise && std::ranges::none_of(first.outputs, is_in_doubt)) return 1;
   return to_int(std::min(kStepsOfASeries / evaluation_steps(graph), kMostPictures));
 }
 
@@ -88,8 +90,8 @@ struct Figures {
   double worst_mean = 0;
   double worst_trial = 0;
   std::optional<Breakage> breakage;  // In that trial.
-  std::string text;
-  std::string overflowing;  // The first series in which the measure is not finite.
+  std::string text;                  // The series in which the measure is finite, with their figures.
+  std::string overflowing;           // The names of the others.
 
   bool is_notable() const { return worst_mean > kNotableHalfError || worst_trial > 2 * kNotableHalfError; }
 };
@@ -108,9 +110,10 @@ Figures figures_of(const std::vector<Series>& all, const std::function<double(co
       if (harm > figures.worst_trial) figures.breakage = trial.breakage;
       figures.worst_trial = std::max(figures.worst_trial, harm);
     }
-    if (std::isinf(mean) && figures.overflowing.empty()) figures.overflowing = series.name;
     const std::string range = shown(least) < shown(most) ? cat(", from ", shown(least), " to ", shown(most)) : "";
-    figures.text += cat(figures.text.empty() ? "" : " and ", shown(mean), " (", series.name, range, ")");
+    std::string& list = std::isinf(mean) ? figures.overflowing : figures.text;
+    list += list.empty() ? "" : " and ";
+    list += std::isinf(mean) ? series.name : cat(shown(mean), " (", series.name, range, ")");
     figures.worst_mean = std::max(figures.worst_mean, mean);
   }
   return figures;
@@ -121,9 +124,9 @@ double report_error(const Graph& graph, const std::vector<Series>& all, Diagnost
   const Figures changed = figures_of(all, &HalfFloatTrial::changed_choices);
   if (!error.is_notable() && !changed.is_notable()) return error.worst_mean;
   const bool overflows = std::isinf(error.worst_mean);
-  std::string message = cat("on devices that store half floats, as many phones do, the answer ",
-                            overflows ? cat("is no longer finite (", error.overflowing, ")")
-                                      : cat("is off by ", error.text, " of its largest value"));
+  std::string message = "on devices that store half floats, as many phones do, the answer ";
+  if (overflows) message += cat("is no longer finite (", error.overflowing, error.text.empty() ? ")" : ") or ");
+  if (!error.text.empty()) message += cat("is off by ", error.text, " of its largest value");
   if (changed.is_notable()) {
     message += cat(" before its ", name_of_choices(graph), " are chosen, and the share of those that change is ",
                    changed.text);

@@ -146,6 +146,17 @@ test('the tensor that overflows is named', async () => {
   expect(report.diagnostics.find(isWarning).message).toMatch(/"scale_0" has values above 65504/);
 });
 
+test('an overflow on one input does not hide the figure for another', async () => {
+  const b = new ModelBuilder(IMAGE);
+  const input = b.finish(b.op('exp', b.input));
+  const sample = [12, 1].map((value) => randomValues(IMAGE).fill(value));
+  const { report } = await optimize(input, { verify: true, sample });
+  expect(report.diagnostics.find(isWarning).message).toMatch(
+    /no longer finite \(sample 1\) or is off by 0 \(sample 2\)/,
+  );
+  expect(report.verification.halfFloatError).toBe(Number.MAX_VALUE);
+});
+
 test('positions above 2048 get a warning', async () => {
   const b = new ModelBuilder([1, 1, 2, 3000]);
   const { diagnostics } = await check(b.finish(b.op('arg_max', b.input, { axis: 3 })));
