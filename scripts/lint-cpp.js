@@ -5,9 +5,9 @@ import { readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { allSucceed, root, run, stop } from './shell.js';
 import { findBreaches } from './source-rules.js';
-import { clangPrefix } from './toolchain.js';
+import { lintPrefix } from './toolchain.js';
 
-const tool = (name) => join(clangPrefix(), 'bin', name);
+const tool = (name) => join(lintPrefix(), 'bin', name);
 const fix = process.argv.includes('--fix');
 const sources = ['src', 'tests'].flatMap((folder) =>
   readdirSync(join(root, folder), { recursive: true })

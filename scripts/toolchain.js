@@ -38,9 +38,12 @@ export function condaPrefix(name, ...packages) {
   });
 }
 
-/** The folder that holds clang++, clang-format and clang-tidy, and GoogleTest beside them. */
+/** The folder that holds clang++, and GoogleTest beside it. */
 export const clangPrefix = () =>
-  condaPrefix('clang', `emscripten=${EMSCRIPTEN}`, 'nodejs=20', 'clang-tools=21', 'clangxx=21', 'gtest=1.18');
+  condaPrefix('clang', `emscripten=${EMSCRIPTEN}`, 'nodejs=20', 'clangxx=21', 'gtest=1.18');
+
+/** The folder of clang-format and clang-tidy. Unlike the compiler's version, 22 spends no time on system headers. */
+export const lintPrefix = () => condaPrefix('clang-lint', 'clang-tools=22', 'clang-22');
 
 function downloadFromDebian(folder) {
   const sources = join(folder, 'sources');
