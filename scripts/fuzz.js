@@ -24,8 +24,7 @@ const folder = buildNatively('fuzzers', { optimized: !flags.runs });
 // A run of fixed length has a fixed seed, and starts from the seeds alone. A timed one goes on from the last.
 const length = flags.runs ? [`-runs=${flags.runs}`, '-seed=1'] : [`-max_total_time=${flags.seconds}`];
 // Within the stated limits, a model may still take gigabytes, and many times longer under the sanitizers.
-// The build of a short run is not optimized, and is slower again.
-const bounds = ['-max_len=8192', '-rss_limit_mb=4096', `-timeout=${flags.runs ? 600 : 120}`];
+const bounds = ['-max_len=8192', '-rss_limit_mb=4096', '-timeout=120'];
 const quiet = ['-report_slow_units=30', '-verbosity=0', '-print_funcs=0', '-print_final_stats=1'];
 function commandFor(target) {
   const corpus = join(folder, flags.runs ? 'short-corpus' : 'corpus', target);

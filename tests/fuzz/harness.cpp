@@ -52,8 +52,13 @@ void exercise(const File& model, const File& weights) {
   const std::string measuring = is_quick ? dice.measuring() : "";
   constexpr const char* kGraphOnly = R"(,"graphOnly":true)";
   constexpr const char* kOnnx = R"(,"format":"onnx")";
-  // With the weights, or if it needs none, check evaluates the model.
-  if (is_quick || (summary->weight_bytes > 0 && !is_endless)) run("check", is_quick ? reading : reading + kGraphOnly);
+  if (is_quick) {
+    run("check", reading);
+  } else if (summary->weight_bytes > 0 && !is_endless) {
+    // Where it has the weights anyway, or needs none, check evaluates the model, and would take 224 for each open size.
+    const std::string sizes = dice.small_open_sizes(*summary);
+    run("check", (sizes.empty() ? reading : sizes) + kGraphOnly);
+  }
   run("optimize", reading + kGraphOnly);
   run("optimize", reading + measuring + dice.for_paddlejs());
   run("optimize", reading + measuring + kOnnx + dice.for_onnx());

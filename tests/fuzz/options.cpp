@@ -50,6 +50,14 @@ std::string OptionDice::reading(const Summary& model) {
   return outputs.empty() ? members : cat(members, R"(,"outputs":[)", outputs, "]");
 }
 
+std::string OptionDice::small_open_sizes(const Summary& model) {
+  std::string shapes;
+  for (const auto& [name, type] : model.inputs) {
+    if (!is_static(type.shape)) shapes += cat(shapes.empty() ? "" : ",", json_of(name), ":", shape_near(type.shape));
+  }
+  return shapes.empty() ? "" : cat(R"(,"inputShapes":{)", shapes, "}");
+}
+
 std::string OptionDice::measuring() {
   std::string members = below(2) == 0 ? R"(,"verify":true)" : "";
   if (below(4) > 0) return members;

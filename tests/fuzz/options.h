@@ -15,6 +15,8 @@ class OptionDice {
   // These give members of the JSON object that serve() reads, each after a comma.
   // An input shape, outputs and input values, which fit `model` more often than not.
   std::string reading(const Summary& model);
+  // A small shape for each input that leaves a size open. Nothing if none does.
+  std::string small_open_sizes(const Summary& model);
   // Verification, a precision and an error budget. They are for small models, as they evaluate it many times.
   std::string measuring();
   // The variants of each format.
