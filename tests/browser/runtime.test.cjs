@@ -113,7 +113,7 @@ describe('under the flags of the official packages', () => {
     const pixels = Array.from(randomValues([6, 8, 4]), (value) => Math.round(127 * (value + 1)));
     const sample = Array.from({ length: 144 }, (_, i) => pixels[(i % 48) * 4 + Math.floor(i / 48)] / 255);
     const { files } = await optimize(input);
-    const { outputs, errors } = await runtime.run(files, undefined, { pixels, env: {} });
+    const { outputs, errors } = await runtime.run(files, undefined, { pixels });
     expect(errors).toEqual([]);
     expect(difference((await evaluate(input, { sample })).outputs[0].data, outputs[0])).toBeLessThan(TOLERANCE);
     expect((await check({ files })).ok).toBe(true);

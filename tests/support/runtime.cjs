@@ -55,6 +55,7 @@ async function preparePackage({ side, grey, text = '' }) {
 // A page serves several models, as starting one takes longer than running a small model. The runtime frees nothing.
 const RUNS_A_PAGE = 50;
 const LAST_RUNTIME = ['@paddlejs/paddlejs-core', '@paddlejs/paddlejs-backend-webgl'];
+const OLD_RUNTIME = ['@paddlejs-models/facedetect'];
 
 /** With `old`, `run` uses the runtime that the official model packages bundle. */
 async function openRuntime({ old = false } = {}) {
@@ -66,25 +67,31 @@ async function openRuntime({ old = false } = {}) {
   });
   await new Promise((ready) => server.listen(0, '127.0.0.1', ready));
   const browser = await launchChromium();
-  let page;
+  const pagesByFlags = new Map();
   let runs = 0;
   let errors = [];
 
-  async function freshPage(packages = old ? ['@paddlejs-models/facedetect'] : LAST_RUNTIME) {
-    await page?.close();
-    page = await browser.newPage();
+  async function openPage(packages) {
+    const page = await browser.newPage();
     page.on('console', (message) => message.type() === 'error' && errors.push(message.text().slice(0, 300)));
     await page.goto(`http://127.0.0.1:${server.address().port}/`);
     for (const name of packages) await page.addScriptTag({ path: require.resolve(name) });
+    return page;
   }
 
-  async function closePage() {
-    await page.close();
-    page = undefined;
+  /** The runtime's flags stay set, so each set of them has its own page. */
+  async function inPageWith(settings, act) {
+    const flags = JSON.stringify(settings);
+    const used = pagesByFlags.get(flags) ?? { page: await openPage(old ? OLD_RUNTIME : LAST_RUNTIME), runs: 0 };
+    pagesByFlags.delete(flags);
+    const result = await act(used.page);
+    if (errors.length === 0 && ++used.runs < RUNS_A_PAGE) pagesByFlags.set(flags, used);
+    else await used.page.close();
+    return result;
   }
 
   /** Gives the job's answer, or nothing if it or the page fails. */
-  function watched(job) {
+  function watched(page, job) {
     const crashed = new Promise((_, reject) => page.removeAllListeners('pageerror').once('pageerror', reject));
     return Promise.race([job, crashed]).catch((error) => void errors.push(error.message.slice(0, 300)));
   }
@@ -99,14 +106,12 @@ async function openRuntime({ old = false } = {}) {
      * `env` holds the runtime's flags.
      */
     async run(files, input, { env, pixels, feedShape = JSON.parse(Buffer.from(files['model.json'])).feedShape } = {}) {
-      if (!page || env || runs % RUNS_A_PAGE === 0) await freshPage();
       const folder = `/model-${runs++}/`;
       serve(folder, files);
       errors = [];
       const job = { folder, input: Array.from(input ?? []), env, feedShape, pixels: pixels && Array.from(pixels) };
-      const outputs = (await watched(page.evaluate(predict, job))) ?? [];
+      const outputs = (await inPageWith([env, !!pixels], (page) => watched(page, page.evaluate(predict, job)))) ?? [];
       for (const name of Object.keys(files)) served.delete(folder + name);
-      if (env || errors.length > 0) await closePage();
       return { outputs, errors };
     },
     /**
@@ -116,11 +121,11 @@ async function openRuntime({ old = false } = {}) {
     async runPackage(name, folders, act, picture) {
       for (const [folder, files] of Object.entries(folders)) serve(`/${folder}/`, files);
       errors = [];
-      await freshPage([`@paddlejs-models/${name}`]);
+      const page = await openPage([`@paddlejs-models/${name}`]);
       const image = await page.evaluateHandle(preparePackage, picture);
-      const answer = await watched((await page.evaluateHandle('window.paddlejs')).evaluate(act, image));
+      const answer = await watched(page, (await page.evaluateHandle('window.paddlejs')).evaluate(act, image));
       const outputs = (await page.evaluate('window.outputs')).map((text) => JSON.parse(text));
-      await closePage();
+      await page.close();
       return { answer, outputs, errors };
     },
     async close() {
