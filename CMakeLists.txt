@@ -4,7 +4,7 @@ cmake_minimum_required(VERSION 3.25)
 set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
 project(paddlejs_opt CXX)
 
-set(LIBRARIES "" CACHE PATH "The folder of third-party sources; see docs/development.md")
+set(LIBRARIES "" CACHE PATH "The folder of third-party sources; see docs/dev/development.md")
 set(UNIT_FILES 0 CACHE STRING "How many files are compiled as one unit. With 0 a whole folder is, which is quickest from cold")
 
 set(CMAKE_CXX_STANDARD 20)

@@ -1,4 +1,4 @@
-// Has Paddle itself export programs and answer for them. See docs/oracle.md.
+// Has Paddle itself export programs and answer for them. See docs/dev/oracle.md.
 //   node scripts/oracle.js COMMAND [ARGUMENTS]
 import { judge } from './oracle/judge.js';
 import { modelCommands } from '../tests/oracle/models/commands.js';

@@ -1,4 +1,4 @@
-// The rules of the core's shape that no compiler checks. docs/architecture.md gives the reasons.
+// The rules of the core's shape that no compiler checks. docs/dev/architecture.md gives the reasons.
 import { readFileSync, readdirSync } from 'node:fs';
 import { join, posix } from 'node:path';
 

@@ -15,7 +15,7 @@ const PROTOBUF_SHA256 = '930c2c3b5ecc6c9c12615cf5ad93f1cd6e12d0aba862b572e076259
 
 const NO_MICROMAMBA = `Building paddlejs-opt needs micromamba, which installs Emscripten and the C++ libraries into
 ${cache}. Install it (https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html) and try again.
-To build without it, see docs/development.md. The packed tarball needs no build.`;
+To build without it, see docs/dev/development.md. The packed tarball needs no build.`;
 
 /** Makes `name` in the cache once. The stamp is written last, so an interrupted install starts over. */
 export function cached(name, recipe, make) {
@@ -110,7 +110,7 @@ function installLibraries() {
   });
 }
 
-/** The folder with the third-party sources and build tools; docs/development.md gives its layout. */
+/** The folder with the third-party sources and build tools; docs/dev/development.md gives its layout. */
 export const libraries = () => process.env.PADDLEJS_OPT_LIBRARIES ?? installLibraries();
 
 const withPath = (...folders) => ({ ...process.env, PATH: [...folders, process.env.PATH].join(delimiter) });

@@ -52,7 +52,7 @@ test('the commands for developers name scripts and tests that exist', () => {
 
 test.each([
   ['docs/graph-text.md', 'cpp', 'tests/cpp/passes/simplify_transposes_test.cpp'],
-  ['docs/oracle.md', 'python', 'tests/oracle/recipes/movement.py'],
+  ['docs/dev/oracle.md', 'python', 'tests/oracle/recipes/movement.py'],
 ])('the %s page quotes its %s from %s', (page, language, source) => {
   const [{ code }] = blocksOf(page).filter((block) => block.language === language);
   expect(read(source)).toContain(code);

@@ -11,7 +11,7 @@ const pathsIn = (folder, ending) =>
     .filter((name) => ending.test(name))
     .map((name) => join(folder, name));
 
-const pages = ['README.md', 'README.zh-CN.md', 'examples/README.md', ...pathsIn('docs', /\.md$/)];
+const pages = ['README.md', 'README.zh-CN.md', 'CHANGELOG.md', 'examples/README.md', ...pathsIn('docs', /\.md$/)];
 
 const blocksOf = (page) =>
   [...read(page).matchAll(/^```(\w*)\n([^]*?)^```/gm)].map(([, language, code]) => ({ language, code }));

@@ -1,4 +1,4 @@
-// Holds the recipes and the tasks to what Paddle's own toolkits answer. See docs/oracle-tasks.md.
+// Holds the recipes and the tasks to what Paddle's own toolkits answer. See docs/dev/oracle-tasks.md.
 const cases = require('./cases.cjs');
 const { attempt, distanceOf, toleranceOf } = require('./compare.cjs');
 const answers = require('./toolkit-answers.json');

@@ -1,4 +1,4 @@
-// The oracle's commands for whole models. See docs/oracle-models.md.
+// The oracle's commands for whole models. See docs/dev/oracle-models.md.
 import { architectures } from './architectures.js';
 import { dump } from './dump.js';
 import { families } from './families.js';

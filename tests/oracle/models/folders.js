@@ -17,7 +17,7 @@ export const environmentFor = (folder) => (fs.existsSync(join(folder, 'model.jso
 
 /** The model folders in `parent`: those that are named, or else all. */
 export function modelsIn(parent, names = []) {
-  if (!fs.existsSync(parent)) stop(`${parent} is missing. See docs/oracle-models.md.`);
+  if (!fs.existsSync(parent)) stop(`${parent} is missing. See docs/dev/oracle-models.md.`);
   const all = fs.readdirSync(parent).filter((name) => fs.existsSync(join(parent, name, 'case.json')));
   const unknown = names.find((name) => !all.includes(name));
   if (unknown) stop(`${parent} has no model named ${unknown}.`);

@@ -1,1 +1,1 @@
-"""The recipes of the sweep, a file a family. docs/oracle.md tells how to add one."""
+"""The recipes of the sweep, a file a family. docs/dev/oracle.md tells how to add one."""

@@ -1,1 +1,1 @@
-"""Has the toolkits themselves prepare pictures and read outputs. See docs/oracle-tasks.md."""
+"""Has the toolkits themselves prepare pictures and read outputs. See docs/dev/oracle-tasks.md."""

@@ -1,4 +1,4 @@
-// The oracle's commands for `predict` and `openOcr`. See docs/oracle-tasks.md.
+// The oracle's commands for `predict` and `openOcr`. See docs/dev/oracle-tasks.md.
 import { ocr } from './ocr.js';
 import { tasks } from './tasks.js';
 
