@@ -1,9 +1,9 @@
 // The entry for dev servers. Vite's moves a dependency's code away from its files. Version 7 can find them again only by
 // the package's name, and version 8 only by a relative path, so each core is named in both ways.
-import { createLibrary } from './library.js';
-import { fetchBytes, standardPlatform } from './platform.js';
+import { createLibrary } from './library/library.js';
+import { fetchBytes, standardPlatform } from './core/platform.js';
 
-export { ModelError, UsageError } from './errors.js';
+export { ModelError, UsageError } from './common/errors.js';
 
 /** A name that was taken for a relative path still ends as it was written. */
 const either = (byName: URL, byPath: URL) => (/\/paddlejs-opt\/[^/]+$/.test(byName.pathname) ? byPath : byName);

@@ -1,8 +1,8 @@
 // The entry for pages and workers, and the one that declares the types of every entry.
-import { createLibrary } from './library.js';
-import { fetchBytes, standardPlatform } from './platform.js';
+import { createLibrary } from './library/library.js';
+import { fetchBytes, standardPlatform } from './core/platform.js';
 
-export { ModelError, UsageError } from './errors.js';
+export { ModelError, UsageError } from './common/errors.js';
 export type * from './types.js';
 
 export const { init, optimize, inspect, check, evaluate, openEvaluator, listPasses } = createLibrary(

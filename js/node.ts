@@ -1,9 +1,9 @@
 // The entry for Node, which reads the core from disk.
 import { readFile } from 'node:fs/promises';
-import { createLibrary } from './library.js';
-import { fetchBytes, standardPlatform } from './platform.js';
+import { createLibrary } from './library/library.js';
+import { fetchBytes, standardPlatform } from './core/platform.js';
 
-export { ModelError, UsageError } from './errors.js';
+export { ModelError, UsageError } from './common/errors.js';
 
 function download(location: string | URL): Promise<ArrayBuffer | Uint8Array> {
   const text = String(location);

@@ -1,7 +1,7 @@
 // Unpacks .zip, .tar and .tar.gz files in memory, up to a limit, for the command and for the page.
 import { unzipSync } from 'fflate';
 import { parseTar } from 'nanotar';
-import { ModelError, messageOf } from '../errors.js';
+import { ModelError, messageOf } from '../common/errors.js';
 import { archiveKindOf, isLitter } from './kind.js';
 import { hasValidChecksums } from './zip-checksums.js';
 

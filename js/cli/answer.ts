@@ -1,5 +1,5 @@
 // The evaluator's answer, as JSON text or as .npy files.
-import { NPY_MAGIC } from '../npy.js';
+import { NPY_MAGIC } from '../input/npy.js';
 import type { EvaluateResult } from '../types.js';
 
 type Output = EvaluateResult['outputs'][number];

@@ -1,8 +1,8 @@
 // From the command line's words to a command and the library's options.
 import { parseArgs } from 'node:util';
 import { readLabels } from '../disk/read-labels.js';
-import { UsageError, orUsageError } from '../errors.js';
-import { COMMAND_OPTIONS, type Command, type Options } from '../options.js';
+import { UsageError, orUsageError } from '../common/errors.js';
+import { COMMAND_OPTIONS, type Command, type Options } from '../library/options.js';
 import { LEGACY_FLAGS, isOn, withSwitchValues } from './legacy-flags.js';
 import { OPTION_FLAGS, flagOf, optionsOf } from './option-flags.js';
 

@@ -6,15 +6,15 @@ import { type ModelOnDisk, readModel } from '../disk/read-model.js';
 import { readSamples } from '../disk/samples.js';
 import type { Files } from '../disk/replace-files.js';
 import { writeFiles, writeModel } from '../disk/write-output.js';
-import { INTERNAL } from '../internal-options.js';
+import { INTERNAL } from '../library/internal-options.js';
 import { check, evaluate, inspect, listPasses, optimize } from '../node.js';
-import { NPY_MAGIC } from '../npy.js';
-import type { Options } from '../options.js';
+import { NPY_MAGIC } from '../input/npy.js';
+import type { Options } from '../library/options.js';
 import type { Diagnostic } from '../types.js';
 import { MOST_PRINTED_VALUES, answerFiles, answerJson } from './answer.js';
 import type { Invocation } from './arguments.js';
 import { packagesText } from './packages.js';
-import { checkText, columns, graphText, inspectionText, printable, reportText, tensorText } from './text.js';
+import { checkText, columns, graphText, inspectionText, printable, reportText, tensorText } from './terminal.js';
 
 export interface Outcome {
   result: { diagnostics: Diagnostic[] };

@@ -1,5 +1,5 @@
 import type { PassInfo } from '../types.js';
-import { columns } from './text.js';
+import { columns } from './terminal.js';
 
 const USAGE = `Optimizes and converts Paddle and ONNX models for the browser.
 

@@ -1,5 +1,5 @@
 // The flags of paddlejsconverter, so that an existing script only changes the command's name.
-import { UsageError } from '../errors.js';
+import { UsageError } from '../common/errors.js';
 
 export const LEGACY_FLAGS = {
   modelPath: { type: 'string' },

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { readFileSync } from 'node:fs';
-import { WrongValueError } from '../errors.js';
+import { WrongValueError } from '../common/errors.js';
 import { ModelError, UsageError, listPasses } from '../node.js';
 import { parseInvocation } from './arguments.js';
 import { type Outcome, perform } from './commands.js';
@@ -8,7 +8,7 @@ import { helpText } from './help.js';
 import { flagOf } from './option-flags.js';
 import { progressReporter } from './progress.js';
 import { printLine } from './standard-output.js';
-import { diagnosticsText, printable } from './text.js';
+import { diagnosticsText, printable } from './terminal.js';
 
 async function main(args: string[]): Promise<number> {
   const invocation = parseInvocation(args);

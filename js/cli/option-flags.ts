@@ -1,9 +1,9 @@
 // The library's options as text: the command line's flags, which also serve as the query of a `?paddlejs` import.
 import type { parseArgs } from 'node:util';
-import { UsageError } from '../errors.js';
+import { UsageError } from '../common/errors.js';
 import type { OptimizeOptions } from '../types.js';
 
-export { flagOf } from '../remedies.js';
+export { flagOf } from '../library/remedies.js';
 
 export const OPTION_FLAGS = {
   'input-shape': { type: 'string', multiple: true },

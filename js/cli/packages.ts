@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, posix, relative, resolve, sep } from 'node:path';
 import type { PackageReport } from '../types.js';
-import { columns, printable, size } from './text.js';
+import { columns, printable, size } from './terminal.js';
 
 /** The output's path from the app.json above it. Failing that, the output is taken to be copied beside one. */
 function pathInProject(output: string): string {

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { Socket } from 'node:net';
-import { ModelError, messageOf } from '../errors.js';
+import { ModelError, messageOf } from '../common/errors.js';
 
 async function write(text: string): Promise<void> {
   // Node's own stream for a file takes a write that was cut short, as on a full disk, for a whole one.

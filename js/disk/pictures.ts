@@ -2,9 +2,9 @@
 import readExif from 'exif-reader';
 import { decode as decodeJpeg } from 'jpeg-js';
 import { PNG } from 'pngjs';
-import { UsageError, messageOf } from '../errors.js';
+import { UsageError, messageOf } from '../common/errors.js';
 import { type Pixels, prepareInput } from '../run/tasks/index.js';
-import { LazySample } from '../sample.js';
+import { LazySample } from '../input/sample.js';
 import type { InspectResult } from '../types.js';
 
 const MOST_MEGAPIXELS = 64;

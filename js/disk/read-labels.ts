@@ -1,5 +1,5 @@
 import { readFileSync, statSync } from 'node:fs';
-import { UsageError, messageOf } from '../errors.js';
+import { UsageError, messageOf } from '../common/errors.js';
 import { checkLabelsSize, parseLabels } from '../recipe/labels.js';
 
 export function readLabels(path: string): string[] {

@@ -1,7 +1,7 @@
 // Output appears whole or not at all: it is written aside, and only then moved into place.
 import * as fs from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { ModelError, UsageError, messageOf } from '../errors.js';
+import { ModelError, UsageError, messageOf } from '../common/errors.js';
 import { type Content, writeContent } from './contents.js';
 
 export type Files = Record<string, Content>;

@@ -1,10 +1,10 @@
 // The files that are given as samples: tensors, or pictures that the model's recipe turns into tensors.
 import { readFileSync } from 'node:fs';
-import { orUsageError } from '../errors.js';
+import { orUsageError } from '../common/errors.js';
 import { inspect } from '../node.js';
-import { NPY_START_BYTES } from '../npy.js';
-import { COMMAND_OPTIONS, type Options } from '../options.js';
-import { LazySample, sampleInFile } from '../sample.js';
+import { NPY_START_BYTES } from '../input/npy.js';
+import { COMMAND_OPTIONS, type Options } from '../library/options.js';
+import { LazySample, sampleInFile } from '../input/sample.js';
 import type { InspectResult, SampleInput } from '../types.js';
 import { firstBytesOf, sizeOfFile } from './contents.js';
 import type { ModelOnDisk } from './read-model.js';

@@ -1,7 +1,7 @@
 // Decides what an output may replace: never a file of the input, and never one that is someone else's.
 import { lstatSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { UsageError } from '../errors.js';
+import { UsageError } from '../common/errors.js';
 import { bytesOf, holdsBytes, sizeOfFile, startOf } from './contents.js';
 import { earlierModelIn, isEntryFile } from './earlier-model.js';
 import { weightsForGraph } from './graph-only.js';

@@ -1,5 +1,5 @@
 // From a model's JSON and the bytes of its chunks to what the runtime takes. docs/weights.md describes the format.
-import { joined } from '../join-bytes.js';
+import { joined } from '../common/join-bytes.js';
 
 /** Spread it into the options of `new Runner()`. It serves any number of runners. */
 export interface LoadedModel {

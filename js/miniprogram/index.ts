@@ -1,9 +1,9 @@
 // `paddlejs-opt/miniprogram`: the library inside a WeChat mini-program.
-import { UsageError, messageOf } from '../errors.js';
-import { createLibrary } from '../library.js';
+import { UsageError, messageOf } from '../common/errors.js';
+import { createLibrary } from '../library/library.js';
 import { decodeUtf8, encodeUtf8 } from './utf8.js';
 
-export { ModelError, UsageError } from '../errors.js';
+export { ModelError, UsageError } from '../common/errors.js';
 export { expandModel } from '../loader/expand.js';
 export type * from '../types.js';
 

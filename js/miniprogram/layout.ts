@@ -1,9 +1,9 @@
 // Turns a Paddle.js model's files into modules that a WeChat mini-program can require. WeChat refuses to upload .dat
 // files, and modules are the one thing that it documents a way to load from another subpackage.
 import partLoader from '#part-loader';
-import { ModelError } from '../errors.js';
-import { joined, sizeOf } from '../join-bytes.js';
-import { withFullHint } from '../remedies.js';
+import { ModelError } from '../common/errors.js';
+import { joined, sizeOf } from '../common/join-bytes.js';
+import { withFullHint } from '../library/remedies.js';
 import type { Diagnostic, PackageReport, Report } from '../types.js';
 import { toBase64 } from './base64.js';
 import { encodeUtf8 } from './utf8.js';

@@ -1,5 +1,5 @@
 // Runs in the user's mini-program: the build puts this code at the top of each model.js that layout.ts writes.
-import { joined } from '../join-bytes.js';
+import { joined } from '../common/join-bytes.js';
 import { type LoadedModel, type ModelJson, type StoredModel, expandModel } from '../loader/expand.js';
 import type { LoadOptions } from '../loader/index.js';
 import { fromBase64 } from './base64.js';

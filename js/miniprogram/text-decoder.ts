@@ -1,5 +1,5 @@
 // The build puts this in place of the global in the mini-program's copy of `paddlejs-opt/run`, where pbf makes one as it loads.
-import { viewOf } from '../value-kinds.js';
+import { viewOf } from '../common/value-kinds.js';
 import { decodeUtf8 } from './utf8.js';
 
 export class TextDecoder {

@@ -5,7 +5,7 @@ import { readLabels } from '../disk/read-labels.js';
 import { readModel } from '../disk/read-model.js';
 import { readSamples } from '../disk/samples.js';
 import { ModelError, UsageError, optimize } from '../node.js';
-import { coreOptions } from '../options.js';
+import { coreOptions } from '../library/options.js';
 import type { Diagnostic, OptimizeResult, PaddleJsModel } from '../types.js';
 import { Cache, hashOf } from './cache.js';
 import { type ModelOptions, parseImport } from './import.js';

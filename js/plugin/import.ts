@@ -3,11 +3,11 @@ import { statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { OPTION_FLAGS, flagOf, optionsOf } from '../cli/option-flags.js';
-import { UsageError, orUsageError } from '../errors.js';
-import { COMMAND_OPTIONS } from '../options.js';
-import { hintFor } from '../remedies.js';
+import { UsageError, orUsageError } from '../common/errors.js';
+import { COMMAND_OPTIONS } from '../library/options.js';
+import { hintFor } from '../library/remedies.js';
 import type { Diagnostic, OptimizeOptions } from '../types.js';
-import { isListOf, isRecord } from '../value-kinds.js';
+import { isListOf, isRecord } from '../common/value-kinds.js';
 
 /** An import is a whole model for the web, and has no report. */
 const LEFT_OUT = ['graphOnly', 'target', 'nodes', 'onProgress'] as const;

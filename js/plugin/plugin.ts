@@ -1,6 +1,6 @@
 // The module that a `?paddlejs` import becomes. What differs between bundlers is behind the interface Bundler.
 import { join, resolve } from 'node:path';
-import { diagnosticsText, printable } from '../cli/text.js';
+import { diagnosticsText, printable } from '../cli/terminal.js';
 import type { Diagnostic } from '../types.js';
 import { type ModelAssets, buildModel } from './build-model.js';
 import { type PluginOptions, splitQuery, withQueryHint } from './import.js';

@@ -1,6 +1,6 @@
 // The settings of one step or section of a toolkit's file. It keeps track of those that were read, so that none is
 // passed over by oversight.
-import { isRecord } from '../value-kinds.js';
+import { isRecord } from '../common/value-kinds.js';
 
 /** Something in the file that we cannot do. The message names it. */
 export class Unsupported extends Error {}

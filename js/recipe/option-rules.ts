@@ -1,5 +1,5 @@
 // The two options that both a conversion and `openModel` take.
-import { isListOf } from '../value-kinds.js';
+import { isListOf } from '../common/value-kinds.js';
 import { TASKS, type Task } from './types.js';
 
 export const RECIPE_RULES: Record<'task' | 'labels', [expected: string, accepts: (value: unknown) => boolean]> = {

@@ -1,7 +1,7 @@
 // Finds the toolkit's file among a model's files, and works out what it and the options put in the recipe.
-import { messageOf } from '../errors.js';
-import type { Platform } from '../platform.js';
-import type { Source, SourceFile } from '../source.js';
+import { messageOf } from '../common/errors.js';
+import type { Platform } from '../core/platform.js';
+import type { Source, SourceFile } from '../input/source.js';
 import type { Diagnostic, ReadOptions } from '../types.js';
 import { recipeIn } from './toolkits/index.js';
 import type { Recipe } from './types.js';

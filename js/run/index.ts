@@ -1,7 +1,7 @@
 // `paddlejs-opt/run`. It ships to every page, so it must stay under 25 KB gzipped.
 // eslint-disable-next-line @typescript-eslint/triple-slash-reference -- an import cannot bring in an ambient module
 /// <reference path="./paddlejs-packages.d.ts" preserve="true" />
-export { ModelError, UsageError } from '../errors.js';
+export { ModelError, UsageError } from '../common/errors.js';
 export type { Feed, Input, Inputs, Tensor, TensorInfo } from '../types.js';
 export type { Backend } from './backend.js';
 export { type Model, type ModelOptions, openModel } from './open-model.js';

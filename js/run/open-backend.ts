@@ -1,6 +1,6 @@
 // Chooses who computes a model, and makes calls to it safe.
-import { UsageError } from '../errors.js';
-import { feedsFor } from '../feeds.js';
+import { UsageError } from '../common/errors.js';
+import { feedsFor } from '../input/feeds.js';
 import type { LoadOptions } from '../loader/download.js';
 import type { Inputs } from '../types.js';
 import type { Backend } from './backend.js';

@@ -1,6 +1,6 @@
 // Gets a model's files from wherever the application has them.
-import { UsageError } from '../errors.js';
-import { joined } from '../join-bytes.js';
+import { UsageError } from '../common/errors.js';
+import { joined } from '../common/join-bytes.js';
 import {
   type LoadOptions,
   type ModelLocation,
@@ -11,7 +11,7 @@ import {
 } from '../loader/download.js';
 import type { ModelJson, StoredModel } from '../loader/expand.js';
 import type { Bytes } from '../types.js';
-import { viewOf } from '../value-kinds.js';
+import { viewOf } from '../common/value-kinds.js';
 
 /** What `require()` gives for a mini-program's `model.js`. The first version of that file had no `read`. */
 interface MiniProgramModule {

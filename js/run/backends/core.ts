@@ -1,5 +1,5 @@
 // Runs a model on the CPU, with the optimizer's own evaluator. The library and its core are fetched only now.
-import { joined } from '../../join-bytes.js';
+import { joined } from '../../common/join-bytes.js';
 import type { ModelInput } from '../../types.js';
 import type { Backend } from '../backend.js';
 import type { ModelFiles } from '../sources.js';

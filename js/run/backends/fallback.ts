@@ -1,6 +1,6 @@
 // Runs a model that was cut into parts for the GPU and for the CPU. docs/fallback.md describes the format.
-import { countOf } from '../../feeds.js';
-import { joined } from '../../join-bytes.js';
+import { countOf } from '../../input/feeds.js';
+import { joined } from '../../common/join-bytes.js';
 import type { ModelJson, StoredModel } from '../../loader/expand.js';
 import type { Recipe } from '../../recipe/types.js';
 import type { TensorInfo } from '../../types.js';

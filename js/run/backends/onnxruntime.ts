@@ -1,5 +1,5 @@
 // Runs an .onnx file on the application's ONNX Runtime Web.
-import { UsageError } from '../../errors.js';
+import { UsageError } from '../../common/errors.js';
 import type { Backend } from '../backend.js';
 import { recipeInOnnx } from './onnx-metadata.js';
 

@@ -1,5 +1,5 @@
 // Reads the caller's picture, in any of its forms.
-import { UsageError } from '../../errors.js';
+import { UsageError } from '../../common/errors.js';
 import type { Size } from '../../recipe/types.js';
 import type { Image } from './image.js';
 

@@ -1,6 +1,6 @@
 // Resizing with the arithmetic of OpenCV or Pillow. A canvas would blur in its own way, which differs between browsers
 // and moves a model's answers.
-import { UsageError } from '../../errors.js';
+import { UsageError } from '../../common/errors.js';
 import type { Interpolation, Size } from '../../recipe/types.js';
 import { FILTERS, type Filter, growingArea } from './filters.js';
 import { type Image, clamp, isSameSize, redraw, roundToEven } from './image.js';

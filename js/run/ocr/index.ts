@@ -1,4 +1,4 @@
-import { UsageError } from '../../errors.js';
+import { UsageError } from '../../common/errors.js';
 import type { Backend } from '../backend.js';
 import type { Picture } from '../image/pixels.js';
 import { type BackendOptions, openBackend, refuseUnknownOptions } from '../open-backend.js';

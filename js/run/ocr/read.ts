@@ -1,5 +1,5 @@
 // The whole of OCR: find the lines, cut each out, turn it the right way up, and read it.
-import { UsageError } from '../../errors.js';
+import { UsageError } from '../../common/errors.js';
 import type { Task } from '../../recipe/types.js';
 import type { Backend } from '../backend.js';
 import type { Image } from '../image/image.js';

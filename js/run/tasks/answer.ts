@@ -1,5 +1,5 @@
 // Runs a model on a picture, and has what the tasks share in reading its outputs.
-import { UsageError } from '../../errors.js';
+import { UsageError } from '../../common/errors.js';
 import type { Backend, Feed, Tensor } from '../backend.js';
 import { type Image, place } from '../image/image.js';
 import { type Plan, shapesText } from './plan.js';

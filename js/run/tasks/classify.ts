@@ -1,4 +1,4 @@
-import { UsageError } from '../../errors.js';
+import { UsageError } from '../../common/errors.js';
 import { type Answer, refuseOutputs, scoredClass } from './answer.js';
 import type { ScoredClass } from './types.js';
 

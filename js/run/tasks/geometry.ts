@@ -1,5 +1,5 @@
 // What each step does to a picture's size, and where it moves the picture's points.
-import { UsageError } from '../../errors.js';
+import { UsageError } from '../../common/errors.js';
 import type { FitStep, PadStep, Size, Step } from '../../recipe/types.js';
 import { roundToEven } from '../image/image.js';
 

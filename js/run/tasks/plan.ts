@@ -1,10 +1,10 @@
 // Settles what to do with a picture, from the model's recipe, the caller's options and the task's defaults.
-import { UsageError, WrongValueError } from '../../errors.js';
+import { UsageError, WrongValueError } from '../../common/errors.js';
 import { RECIPE_RULES } from '../../recipe/option-rules.js';
 import { type Decoding, type Recipe, type Size, type Step, TASKS, type Task } from '../../recipe/types.js';
 import { RCNN_STEPS, SSD_STEPS, USUAL_STEPS } from '../../recipe/usual-steps.js';
 import type { TensorInfo } from '../../types.js';
-import { isListOf, isRecord } from '../../value-kinds.js';
+import { isListOf, isRecord } from '../../common/value-kinds.js';
 import type { TaskOptions } from './types.js';
 
 /** The input that takes the picture. A side is -1 where it is open. */

@@ -1,5 +1,5 @@
 // Takes a picture through a recipe's steps, to the values of a model's input.
-import { UsageError } from '../../errors.js';
+import { UsageError } from '../../common/errors.js';
 import type { NormalizeStep, Size, Step } from '../../recipe/types.js';
 import type { Feed } from '../backend.js';
 import { LINEAR } from '../image/filters.js';

@@ -1,5 +1,5 @@
 // The inputs that tell a detector how the picture was resized, and what they mean for the boxes that it gives.
-import { UsageError } from '../../errors.js';
+import { UsageError } from '../../common/errors.js';
 import type { Feed } from '../backend.js';
 import type { Point } from '../image/warp.js';
 import { unmoved } from './geometry.js';

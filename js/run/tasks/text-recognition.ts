@@ -1,5 +1,5 @@
 // Reads one line of text with a recognizer that scores every character at each step along the line (CTC).
-import { UsageError } from '../../errors.js';
+import { UsageError } from '../../common/errors.js';
 import type { Size } from '../../recipe/types.js';
 import type { Backend } from '../backend.js';
 import { type Image, indexOfMax, meanOf, place } from '../image/image.js';

@@ -1,6 +1,6 @@
 // Runs a Paddle.js model on the application's Paddle.js.
-import { UsageError } from '../../../errors.js';
-import { countOf } from '../../../feeds.js';
+import { UsageError } from '../../../common/errors.js';
+import { countOf } from '../../../input/feeds.js';
 import { type LoadedModel, type StoredModel, expandModel } from '../../../loader/expand.js';
 import type { Recipe } from '../../../recipe/types.js';
 import type { PaddleJsModel } from '../../../types.js';

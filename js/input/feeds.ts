@@ -1,6 +1,6 @@
 // Turns what the caller gives to `run` into one checked tensor for each input.
-import { UsageError } from './errors.js';
-import type { Feed, Input, Inputs, TensorInfo } from './types.js';
+import { UsageError } from '../common/errors.js';
+import type { Feed, Input, Inputs, TensorInfo } from '../types.js';
 
 /** Our own copy, in the type that the core takes for its input. */
 interface OwnFeed extends Feed {

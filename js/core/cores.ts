@@ -1,7 +1,7 @@
 // Chooses between the full core and the lean one, which knows only plain Paddle.js models and is a smaller download.
 import { Core, type Job, type Reply } from './core.js';
 import type { Platform } from './platform.js';
-import type { InitOptions } from './types.js';
+import type { InitOptions } from '../types.js';
 
 const OF_ANOTHER_FORMAT = /(\.pdmodel|\.pdiparams|\.onnx|__model__)$/i;
 

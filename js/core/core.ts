@@ -1,11 +1,11 @@
 // Owns the WebAssembly instance, and moves bytes in and out of it.
 import createCore, { type CoreModule } from '#core';
-import { ModelError, messageOf } from './errors.js';
+import { ModelError, messageOf } from '../common/errors.js';
 import type { Instantiate, Platform } from './platform.js';
 import { LentFiles, type Receiver } from './lent-files.js';
-import type { Sample } from './sample.js';
-import type { Source } from './source.js';
-import type { Diagnostic, InitOptions, Progress } from './types.js';
+import type { Sample } from '../input/sample.js';
+import type { Source } from '../input/source.js';
+import type { Diagnostic, InitOptions, Progress } from '../types.js';
 
 export interface Job {
   /** As src/driver/serve.cpp reads them. */

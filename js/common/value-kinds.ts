@@ -1,5 +1,5 @@
 // Tells what a caller's value is. Not by `instanceof`, which fails for values from another realm, such as a test sandbox.
-import type { Bytes } from './types.js';
+import type { Bytes } from '../types.js';
 
 /** The name of the value's built-in class, such as "Object", "Map" or "Int32Array". */
 export const kindOf = (value: unknown): string => Object.prototype.toString.call(value).slice('[object '.length, -1);

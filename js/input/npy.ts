@@ -1,5 +1,5 @@
 // Reads NumPy's .npy files.
-import { UsageError } from './errors.js';
+import { UsageError } from '../common/errors.js';
 
 type ReadValue = (view: DataView, offset: number, littleEndian: boolean) => number;
 

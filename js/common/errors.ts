@@ -1,4 +1,4 @@
-import type { Diagnostic } from './types.js';
+import type { Diagnostic } from '../types.js';
 
 /** A problem with the model. `diagnostics` holds all that were found. */
 export class ModelError extends Error {

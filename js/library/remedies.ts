@@ -1,5 +1,5 @@
 // Puts remedies into words. The core gives them as options, and each surface has its own way to spell an option.
-import type { Diagnostic, Remedy } from './types.js';
+import type { Diagnostic, Remedy } from '../types.js';
 
 /** Spells one option with one value, which is '' for a switch. Undefined if the surface has no such option. */
 export type Spelling = (option: string, value: string) => string | undefined;

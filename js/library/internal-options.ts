@@ -1,5 +1,5 @@
 // What the command asks of the library beyond its public options.
-import type { Receiver } from './lent-files.js';
+import type { Receiver } from '../core/lent-files.js';
 
 /** A symbol, which the check for unknown options does not see. */
 export const INTERNAL = Symbol('internal');

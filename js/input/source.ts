@@ -1,7 +1,7 @@
 // The caller's model, in either of its forms, as files that the core can ask for.
-import { UsageError, orUsageError } from './errors.js';
-import type { Platform } from './platform.js';
-import { isBytes, isRecord, viewOf } from './value-kinds.js';
+import { UsageError, orUsageError } from '../common/errors.js';
+import type { Platform } from '../core/platform.js';
+import { isBytes, isRecord, viewOf } from '../common/value-kinds.js';
 
 export interface SourceFile {
   size: number;

@@ -1,11 +1,11 @@
 // Checks the caller's options, and spells them for the core.
-import { UsageError, WrongValueError } from './errors.js';
+import { UsageError, WrongValueError } from '../common/errors.js';
 import { INTERNAL, type InternalOptions } from './internal-options.js';
-import { ALL_PACKAGES, LARGEST_PART_KB } from './miniprogram/layout.js';
-import { RECIPE_RULES } from './recipe/option-rules.js';
-import { LazySample, listOfSamples } from './sample.js';
-import type { InspectOptions, OptimizeOptions } from './types.js';
-import { isBytes, isListOf, isRecord, kindOf } from './value-kinds.js';
+import { ALL_PACKAGES, LARGEST_PART_KB } from '../miniprogram/layout.js';
+import { RECIPE_RULES } from '../recipe/option-rules.js';
+import { LazySample, listOfSamples } from '../input/sample.js';
+import type { InspectOptions, OptimizeOptions } from '../types.js';
+import { isBytes, isListOf, isRecord, kindOf } from '../common/value-kinds.js';
 
 /** The options of every command together. */
 export type Options = OptimizeOptions & InspectOptions & InternalOptions;

@@ -1,8 +1,8 @@
 // Real input tensors: numbers, raw float32 bytes, or NumPy's .npy file.
-import { ModelError, UsageError } from './errors.js';
+import { ModelError, UsageError } from '../common/errors.js';
 import { isNpy, parseNpy, parseNpyHeader } from './npy.js';
-import type { Diagnostic, EvaluateOptions, SampleInput } from './types.js';
-import { isBytes, kindOf, viewOf } from './value-kinds.js';
+import type { Diagnostic, EvaluateOptions, SampleInput } from '../types.js';
+import { isBytes, kindOf, viewOf } from '../common/value-kinds.js';
 
 export interface Sample {
   /** A copy, which the caller cannot change. */

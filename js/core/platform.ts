@@ -1,4 +1,4 @@
-import type { InitOptions } from './types.js';
+import type { InitOptions } from '../types.js';
 
 export type Instantiate = (imports: WebAssembly.Imports) => Promise<WebAssembly.Instance>;
 

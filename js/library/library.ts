@@ -1,17 +1,17 @@
 // The library's functions, for one platform.
-import type { Job, Reply } from './core.js';
-import { Cores } from './cores.js';
-import { ModelError, UsageError } from './errors.js';
-import { evaluateResultOf, evaluatorOf } from './evaluator.js';
+import type { Job, Reply } from '../core/core.js';
+import { Cores } from '../core/cores.js';
+import { ModelError, UsageError } from '../common/errors.js';
+import { evaluateResultOf, evaluatorOf } from '../core/evaluator.js';
 import { INTERNAL } from './internal-options.js';
-import { forMiniProgram } from './miniprogram/layout.js';
+import { forMiniProgram } from '../miniprogram/layout.js';
 import { type Call, type Options, checkInitOptions, coreOptions } from './options.js';
-import type { Platform } from './platform.js';
-import { readRecipe } from './recipe/read.js';
+import type { Platform } from '../core/platform.js';
+import { readRecipe } from '../recipe/read.js';
 import { withFullHint } from './remedies.js';
-import { LazySample, listOfSamples, nonFiniteSamples, outlinesOf, samplesOf } from './sample.js';
-import { sourceOf } from './source.js';
-import type * as T from './types.js';
+import { LazySample, listOfSamples, nonFiniteSamples, outlinesOf, samplesOf } from '../input/sample.js';
+import { sourceOf } from '../input/source.js';
+import type * as T from '../types.js';
 
 export interface Library {
   /** Optional: loads the core ahead of time, or from somewhere other than beside the library. */

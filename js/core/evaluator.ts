@@ -1,10 +1,10 @@
 // The reference evaluator's answers, and a model that stays loaded for many of them.
 import type { Job, Reply } from './core.js';
-import { UsageError } from './errors.js';
-import { feedsFor } from './feeds.js';
-import { Source, ownFile } from './source.js';
-import type * as T from './types.js';
-import { viewOf } from './value-kinds.js';
+import { UsageError } from '../common/errors.js';
+import { feedsFor } from '../input/feeds.js';
+import { Source, ownFile } from '../input/source.js';
+import type * as T from '../types.js';
+import { viewOf } from '../common/value-kinds.js';
 
 type Answer = Reply<Pick<T.Report, 'before'>>;
 
