@@ -36,14 +36,15 @@ target_compile_definitions(settings INTERFACE _LIBCPP_HARDENING_MODE=_LIBCPP_HAR
 file(GLOB vectorized_sources CONFIGURE_DEPENDS src/*/vectorized/*.cpp)
 # The files that a profile of optimizing is spent in are compiled for speed. All others are compiled for size.
 set(busy_sources
+    ir/attribute_json.cpp
     ir/attributes.cpp
     ir/graph.cpp
-    ir/json.cpp
-    ir/name.cpp
+    base/json.cpp
+    base/name.cpp
     ir/shape.cpp
     ir/tensor.cpp
-    ir/text.cpp
-    ir/word.cpp
+    base/strings.cpp
+    base/word.cpp
     ops/builder.cpp
     ops/convolution.cpp
     ops/geometry.cpp
@@ -64,11 +65,12 @@ set(busy_sources
     paddlejs/format/unfuse.cpp
     paddlejs/read/reader.cpp
     paddlejs/runtime/abilities.cpp
-    paddlejs/runtime/faults.cpp
-    paddlejs/runtime/image_faults.cpp
+    paddlejs/faults/faults.cpp
+    paddlejs/faults/image_faults.cpp
     paddlejs/runtime/scheduler.cpp
     paddlejs/runtime/shared_textures.cpp
-    paddlejs/runtime/site.cpp
+    paddlejs/faults/scheduling_faults.cpp
+    paddlejs/faults/site.cpp
     paddlejs/runtime/textures.cpp
     paddlejs/write/legality.cpp
     paddlejs/write/schedule.cpp
@@ -100,7 +102,8 @@ function(add_layer name)
   target_link_libraries(${name} PUBLIC ${ARGN})
 endfunction()
 
-add_layer(ir)
+add_layer(base)
+add_layer(ir base)
 add_layer(ops ir)
 add_layer(text ops)
 add_layer(importer ops)
@@ -113,7 +116,8 @@ add_schema(paddle_schema ${PROJECT_SOURCE_DIR}/src/paddle/program_desc.proto)
 add_layer(paddle importer paddle_schema)
 add_schema(onnx_schema ${LIBRARIES}/onnx.proto)
 add_layer(onnx passes packing onnx_schema)
-add_layer(driver fallback paddle onnx)
+add_layer(verify importer packing)
+add_layer(driver fallback paddle onnx verify)
 
 if(EMSCRIPTEN)
   add_subdirectory(src/bindings)

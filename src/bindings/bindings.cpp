@@ -1,4 +1,4 @@
-// The one function that JavaScript calls. `host` is the Host of js/core.ts: bytes cross as views of our memory.
+// The one function that JavaScript calls. `host` is the Host of js/core/core.ts: bytes cross as views of our memory.
 #include <emscripten/bind.h>
 #include <emscripten/val.h>
 

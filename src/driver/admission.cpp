@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "driver/load.h"
-#include "driver/sample_inputs.h"
+#include "verify/sample_inputs.h"
 
 namespace pdopt {
 namespace {

@@ -1,21 +1,20 @@
 // The commands that look at a model and write none: inspect, check and run.
 #include <algorithm>
 
+#include "base/limits.h"
 #include "driver/admission.h"
-#include "driver/broken_weights.h"
 #include "driver/commands.h"
-#include "driver/half_floats.h"
 #include "driver/lean.h"
 #include "driver/pipeline.h"
-#include "driver/sample_inputs.h"
 #include "driver/session.h"
 #include "driver/trial_run.h"
-#include "ir/limits.h"
 #include "ir/recipe.h"
 #include "ops/evaluator.h"
 #include "ops/inference.h"
 #include "ops/seeded_input.h"
 #include "text/print_graph.h"
+#include "verify/broken_weights.h"
+#include "verify/sample_inputs.h"
 
 namespace pdopt {
 namespace {
@@ -132,7 +131,7 @@ Status evaluate_into(const Request& request, Response& response) {
   const Loaded loaded = TRY(load(request.files, request.entry, request.read, response.diagnostics));
   std::ranges::copy(loaded.model.obstacles, std::back_inserter(response.diagnostics));
   if (!loaded.model.obstacles.empty()) return kOk;
-  if (const std::optional<Diagnostic> broken = find_negative_variance(loaded))
+  if (const std::optional<Diagnostic> broken = find_negative_variance(loaded.model.graph, advice_on_weights(loaded)))
     response.diagnostics.emplace_back(*broken).severity = Severity::kWarning;
   const Graph& graph = loaded.model.graph;
   const int64_t total = std::ssize(graph.sorted_ops());

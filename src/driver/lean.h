@@ -2,7 +2,7 @@
 // second time for it, and the linker drops whatever is reached only where `kIsLean` is false.
 #pragma once
 
-#include "ir/diagnostic.h"
+#include "base/diagnostic.h"
 
 namespace pdopt {
 
@@ -12,7 +12,7 @@ inline constexpr bool kIsLean = true;
 inline constexpr bool kIsLean = false;
 #endif
 
-// On this answer, js/cores.ts asks the full module.
+// On this answer, js/core/cores.ts asks the full module.
 inline Diagnostic needs_full_core() {
   return error("needs-full-core", "the lean core reads and writes only plain Paddle.js models",
                "Load core-simd.wasm or core.wasm in its place.");

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
+#include "base/json.h"
+#include "base/limits.h"
 #include "driver/lean.h"
 #include "fallback/manifest.h"
 #include "fallback/reader.h"
-#include "ir/json.h"
-#include "ir/limits.h"
 #include "paddle/file_kind.h"
 #include "paddle/pdmodel.h"
 #include "paddle/pir/pir.h"
@@ -155,6 +155,12 @@ Result<Loaded> load(const InputFiles& files, const std::string& entry, const Rea
   const ModelFile file = TRY(entry.empty() ? find_model_file(files) : open_named(files, entry));
   Result<Loaded> loaded = read_opened(file, files, options, diagnostics);
   return loaded ? std::move(loaded) : in_file(file.name, loaded.problem());
+}
+
+std::string_view advice_on_weights(const Loaded& loaded) {
+  if (!loaded.paddlejs || loaded.paddlejs->chunk_files.empty()) return "The weights may belong to another model.";
+  return "Weights are found by the order of `vars`. If an editor or a formatter has reordered `vars`, restore the "
+         "original JSON file.";
 }
 
 }  // namespace pdopt

@@ -16,4 +16,7 @@ struct Loaded {
 Result<Loaded> load(const InputFiles& files, const std::string& entry, const ReadOptions& options,
                     Diagnostics& diagnostics);
 
+// What may be wrong with the weights of this kind of model.
+std::string_view advice_on_weights(const Loaded& loaded);
+
 }  // namespace pdopt

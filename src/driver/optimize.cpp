@@ -1,15 +1,15 @@
 #include <algorithm>
 
 #include "driver/admission.h"
-#include "driver/broken_weights.h"
 #include "driver/commands.h"
 #include "driver/pipeline.h"
 #include "driver/precision.h"
 #include "driver/verify.h"
 #include "ir/recipe.h"
+#include "paddlejs/faults/value_faults.h"
 #include "paddlejs/format/packing.h"
-#include "paddlejs/runtime/value_faults.h"
 #include "paddlejs/write/writer.h"
+#include "verify/broken_weights.h"
 
 namespace pdopt {
 namespace {
@@ -20,8 +20,8 @@ Diagnostics describe_repairs(const Request& request, const Loaded& loaded) {
   Diagnostics faults = paddlejs::find_faults(loaded.paddlejs->document, loaded.paddlejs->meant_shapes,
                                              request.allowed_ops, request.runtime);
   std::ranges::copy(paddlejs::find_integer_faults(loaded.model.graph), std::back_inserter(faults));
-  const auto kind_of = [](const Diagnostic& fault) { return std::pair(fault.id, fault.op); };
-  std::map<std::pair<std::string, std::string>, int64_t> counts;
+  const auto kind_of = [](const Diagnostic& fault) { return std::pair(fault.id.text(), fault.op); };
+  std::map<std::pair<std::string_view, std::string>, int64_t> counts;
   std::erase_if(faults, [&](const Diagnostic& fault) { return counts[kind_of(fault)]++ > 0; });
   for (Diagnostic& fault : faults) {
     const int64_t others = counts[kind_of(fault)] - 1;
@@ -29,7 +29,7 @@ Diagnostics describe_repairs(const Request& request, const Loaded& loaded) {
     fault.message = cat(was_wrong ? "the answer changes, because the runtime got the original wrong: "
                                   : "repaired, as the runtime could not run the original: ",
                         fault.message, others > 0 ? cat(" (and ", others, " more like it)") : "");
-    fault.id = was_wrong ? "answer-changes" : "repaired";
+    fault.id = was_wrong ? DiagnosticId("answer-changes") : "repaired";
     fault.severity = was_wrong ? Severity::kWarning : Severity::kInfo;
     fault.hint.clear();
   }
@@ -83,7 +83,7 @@ Result<std::optional<Written>> convert(const Request& request, std::optional<pad
   TRY(admit_source_to_packages(request));
   Loaded loaded = TRY(load(request.files, request.entry, request.read, response.diagnostics));
   TRY(require_weights(request, loaded));
-  if (std::optional<Diagnostic> broken = find_negative_variance(loaded)) {
+  if (std::optional<Diagnostic> broken = find_negative_variance(loaded.model.graph, advice_on_weights(loaded))) {
     if (request.verify) return *broken;
     response.diagnostics.emplace_back(*broken).severity = Severity::kWarning;
   }

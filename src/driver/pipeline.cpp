@@ -1,6 +1,6 @@
 #include "driver/pipeline.h"
 
-#include "ir/limits.h"
+#include "base/limits.h"
 
 namespace pdopt {
 

@@ -1,10 +1,10 @@
 #include "driver/precision.h"
 
 #include "driver/lean.h"
-#include "driver/sample_inputs.h"
 #include "onnx/pack/pack.h"
 #include "paddlejs/format/chunks.h"
 #include "paddlejs/format/packing.h"
+#include "verify/sample_inputs.h"
 
 namespace pdopt {
 namespace {

@@ -7,7 +7,7 @@
 #include "driver/lean.h"
 #include "driver/session.h"
 #include "driver/targets.h"
-#include "ir/json.h"
+#include "ir/attribute_json.h"
 
 namespace pdopt {
 namespace {
@@ -116,7 +116,7 @@ void write_summary(JsonWriter& json, std::string_view key, const std::optional<S
   if (!summary->nodes.empty()) {
     json.key("nodes").begin_array();
     for (const Node& node : summary->nodes) {
-      json.begin_object().field("type", node.type).key("attrs").object(node.attrs);
+      json.begin_object().field("type", node.type).key("attrs").value(node.attrs);
       write_tensors(json, "inputs", node.inputs);
       write_tensors(json, "outputs", node.outputs);
       if (node.origin != kNoOrigin) json.field("origin", node.origin);
@@ -131,7 +131,7 @@ void write_summary(JsonWriter& json, std::string_view key, const std::optional<S
 void write_diagnostic(JsonWriter& json, const Diagnostic& diagnostic) {
   constexpr std::array kSeverities{"error", "warning", "info"};
   json.begin_object()
-      .field("id", diagnostic.id)
+      .field("id", diagnostic.id.text())
       .field("severity", kSeverities[static_cast<size_t>(diagnostic.severity)]);
   json.field("message", diagnostic.message);
   for (const auto& [key, text] : {std::pair{"hint", &diagnostic.hint}, std::pair{"file", &diagnostic.file},
@@ -143,7 +143,7 @@ void write_diagnostic(JsonWriter& json, const Diagnostic& diagnostic) {
   if (!diagnostic.remedies.empty()) {
     json.key("remedies").begin_array();
     for (const auto& [option, purpose, value] : diagnostic.remedies) {
-      json.object({{"purpose", purpose}, {"options", RawJson{Datum().add(option, value).json}}});
+      json.value(Attributes{{"purpose", purpose}, {"options", RawJson{Datum().add(option, value).json}}});
     }
     json.end_array();
   }
@@ -177,10 +177,10 @@ std::string response_json(const Response& response) {
   if (response.recipe) json.field("recipe", *response.recipe);
   json.key("passes").begin_array();
   for (const auto& [name, description, tally] : response.passes) {
-    json.object({{"name", std::string(name)},
-                 {"description", std::string(description)},
-                 {"rewrites", tally.rewrites},
-                 {"skipped", tally.skipped}});
+    json.value(Attributes{{"name", std::string(name)},
+                          {"description", std::string(description)},
+                          {"rewrites", tally.rewrites},
+                          {"skipped", tally.skipped}});
   }
   json.end_array();
   if (response.verification) write_verification(json, *response.verification);
@@ -194,9 +194,8 @@ std::string passes_json() {
   JsonWriter json;
   json.begin_object().key("diagnostics").begin_array().end_array().key("passes").begin_array();
   for (const Pass& pass : all_passes()) {
-    json.object({{"name", std::string(pass.name)},
-                 {"description", std::string(pass.description)},
-                 {"required", pass.required}});
+    json.value(Attributes{
+        {"name", std::string(pass.name)}, {"description", std::string(pass.description)}, {"required", pass.required}});
   }
   return std::string(json.end_array().end_object().text());
 }

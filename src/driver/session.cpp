@@ -1,7 +1,7 @@
 #include "driver/session.h"
 
+#include "base/limits.h"
 #include "driver/load.h"
-#include "ir/limits.h"
 #include "ir/recipe.h"
 #include "ops/blocks.h"
 #include "ops/evaluator.h"

@@ -2,13 +2,14 @@
 
 #include <algorithm>
 
-#include "driver/broken_weights.h"
-#include "driver/sample_inputs.h"
-#include "ir/limits.h"
+#include "base/limits.h"
 #include "ops/effort.h"
+#include "paddlejs/faults/value_faults.h"
 #include "paddlejs/runtime/abilities.h"
 #include "paddlejs/runtime/textures.h"
-#include "paddlejs/runtime/value_faults.h"
+#include "verify/broken_weights.h"
+#include "verify/half_floats.h"
+#include "verify/sample_inputs.h"
 
 namespace pdopt {
 namespace {
@@ -61,10 +62,16 @@ Result<TrialRun> trial_run(const Loaded& loaded, std::span<const Tensor> samples
   if (!samples.empty() || is_worth_evaluating(loaded.model, samples)) inputs = TRY(test_inputs(graph, samples));
   if (!loaded.model.has_weights) inputs.clear();
 
-  TrialRun run{loaded.paddlejs ? find_faulty_ops(graph, inputs) : Diagnostics(), find_negative_variance(loaded)};
+  TrialRun run{loaded.paddlejs ? find_faulty_ops(graph, inputs) : Diagnostics(),
+               find_negative_variance(loaded.model.graph, advice_on_weights(loaded))};
   if (!run.broken_weights) run.broken_weights = find_answer_of_nan(loaded, inputs, samples);
   if (run.broken_weights) run.broken_weights->fixable = false;
   return run;
+}
+
+std::optional<double> try_half_floats(Loaded loaded, std::span<const Tensor> samples, Diagnostics& diagnostics) {
+  const auto has_texture = [&](Name name) { return loaded.paddlejs->document.find_var(name) != nullptr; };
+  return try_half_floats(std::move(loaded.model.graph), has_texture, samples, diagnostics);
 }
 
 }  // namespace pdopt

@@ -16,4 +16,7 @@ struct TrialRun {
 
 Result<TrialRun> trial_run(const Loaded& loaded, std::span<const Tensor> samples);
 
+// For a Paddle.js model.
+std::optional<double> try_half_floats(Loaded loaded, std::span<const Tensor> samples, Diagnostics& diagnostics);
+
 }  // namespace pdopt

@@ -4,12 +4,12 @@
 #include <array>
 #include <cmath>
 
-#include "driver/broken_weights.h"
-#include "driver/choices.h"
-#include "driver/half_floats.h"
-#include "driver/near_ties.h"
 #include "driver/pipeline.h"
-#include "driver/sample_inputs.h"
+#include "driver/trial_run.h"
+#include "verify/broken_weights.h"
+#include "verify/choices.h"
+#include "verify/near_ties.h"
+#include "verify/sample_inputs.h"
 
 namespace pdopt {
 namespace {

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "ir/limits.h"
+#include "base/limits.h"
+#include "ir/attribute_json.h"
 #include "paddlejs/format/chunks.h"
 
 namespace pdopt::fallback {
@@ -75,7 +76,7 @@ OutputFiles write_manifest(const Manifest& manifest, int64_t chunk_bytes) {
   json.field("version", kFallbackVersion).field("chunks", files.size()).field("bytes", weights.size());
   write_tensors(json, "inputs", manifest.inputs);
   json.key("outputs").begin_array();
-  for (const auto& [name, tensor] : manifest.outputs) json.object({{"name", name}, {"tensor", tensor}});
+  for (const auto& [name, tensor] : manifest.outputs) json.value(Attributes{{"name", name}, {"tensor", tensor}});
   json.end_array().key("parts").begin_array();
   for (const StoredPart& part : manifest.parts) {
     json.begin_object().field("bytes", part.weights.size());

@@ -1,7 +1,7 @@
 // The files of a model in parts. docs/fallback.md describes them.
 #pragma once
 
-#include "ir/json.h"
+#include "base/json.h"
 #include "ir/summary.h"
 
 namespace pdopt::fallback {

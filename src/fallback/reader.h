@@ -1,7 +1,7 @@
 // Joins the parts of a model into one graph again, so that it can be inspected, verified, evaluated and converted.
 #pragma once
 
-#include "ir/json.h"
+#include "base/json.h"
 #include "ir/model.h"
 
 namespace pdopt::fallback {

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "base/limits.h"
 #include "fallback/manifest.h"
 #include "fallback/part.h"
 #include "fallback/summary.h"
-#include "ir/limits.h"
 #include "ops/blocks.h"
 #include "paddlejs/target.h"
 #include "text/print_graph.h"

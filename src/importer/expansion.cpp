@@ -2,17 +2,17 @@
 
 #include <algorithm>
 
-#include "ir/hash_tables.h"
+#include "base/hash_tables.h"
 #include "ops/family.h"
 
 namespace pdopt {
 
-Expr Expansion::in(Word slot) {
+Expr Expansion::in(SlotName slot) {
   const Exprs all = list(slot);
   return all.size() == 1 ? all.front() : fail(cat("it has ", all.size(), " tensors as its input ", slot));
 }
 
-Exprs Expansion::list(Word slot) {
+Exprs Expansion::list(SlotName slot) {
   std::erase_if(unread_, [&](const Operand& operand) { return operand.slot == slot; });
   Exprs all;
   for (Value* value : spec_.input_list(slot)) all.push_back(of(value));
@@ -31,24 +31,25 @@ Attribute Expansion::take_like(Word name, const Attribute& fallback) {
 }
 
 // Of two slots that are filled, the later wins.
-Terms Expansion::tensors_for(Word name, Word slots) {
+Terms Expansion::tensors_for(Word name, SlotNames slots) {
   Terms tensors;
-  const std::string all_slots = cat(kAttributeMark, name, " ", slots);
-  for (const std::string_view each : words_of(all_slots)) {
-    if (!has(Word::of(each))) continue;
-    const Exprs given = list(Word::of(each));
+  std::vector<SlotName> all_slots = slots;
+  all_slots.insert(all_slots.begin(), SlotName::from_file(Word::of(cat(kAttributeMark, name))));
+  for (const SlotName slot : all_slots) {
+    if (!has(slot)) continue;
+    const Exprs given = list(slot);
     tensors.assign(given.begin(), given.end());
   }
   return tensors;
 }
 
-Expr Expansion::take_ints(Word name, Word slots, const Ints& fallback) {
+Expr Expansion::take_ints(Word name, SlotNames slots, const Ints& fallback) {
   const Ints fixed = take(name, fallback);
   const Terms tensors = tensors_for(name, slots);
   return tensors.empty() ? constant(Tensor::of_ints(fixed)) : ints(tensors);
 }
 
-Expr Expansion::take_number(Word name, Word slots, double fallback, DType dtype) {
+Expr Expansion::take_number(Word name, SlotNames slots, double fallback, DType dtype) {
   const double fixed = take(name, fallback);
   const Terms tensors = tensors_for(name, slots);
   return tensors.empty() ? scalar(fixed, dtype) : tensors.front().expr->cast(dtype).reshape({});
@@ -76,7 +77,7 @@ Attributes Expansion::take_for(OpType type) {
 
 Result<Values> Expansion::finish(const Exprs& results) {
   if (!unread_.empty()) {
-    const Word slot = unread_.front().slot;
+    const SlotName slot = unread_.front().slot;
     fail(slot.starts_with(kAttributeMark)
              ? cat("its attribute ", slot.without_first(1), " is computed as the model runs, which is not supported")
              : cat("its input ", slot, " is not supported"));

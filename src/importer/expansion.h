@@ -13,10 +13,10 @@ class Expansion : public Formula {
  public:
   Expansion(Builder& builder, OpSpec spec) : Formula(builder), spec_(std::move(spec)), unread_(spec_.inputs) {}
 
-  bool has(Word slot) const { return spec_.input(slot) != nullptr; }
-  Expr in(Word slot = "X");
+  bool has(SlotName slot) const { return spec_.input(slot) != nullptr; }
+  Expr in(SlotName slot = "X");
   // Never empty.
-  Exprs list(Word slot = "X");
+  Exprs list(SlotName slot = "X");
 
   // An attribute, which has to be fixed.
   template <typename T>
@@ -24,8 +24,8 @@ class Expansion : public Formula {
     return *take_like(name, fallback).template get_if<T>();
   }
   // An attribute that tensors may give instead: PIR's operand for it, or those in one of the space-separated `slots`.
-  Expr take_ints(Word name, Word slots, const Ints& fallback = {});
-  Expr take_number(Word name, Word slots, double fallback, DType dtype);
+  Expr take_ints(Word name, SlotNames slots, const Ints& fallback = {});
+  Expr take_number(Word name, SlotNames slots, double fallback, DType dtype);
   // Whole numbers stay exact, which they would not as Floats.
   Attribute take_numbers(Word name);
   // The attribute `dtype`.
@@ -40,7 +40,7 @@ class Expansion : public Formula {
 
  private:
   Attribute take_like(Word name, const Attribute& fallback);
-  Terms tensors_for(Word name, Word slots);
+  Terms tensors_for(Word name, SlotNames slots);
 
   OpSpec spec_;
   std::vector<Operand> unread_;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "ir/limits.h"
+#include "base/limits.h"
 #include "ops/effort.h"
 #include "ops/family.h"
 #include "ops/inference.h"
@@ -12,7 +12,8 @@ namespace {
 
 // Nothing unless all inputs are constants, and the results are small or no larger than one of them.
 std::optional<Tensors> computed_now(const OpSpec& spec) {
-  if (!std::ranges::all_of(spec.inputs, [](const Operand& each) { return each.value->data || each.value->hint; }))
+  if (!std::ranges::all_of(spec.inputs,
+                           [](const Operand& each) { return each.value->data || each.value->inferred_values; }))
     return std::nullopt;
   int64_t most_bytes = 4096;
   Graph scratch;
@@ -44,7 +45,7 @@ Expr combined(OpType type, const Term& a, const Term& b) {
 bool is_number(const Term& term, double number) { return !term.expr && term.number == number; }
 
 // As the attribute if the list is a constant, and else as the operand that stands for it.
-void set_list(OpSpec& spec, AttributeKey<Ints> key, Word slot, Expr list) {
+void set_list(OpSpec& spec, AttributeKey<Ints> key, SlotName slot, Expr list) {
   const std::optional<Tensor> known = known_values(list.value());
   known ? spec.attrs.set(key, known->to_ints()) : spec.set_input(slot, list.value());
 }

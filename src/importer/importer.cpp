@@ -91,7 +91,8 @@ Result<OpSpec> Importer::resolve(size_t index) const {
   const OpDesc& desc = ops_[index];
   OpSpec spec{.attrs = desc.attrs, .spelling = desc.type};
   for (const Slot& slot : desc.inputs) {
-    for (const Name name : slot.tensors) spec.inputs.push_back({slot.name, value_for(name, index)});
+    for (const Name name : slot.tensors)
+      spec.inputs.push_back({SlotName::from_file(slot.name), value_for(name, index)});
   }
   if (!is_known_type(desc.type)) return spec;
   if (const Status respelled = respell(spec, paddle_version_); !respelled) return locate(index, respelled.problem());

@@ -3,8 +3,8 @@
 
 #include <functional>
 
+#include "base/hash_tables.h"
 #include "importer/op_desc.h"
-#include "ir/hash_tables.h"
 #include "ir/summary.h"
 #include "ops/builder.h"
 

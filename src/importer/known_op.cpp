@@ -23,7 +23,7 @@ Result<T> take(OpSpec& spec, Word name, T fallback) {
   return value;
 }
 
-Result<Value*> required(const OpSpec& spec, Word slot) {
+Result<Value*> required(const OpSpec& spec, SlotName slot) {
   if (Value* value = spec.input(slot)) return value;
   return invalid(cat("it has no input ", slot));
 }
@@ -64,7 +64,7 @@ Result<Values> broadcast_along_axis(Builder& builder, OpSpec spec) {
   if (axis != -1 && axis != spare && element_count(lower->shape()) != 1) {
     // Past the end, old versions of Paddle allowed dimensions of 1.
     const int64_t kept = lower->rank() - std::max<int64_t>(axis - spare, 0);
-    spec.set_input(lower == y ? "Y" : "X",
+    spec.set_input(lower == y ? SlotName("Y") : "X",
                    TRY(reshape_tail(builder, lower, kept, Ints(std::max<int64_t>(spare - axis, 0), 1))));
   }
   return add_plain(builder, std::move(spec));
@@ -90,7 +90,7 @@ Result<Values> flattened_product(Builder& builder, OpSpec spec) {
   const auto y_kept = TRY(take<int64_t>(spec, "y_num_col_dims", 1));
   const auto activation = TRY(take<std::string>(spec, "activation_type", ""));
   Value* x = TRY(required(spec, "X"));
-  Value* w = TRY(required(spec, spec.input("W") ? "W" : "Y"));
+  Value* w = TRY(required(spec, spec.input("W") ? SlotName("W") : "Y"));
   if (kept < 0 || kept > x->rank() || y_kept < 1 || y_kept >= w->rank() || element_count(w->shape()) <= 0 ||
       (!activation.empty() && activation != "relu")) {
     return invalid(cat("cannot multiply ", shape_text(x->shape()), " by ", shape_text(w->shape()), " in this way"));
@@ -101,7 +101,7 @@ Result<Values> flattened_product(Builder& builder, OpSpec spec) {
   x = TRY(reshape_tail(builder, x, kept, {w->shape()[0]}));
   Value* bias = spec.input("Bias");
   spec.type = bias ? ops::fc : ops::matmul_v2;
-  spec.inputs = {{"X", x}, {bias ? "W" : "Y", w}};
+  spec.inputs = {{"X", x}, {bias ? SlotName("W") : "Y", w}};
   if (bias) spec.set_input("Bias", TRY(try_reshape(builder, bias, {-1})));
   Value* product = TRY(add_one(builder, std::move(spec)));
   if (columns.size() > 1) product = TRY(reshape_tail(builder, product, kept, columns));

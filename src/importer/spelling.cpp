@@ -5,8 +5,8 @@
 #include <cstdlib>
 #include <map>
 
+#include "base/hash_tables.h"
 #include "importer/expansion.h"
-#include "ir/hash_tables.h"
 #include "ops/op_def.h"
 
 namespace pdopt {
@@ -21,7 +21,7 @@ struct Respelling {
   Word original;
   int64_t paddle_version;
 
-  void rename_slot(Word from, Word to) const {
+  void rename_slot(SlotName from, SlotName to) const {
     for (Operand& operand : spec.inputs) {
       if (operand.slot == from) operand.slot = to;
     }
@@ -115,7 +115,7 @@ void respell_bounded_relu(const Respelling& op) {
 
 // Paddle.js puts the second to fourth inputs in slots of their own.
 void respell_concat(const Respelling& op) {
-  for (const auto* slot : {"Y", "Z", "M"}) op.rename_slot(slot, "X");
+  for (const SlotName slot : SlotNames{"Y", "Z", "M"}) op.rename_slot(slot, "X");
 }
 
 // On masks, the bitwise ops are the logical ones.

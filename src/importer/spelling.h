@@ -1,9 +1,9 @@
 // The many names that ops, slots and attributes have had, and the one that the graph uses.
 #pragma once
 
+#include "base/hash_tables.h"
 #include "importer/op_desc.h"
 #include "ir/graph.h"
-#include "ir/hash_tables.h"
 
 namespace pdopt {
 

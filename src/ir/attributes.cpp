@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "ir/limits.h"
+#include "base/limits.h"
 #include "ir/tensor.h"
 
 namespace pdopt {

@@ -7,18 +7,12 @@
 #include <variant>
 #include <vector>
 
+#include "base/raw_json.h"
 #include "ir/shape.h"
 
 namespace pdopt {
 
-using Floats = std::vector<double>;
-
-// JSON text that we keep without understanding it.
-struct RawJson {
-  std::string text;
-
-  bool operator==(const RawJson&) const = default;
-};
+class JsonWriter;
 
 class Attribute {
  public:
@@ -47,6 +41,7 @@ class Attribute {
   // A whole number so far below zero that it would pass for a symbol is raised, and still lies before any start.
   void avoid_symbols();
   std::string text() const;
+  void write_to(JsonWriter& json) const;
 
   bool operator==(const Attribute&) const = default;
 
@@ -104,6 +99,8 @@ class Attributes {
     const std::optional<Attribute> converted = found->converted_like(Attribute(fallback));
     return converted ? *converted->get_if<T>() : fallback;
   }
+
+  void write_to(JsonWriter& json) const;
 
   bool empty() const { return entries_.empty(); }
   size_t size() const { return entries_.size(); }

@@ -26,14 +26,14 @@ bool is_unused(const Op* op) {
 
 }  // namespace
 
-Value* OpSpec::input(Word slot) const {
+Value* OpSpec::input(SlotName slot) const {
   for (const Operand& operand : inputs) {
     if (operand.slot == slot) return operand.value;
   }
   return nullptr;
 }
 
-Values OpSpec::input_list(Word slot) const {
+Values OpSpec::input_list(SlotName slot) const {
   Values list;
   for (const Operand& operand : inputs) {
     if (operand.slot == slot) list.push_back(operand.value);
@@ -41,7 +41,7 @@ Values OpSpec::input_list(Word slot) const {
   return list;
 }
 
-void OpSpec::set_input(Word slot, Value* value) {
+void OpSpec::set_input(SlotName slot, Value* value) {
   const auto found = std::ranges::find(inputs, slot, &Operand::slot);
   if (!value) {
     std::erase_if(inputs, [&](const Operand& operand) { return operand.slot == slot; });

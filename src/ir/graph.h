@@ -9,6 +9,7 @@
 
 #include "ir/attributes.h"
 #include "ir/op_type.h"
+#include "ir/slot_name.h"
 #include "ir/tensor.h"
 
 namespace pdopt {
@@ -39,7 +40,7 @@ struct Value {
   // For a weight whose values we were not given: its index in Model::unread_weights.
   std::optional<size_t> unread_weight;
   // A small result's values, as far as shape inference knows them. Integers are kInt64 here and may be symbols.
-  std::optional<Tensor> hint;
+  std::optional<Tensor> inferred_values;
 
   const Shape& shape() const { return type.shape; }
   DType dtype() const { return type.dtype; }
@@ -50,7 +51,7 @@ struct Value {
 using Values = std::vector<Value*>;
 
 struct Operand {
-  Word slot;  // Paddle's name for it, such as "Filter". A list repeats the slot.
+  SlotName slot;  // Paddle's name for it, such as "Filter". A list repeats the slot.
   Value* value = nullptr;
   uint32_t use = 0;  // Index into value->uses, so that a use is removed in constant time.
 };
@@ -77,10 +78,10 @@ struct OpSpec {
   Word name() const { return type == ops::unknown ? spelling : name_of(type); }
 
   // Null if the slot is empty. The main input of every known op is "X".
-  Value* input(Word slot = "X") const;
-  Values input_list(Word slot = "X") const;
+  Value* input(SlotName slot = "X") const;
+  Values input_list(SlotName slot = "X") const;
   // Null empties the slot.
-  void set_input(Word slot, Value* value);
+  void set_input(SlotName slot, Value* value);
 };
 
 struct Op : OpSpec {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "ir/limits.h"
+#include "base/limits.h"
 
 namespace pdopt {
 

@@ -1,6 +1,6 @@
 #include "ir/op_type.h"
 
-#include "ir/text.h"
+#include "base/strings.h"
 
 namespace pdopt {
 

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "ir/word.h"
+#include "base/word.h"
 
 namespace pdopt {
 

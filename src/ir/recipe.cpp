@@ -1,6 +1,6 @@
 #include "ir/recipe.h"
 
-#include "ir/json.h"
+#include "ir/attribute_json.h"
 
 namespace pdopt {
 namespace {
@@ -27,7 +27,7 @@ Status change_recipe(Model& model, const Attributes& changes) {
   Attributes recipe = TRY(to_attributes(&stored));
   for (const auto& [key, value] : changes) recipe.set(key, value);
   recipe.erase_if([](Word, const Attribute& value) { return value == Attribute(RawJson{"null"}); });
-  model.kept_keys.set(kRecipeKey, JsonWriter().object(recipe).raw());
+  model.kept_keys.set(kRecipeKey, JsonWriter().value(recipe).raw());
   return kOk;
 }
 

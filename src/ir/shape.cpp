@@ -4,7 +4,7 @@
 #include <array>
 #include <numeric>
 
-#include "ir/limits.h"
+#include "base/limits.h"
 
 namespace pdopt {
 namespace {

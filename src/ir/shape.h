@@ -7,7 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "ir/diagnostic.h"
+#include "base/diagnostic.h"
+#include "base/numbers.h"
 
 namespace pdopt {
 
@@ -22,7 +23,6 @@ inline bool is_float(DType dtype) { return dtype >= DType::kFloat32; }
 std::optional<DType> dtype_from_code(int64_t code);
 int64_t dtype_code(DType dtype);
 
-using Ints = std::vector<int64_t>;
 using Shape = Ints;
 
 // What a shape rule answers when it cannot tell. The graph replaces it with a new symbol.

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "ir/json.h"
+#include "base/json.h"
 
 namespace pdopt {
 
@@ -11,7 +11,7 @@ void write_tensors(JsonWriter& json, std::string_view key, const std::vector<Nam
   for (const auto& [name, type] : tensors) {
     Shape shape = type.shape;
     std::ranges::replace_if(shape, is_symbol, kUnknown);
-    json.object({{"name", name}, {"dtype", std::string(dtype_name(type.dtype))}, {"shape", shape}});
+    json.value(Attributes{{"name", name}, {"dtype", std::string(dtype_name(type.dtype))}, {"shape", shape}});
   }
   json.end_array();
 }

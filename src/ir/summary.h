@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "ir/files.h"
+#include "base/files.h"
 #include "ir/graph.h"
 
 namespace pdopt {

@@ -31,12 +31,6 @@ auto with_storage_type(DType dtype, Action action) {
 
 }  // namespace
 
-int64_t to_int(double value) {
-  if (std::isnan(value)) return 0;
-  if (value >= 0x1p63) return std::numeric_limits<int64_t>::max();
-  return static_cast<int64_t>(std::max(value, -0x1p63));
-}
-
 Tensor::Tensor(TensorType type) : type_(std::move(type)), bytes_(Bytes::zeroed(byte_size(type_))) {}
 
 Tensor::Tensor(TensorType type, const Bytes& bytes) : type_(std::move(type)), bytes_(bytes) {

@@ -3,7 +3,7 @@
 #include <optional>
 #include <span>
 
-#include "ir/bytes.h"
+#include "base/bytes.h"
 #include "ir/shape.h"
 
 namespace pdopt {
@@ -59,8 +59,5 @@ class Tensor {
   TensorType type_;
   Bytes bytes_;
 };
-
-// Truncates. Unlike a cast, it is defined for NaN (zero) and for numbers out of range (the nearest limit).
-int64_t to_int(double value);
 
 }  // namespace pdopt

@@ -1,8 +1,8 @@
 #include "onnx/target.h"
 
 #include "importer/spelling.h"
-#include "onnx/mappers/mappers.h"
 #include "onnx/passes/passes.h"
+#include "onnx/write/mappers/mappers.h"
 
 namespace pdopt::onnx {
 namespace {

@@ -1,7 +1,7 @@
 // ONNX, as ONNX Runtime runs it, as a target.
 #pragma once
 
-#include "onnx/writer.h"
+#include "onnx/write/writer.h"
 
 namespace pdopt::onnx {
 

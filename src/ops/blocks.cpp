@@ -86,7 +86,7 @@ Value* capture(Graph& block, Value* outer, Values& captured) {
   if (const std::optional<Tensor> known = known_values(outer)) return block.add_weight(*known, outer->name);
   captured.push_back(outer);
   Value* inner = block.add_input(outer->name, outer->type);
-  inner->hint = outer->hint;
+  inner->inferred_values = outer->inferred_values;
   return inner;
 }
 

@@ -16,13 +16,13 @@ Result<Op*> Builder::try_add(OpSpec spec) {
   TRY(spec.attrs.conform_to(def->attrs));
   spec.spelling = "";
   // The main input goes first, so that equal ops list their inputs alike.
-  if (const auto main = std::ranges::find(spec.inputs, "X", &Operand::slot);
+  if (const auto main = std::ranges::find(spec.inputs, SlotName("X"), &Operand::slot);
       main != spec.inputs.end() && main != spec.inputs.begin() && spec.input_list().size() == 1) {
     std::rotate(spec.inputs.begin(), main, main + 1);
   }
   Types types = TRY(infer_types(spec, *def));
   Op* op = graph_.add_op(std::move(spec), def, std::move(types));
-  infer_hints(*op);
+  infer_values(*op);
   return op;
 }
 

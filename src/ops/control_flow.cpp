@@ -55,7 +55,7 @@ Result<Types> loop_rule(const Call& call) {
 
 Tensors block_inputs(const Call& call) {
   Tensors tensors;
-  for (const Word slot : {"X", "Captured"}) {
+  for (const SlotName slot : SlotNames{"X", "Captured"}) {
     for (const Call::Argument& argument : call.list(slot)) tensors.push_back(*argument.tensor);
   }
   return tensors;

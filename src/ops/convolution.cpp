@@ -15,7 +15,7 @@ size_t side_count(const Call& call) {
 }
 
 Status check_convolution(const Call& call, bool transposed) {
-  for (const Word slot : {"X", "Filter"}) TRY(require_rank(call, slot, 2 + side_count(call)));
+  for (const SlotName slot : SlotNames{"X", "Filter"}) TRY(require_rank(call, slot, 2 + side_count(call)));
   TRY(check_window_attributes(call.attrs, side_count(call)));
   const Shape& filter = call.shape("Filter");
   const int64_t groups = call.attrs[attr::groups];

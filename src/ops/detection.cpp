@@ -75,7 +75,7 @@ Result<Types> prior_rule(const Call& call) {
 }
 
 Status prior_box(const Call& call, std::span<Tensor> results) {
-  const auto side = [&](Word slot, size_t axis) { return static_cast<double>(call.shape(slot)[axis]); };
+  const auto side = [&](SlotName slot, size_t axis) { return static_cast<double>(call.shape(slot)[axis]); };
   const double width = side("Image", 3);
   const double height = side("Image", 2);
   const bool steps_given = call.attrs[attr::step_w] != 0 && call.attrs[attr::step_h] != 0;

@@ -1,7 +1,7 @@
 // How much time and memory evaluation would take, so that a small file cannot ask for hours or gigabytes.
 #pragma once
 
-#include "ir/diagnostic.h"
+#include "base/diagnostic.h"
 #include "ir/graph.h"
 
 namespace pdopt {

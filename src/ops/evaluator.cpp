@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "ir/limits.h"
+#include "base/limits.h"
 #include "ops/effort.h"
 #include "ops/inference.h"
 

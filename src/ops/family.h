@@ -9,7 +9,7 @@ namespace pdopt {
 
 class OpTable {
  public:
-  OpDef& define(OpType type, Trait traits, std::string_view inputs, Attributes attrs, ShapeRule rule, Kernel kernel);
+  OpDef& define(OpType type, Trait traits, SlotSignature inputs, Attributes attrs, ShapeRule rule, Kernel kernel);
   // Null if the type has no definition.
   const OpDef* find(OpType type) const;
 
@@ -42,9 +42,9 @@ void add_suppression_ops(OpTable& table);
 [[gnu::cold]] Diagnostic invalid(std::string_view why);
 
 Result<Types> same_as_input(const Call& call);
-Status require_rank(const Call& call, Word slot, int64_t expected);
+Status require_rank(const Call& call, SlotName slot, int64_t expected);
 // Passes if the slot is empty.
-Status require_count(const Call& call, Word slot, int64_t expected);
+Status require_count(const Call& call, SlotName slot, int64_t expected);
 // An axis counted from the front, or why there is none.
 Result<int64_t> checked_axis(int64_t axis, int64_t rank);
 Result<DType> checked_dtype(int64_t code);

@@ -3,29 +3,29 @@
 #include <algorithm>
 #include <cmath>
 
-#include "ir/limits.h"
+#include "base/limits.h"
 #include "ops/family.h"
 
 namespace pdopt {
 namespace {
 
-constexpr int64_t kLargestHint = 32;
+constexpr int64_t kMostInferredValues = 32;
 // Stands for a size of which nothing is known, not even that it equals another.
 constexpr int64_t kOpenSize = 2 * kFirstSymbol + 1;
 
 bool is_small(const Value* value) {
   const int64_t count = element_count(value->shape());
-  return is_known(count) && count <= kLargestHint;
+  return is_known(count) && count <= kMostInferredValues;
 }
 
 const Tensor* partly_known_values(const Value* value) {
   if (value->data) return &*value->data;
-  return value->hint ? &*value->hint : nullptr;
+  return value->inferred_values ? &*value->inferred_values : nullptr;
 }
 
 Status check_slots(const OpSpec& spec, const OpDef& def) {
   size_t expected = 0;
-  for (std::string_view slot : words_of(def.inputs)) {
+  for (std::string_view slot : words_of(def.inputs.text)) {
     const char mark = slot.back();
     if (mark == '?' || mark == '*' || mark == '#') slot.remove_suffix(1);
     const size_t count =
@@ -48,7 +48,8 @@ Result<Attributes> attributes_given(const OpSpec& spec, const OpDef& def, std::s
     for (size_t i = 0; i < spec.inputs.size(); ++i) {
       if (spec.inputs[i].slot != slot) continue;
       const int64_t count = tensors[i] ? tensors[i]->size() : element_count(spec.inputs[i].value->shape());
-      if (!is_known(count) || count > kLargestHint) return invalid(cat(slot, " must be a short list of fixed length"));
+      if (!is_known(count) || count > kMostInferredValues)
+        return invalid(cat(slot, " must be a short list of fixed length"));
       for (int64_t at = 0; at < count; ++at) {
         ints.push_back(tensors[i] ? tensors[i]->int_at(at) : kOpenSize);
         floats.push_back(
@@ -72,7 +73,7 @@ Call call_of(const OpSpec& spec, const Attributes& attrs) {
 }
 
 // Symbols pass through ops that only move values, as they are just numbers to those.
-bool moves_symbols(const Op& op, Word slot) {
+bool moves_symbols(const Op& op, SlotName slot) {
   if (is_float(op.result()->dtype()) || op.result()->dtype() == DType::kBool || slot != "X") return false;
   return has_trait(&op, Trait::kMoves | Trait::kReshapes) || op.is(ops::gather, ops::cast);
 }
@@ -81,11 +82,12 @@ bool moves_symbols(const Op& op, Word slot) {
 
 std::optional<Tensor> known_values(const Value* value) {
   if (value->data) return value->data;
-  if (!value->hint || (!is_float(value->dtype()) && has_symbols(value->hint->to_ints()))) return std::nullopt;
-  return value->hint->cast(value->dtype());
+  if (!value->inferred_values || (!is_float(value->dtype()) && has_symbols(value->inferred_values->to_ints())))
+    return std::nullopt;
+  return value->inferred_values->cast(value->dtype());
 }
 
-bool is_attribute_operand(const OpDef& def, Word slot) {
+bool is_attribute_operand(const OpDef& def, SlotName slot) {
   return std::ranges::count(def.attribute_operands, slot, &AttributeOperand::slot) > 0;
 }
 
@@ -93,7 +95,7 @@ bool has_attribute_operands(const OpSpec& spec, const OpDef& def) {
   return std::ranges::any_of(spec.inputs, [&](const Operand& each) { return is_attribute_operand(def, each.slot); });
 }
 
-bool reads_only_shape(const Op& op, Word slot) {
+bool reads_only_shape(const Op& op, SlotName slot) {
   return has_trait(&op, Trait::kReadsOnlyShapes) && !is_attribute_operand(*op.def, slot);
 }
 
@@ -112,10 +114,10 @@ Result<Types> infer_types(const OpSpec& spec, const OpDef& def) {
   return types;
 }
 
-void infer_hints(Op& op) {
+void infer_values(Op& op) {
   if (!op.blocks.empty() || !std::ranges::all_of(op.results, is_small)) return;
   if (op.type == ops::shape) {
-    op.result()->hint = Tensor::of_ints(op.input()->shape());
+    op.result()->inferred_values = Tensor::of_ints(op.input()->shape());
     return;
   }
   std::vector<std::optional<Tensor>> tensors;
@@ -127,11 +129,12 @@ void infer_hints(Op& op) {
     tensor = known_values(value);
     if (tensor) continue;
     if (is_float(value->dtype()) || !moves_symbols(op, slot)) return;
-    tensor = value->hint ? *value->hint : Tensor::filled({DType::kInt64, value->shape()}, kOpenSize);
+    tensor =
+        value->inferred_values ? *value->inferred_values : Tensor::filled({DType::kInt64, value->shape()}, kOpenSize);
     symbolic = true;
   }
   if (symbolic && op.type == ops::cast) {
-    op.result()->hint = tensors[0];
+    op.result()->inferred_values = tensors[0];
     return;
   }
   std::vector<const Tensor*> inputs;
@@ -139,7 +142,7 @@ void infer_hints(Op& op) {
   const Result<std::vector<Tensor>> results = run_op(op, inputs);
   for (size_t i = 0; results && i < op.results.size(); ++i) {
     const Tensor& result = (*results)[i];
-    op.results[i]->hint = is_float(result.dtype()) ? result : result.cast(DType::kInt64);
+    op.results[i]->inferred_values = is_float(result.dtype()) ? result : result.cast(DType::kInt64);
   }
 }
 

@@ -8,7 +8,7 @@ namespace pdopt {
 // A weight's values, or a result's if inference knows them all.
 std::optional<Tensor> known_values(const Value* value);
 
-bool is_attribute_operand(const OpDef& def, Word slot);
+bool is_attribute_operand(const OpDef& def, SlotName slot);
 bool has_attribute_operands(const OpSpec& spec, const OpDef& def);
 inline bool has_attribute_operands(const Op& op) { return has_attribute_operands(op, *op.def); }
 
@@ -19,14 +19,14 @@ Result<Attributes> resolved_attributes(const OpSpec& spec, const OpDef& def);
 // Checks the op's inputs, and gives its results' types.
 Result<Types> infer_types(const OpSpec& spec, const OpDef& def);
 
-// Gives the op's small results a hint, so that sizes computed from sizes are known where they are used.
-void infer_hints(Op& op);
+// Works out the values of the op's small results, so that sizes computed from sizes are known where they are used.
+void infer_values(Op& op);
 
 // Runs the op's kernel. `inputs` are in the order of op.inputs; one that is only asked for its shape may be null.
 // An op that owns blocks needs `run_block`.
 Result<Tensors> run_op(const Op& op, std::span<const Tensor* const> inputs, const BlockRunner& run_block = {});
 
 // Whether the op looks only at the shape of what is in this slot.
-bool reads_only_shape(const Op& op, Word slot);
+bool reads_only_shape(const Op& op, SlotName slot);
 
 }  // namespace pdopt

@@ -1,7 +1,7 @@
 // Ops that reorder, repeat or join values.
 #include <algorithm>
 
-#include "ir/limits.h"
+#include "base/limits.h"
 #include "ops/copying.h"
 #include "ops/family.h"
 #include "ops/geometry.h"

@@ -14,7 +14,7 @@ namespace {
 Result<Types> per_channel_rule(const Call& call) {
   if (rank(call.shape()) < 2) return invalid(cat("X is ", shape_text(call.shape()), " and has no channels"));
   const int64_t channels = call.shape()[1];
-  for (const Word slot : {"Scale", "Bias", "Mean", "Variance"}) TRY(require_count(call, slot, channels));
+  for (const SlotName slot : SlotNames{"Scale", "Bias", "Mean", "Variance"}) TRY(require_count(call, slot, channels));
   if (call.op_type == ops::group_norm) {
     const int64_t groups = call.attrs[attr::groups];
     if (groups < 1 || (is_known(channels) && channels % groups != 0)) {
@@ -27,7 +27,7 @@ Result<Types> per_channel_rule(const Call& call) {
 Status batch_norm(const Call& call, std::span<Tensor> results) {
   const AroundAxis around(call.shape(), 1);
   for (int64_t plane = 0; plane < around.outer * around.size; ++plane) {
-    const auto of = [&](Word slot) { return call.tensor(slot).at(plane % around.size); };
+    const auto of = [&](SlotName slot) { return call.tensor(slot).at(plane % around.size); };
     const double factor = of("Scale") / std::sqrt(of("Variance") + call.attrs[attr::epsilon]);
     std::ranges::transform(call.tensor().floats().subspan(plane * around.inner, around.inner),
                            results[0].mutable_floats().data() + plane * around.inner,
@@ -64,7 +64,7 @@ Status group_norm(const Call& call, std::span<Tensor> results) {
 
 Result<Types> layer_norm_rule(const Call& call) {
   const int64_t axis = TRY(checked_axis(call.attrs[attr::begin_norm_axis], rank(call.shape())));
-  for (const Word slot : {"Scale", "Bias"}) {
+  for (const SlotName slot : SlotNames{"Scale", "Bias"}) {
     TRY(require_count(call, slot, element_count(call.shape(), axis, rank(call.shape()))));
   }
   return same_as_input(call);

@@ -1,13 +1,13 @@
 #include <algorithm>
 
-#include "ir/hash_tables.h"
+#include "base/hash_tables.h"
 #include "ops/family.h"
 #include "ops/geometry.h"
 
 namespace pdopt {
 namespace {
 
-const Call::Argument& argument_in(const Call& call, Word slot) {
+const Call::Argument& argument_in(const Call& call, SlotName slot) {
   const auto found = std::ranges::find(call.arguments, slot, &Call::Argument::slot);
   if (found == call.arguments.end()) internal_error(cat(name_of(call.op_type), " has no input ", slot));
   return *found;
@@ -15,11 +15,11 @@ const Call::Argument& argument_in(const Call& call, Word slot) {
 
 }  // namespace
 
-bool Call::has(Word slot) const { return std::ranges::count(arguments, slot, &Argument::slot) > 0; }
-const TensorType& Call::type(Word slot) const { return *argument_in(*this, slot).type; }
-const Tensor& Call::tensor(Word slot) const { return *argument_in(*this, slot).tensor; }
+bool Call::has(SlotName slot) const { return std::ranges::count(arguments, slot, &Argument::slot) > 0; }
+const TensorType& Call::type(SlotName slot) const { return *argument_in(*this, slot).type; }
+const Tensor& Call::tensor(SlotName slot) const { return *argument_in(*this, slot).tensor; }
 
-std::vector<Call::Argument> Call::list(Word slot) const {
+std::vector<Call::Argument> Call::list(SlotName slot) const {
   std::vector<Argument> found;
   std::ranges::copy_if(arguments, std::back_inserter(found), [&](const Argument& each) { return each.slot == slot; });
   return found;
@@ -45,7 +45,7 @@ OpDef& OpDef::costing(Effort steps) {
   return *this;
 }
 
-OpDef& OpTable::define(OpType type, Trait traits, std::string_view inputs, Attributes attrs, ShapeRule rule,
+OpDef& OpTable::define(OpType type, Trait traits, SlotSignature inputs, Attributes attrs, ShapeRule rule,
                        Kernel kernel) {
   return defs_[static_cast<size_t>(type)].emplace(OpDef{type, traits, inputs, std::move(attrs), rule, kernel});
 }
@@ -97,12 +97,12 @@ Diagnostic invalid(std::string_view why) { return error("invalid-op", why); }
 
 Result<Types> same_as_input(const Call& call) { return Types{call.type()}; }
 
-Status require_rank(const Call& call, Word slot, int64_t expected) {
+Status require_rank(const Call& call, SlotName slot, int64_t expected) {
   if (rank(call.shape(slot)) == expected) return kOk;
   return invalid(cat(slot, " is ", shape_text(call.shape(slot)), " but must have ", expected, " dimensions"));
 }
 
-Status require_count(const Call& call, Word slot, int64_t expected) {
+Status require_count(const Call& call, SlotName slot, int64_t expected) {
   if (!call.has(slot) || may_equal(element_count(call.shape(slot)), expected)) return kOk;
   return invalid(cat(slot, " is ", shape_text(call.shape(slot)), " but must hold ", expected, " values"));
 }

@@ -21,7 +21,7 @@ using BlockRunner = std::function<Result<Tensors>(const Graph& block, std::span<
 // One application of an op. A shape rule sees types only; a kernel sees tensors too.
 struct Call {
   struct Argument {
-    Word slot;
+    SlotName slot;
     const TensorType* type;
     const Tensor* tensor;
   };
@@ -33,11 +33,11 @@ struct Call {
   std::span<const std::shared_ptr<Graph>> blocks;
   BlockRunner run_block;
 
-  bool has(Word slot) const;
-  const TensorType& type(Word slot = "X") const;
-  const Shape& shape(Word slot = "X") const { return type(slot).shape; }
-  const Tensor& tensor(Word slot = "X") const;
-  std::vector<Argument> list(Word slot = "X") const;
+  bool has(SlotName slot) const;
+  const TensorType& type(SlotName slot = "X") const;
+  const Shape& shape(SlotName slot = "X") const { return type(slot).shape; }
+  const Tensor& tensor(SlotName slot = "X") const;
+  std::vector<Argument> list(SlotName slot = "X") const;
 };
 
 // A rule checks all that its kernel relies on. Dimensions may be symbols; it answers kUnknown where it cannot tell.
@@ -47,7 +47,7 @@ using Kernel = Status (*)(const Call& call, std::span<Tensor> results);
 
 // An input that overrides an attribute, such as reshape's ShapeTensor.
 struct AttributeOperand {
-  Word slot;
+  SlotName slot;
   Word attribute;
 };
 
@@ -59,8 +59,7 @@ using Effort = double (*)(const Op& op);
 struct OpDef {
   OpType type = ops::unknown;
   Trait traits = Trait::kNone;
-  // Slots, separated by spaces. "Bias?" is optional, "X*" is a list, and "X#" is a list that may be empty.
-  std::string_view inputs;
+  SlotSignature inputs;
   Attributes attrs;  // Every attribute, with its default, which also gives its type.
   ShapeRule rule = nullptr;
   Kernel kernel = nullptr;

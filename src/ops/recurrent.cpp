@@ -136,13 +136,13 @@ Types step_result(const Call& call, int64_t width) {
 }
 
 // Whether the tensor has its sequences along the same axis as X.
-bool matches_sequences(const Call& call, Word slot) {
+bool matches_sequences(const Call& call, SlotName slot) {
   const Shape& shape = call.shape(slot);
   return sequence_count(call) == 1 || (rank(shape) == 4 && shape[0] == sequence_count(call));
 }
 
 // The values of one sequence.
-const float* part_of(const Call& call, Word slot, int64_t sequence) {
+const float* part_of(const Call& call, SlotName slot, int64_t sequence) {
   const Tensor& tensor = call.tensor(slot);
   return tensor.floats().data() + tensor.size() / sequence_count(call) * sequence;
 }

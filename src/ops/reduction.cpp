@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "ir/ordering.h"
+#include "base/ordering.h"
 #include "ops/copying.h"
 #include "ops/family.h"
 #include "ops/geometry.h"

@@ -1,7 +1,7 @@
 // Ops that take parts of a tensor, or add a border to it.
 #include <algorithm>
 
-#include "ir/limits.h"
+#include "base/limits.h"
 #include "ops/copying.h"
 #include "ops/family.h"
 #include "ops/geometry.h"

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "ir/ordering.h"
+#include "base/ordering.h"
 #include "ops/box.h"
 #include "ops/effort.h"
 #include "ops/family.h"

@@ -1,5 +1,5 @@
 #include "packing/int8_codes.h"
-#include "ir/ordering.h"
+#include "base/ordering.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,5 +1,5 @@
 #include "packing/narrowing.h"
-#include "ir/ordering.h"
+#include "base/ordering.h"
 
 #include <algorithm>
 

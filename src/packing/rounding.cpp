@@ -4,7 +4,7 @@
 #include <bit>
 #include <cmath>
 
-#include "ir/half.h"
+#include "base/half.h"
 #include "packing/int8_codes.h"
 
 namespace pdopt {

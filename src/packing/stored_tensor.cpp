@@ -1,7 +1,7 @@
 #include "packing/stored_tensor.h"
 
 #include <algorithm>
-#include "ir/half.h"
+#include "base/half.h"
 
 namespace pdopt {
 

@@ -33,7 +33,7 @@ WeightUse unobserved(int64_t rows, int64_t columns, bool rows_are_outputs) {
 bool is_layer(const Op& op) { return has_trait(&op, Trait::kLayer); }
 
 const Value* weight_of(const Op& layer) {
-  for (const char* slot : {"Filter", "W", "Y"}) {
+  for (const SlotName slot : SlotNames{"Filter", "W", "Y"}) {
     if (const Value* value = layer.input(slot); value && value->data) return value;
   }
   return nullptr;

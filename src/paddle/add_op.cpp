@@ -29,8 +29,8 @@ std::optional<Attribute> fixed_value(const Values& parts) {
 }
 
 // Where an op has two slots for an attribute, one takes a tensor for each number and the other one tensor for all.
-Word slot_for(OpType type, Word attribute, bool is_list) {
-  Word found;
+SlotName slot_for(OpType type, Word attribute, bool is_list) {
+  SlotName found;
   const OpDef* def = find_op(type);
   for (const AttributeOperand& operand :
        def ? std::span(def->attribute_operands) : std::span<const AttributeOperand>()) {
@@ -46,14 +46,15 @@ Status settle_attribute_operands(const OpDesc& desc, OpSpec& spec) {
   for (const Slot& slot : desc.inputs) {
     if (!slot.name.starts_with(kAttributeMark)) continue;
     const Word attribute = slot.name.without_first(1);
-    const Values parts = spec.input_list(slot.name);
-    std::erase_if(spec.inputs, [&](const Operand& operand) { return operand.slot == slot.name; });
+    const SlotName marked = SlotName::from_file(slot.name);
+    const Values parts = spec.input_list(marked);
+    std::erase_if(spec.inputs, [&](const Operand& operand) { return operand.slot == marked; });
     if (const std::optional<Attribute> value = fixed_value(parts)) {
       spec.attrs.set(attribute, *value);
       continue;
     }
     // An expansion looks for it where it is.
-    const Word own_slot = find_expansion(spec.spelling) ? slot.name : slot_for(spec.type, attribute, parts.size() > 1);
+    const SlotName own_slot = find_expansion(spec.spelling) ? marked : slot_for(spec.type, attribute, parts.size() > 1);
     if (own_slot.empty()) {
       return invalid(cat("its attribute ", attribute, " is computed as the model runs, which is not supported"));
     }

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "ir/hash_tables.h"
+#include "base/hash_tables.h"
 
 namespace pdopt::paddle {
 namespace {

@@ -1,7 +1,7 @@
 // Tells the files that come with Paddle models apart, by how they start.
 #pragma once
 
-#include "ir/files.h"
+#include "base/files.h"
 
 namespace pdopt::paddle {
 

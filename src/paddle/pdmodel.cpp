@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "ir/json.h"
+#include "base/json.h"
 #include "paddle/close_blocks.h"
 #include "program_desc.pb.h"
 
@@ -57,7 +57,7 @@ Attribute value_of(const proto::Attr& attr) {
     case kFloat32s:
       return list_of<Floats>(attr.float32s());
     case kTexts:
-      return JsonWriter().names(list_of<Names>(attr.texts())).raw();
+      return JsonWriter().value(list_of<Names>(attr.texts())).raw();
     case kFlag:
       return attr.flag();
     case kFlags:

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "base/hash_tables.h"
 #include "importer/op_desc.h"
-#include "ir/hash_tables.h"
 
 namespace pdopt::paddle {
 

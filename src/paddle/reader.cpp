@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "ir/limits.h"
+#include "base/limits.h"
 #include "ops/blocks.h"
 #include "paddle/file_kind.h"
 #include "paddle/import_program.h"

@@ -20,8 +20,9 @@ bool is_recorded_by_guess(const Importer& importer, size_t index) {
   const Word type = canonical_type(desc.type);
   if (is_one_of(type, "affine_grid collect_fpn_proposals crop_tensor unset")) return true;
   const OpDef* def = find_op_named(type);
-  return def &&
-         std::ranges::any_of(desc.inputs, [&](const Slot& slot) { return is_attribute_operand(*def, slot.name); });
+  return def && std::ranges::any_of(desc.inputs, [&](const Slot& slot) {
+           return is_attribute_operand(*def, SlotName::from_file(slot.name));
+         });
 }
 
 // How far the records of an op's inputs describe the inputs that it has here.

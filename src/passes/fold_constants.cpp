@@ -4,7 +4,7 @@
 // weights that it frees.
 #include <algorithm>
 
-#include "ir/limits.h"
+#include "base/limits.h"
 #include "ops/effort.h"
 #include "ops/inference.h"
 #include "passes/passes.h"
@@ -36,7 +36,7 @@ bool fold(Rewriter& rewriter, Op& op, bool may_grow) {
   const auto is_fixed = [](const Value* result) { return is_static(result->shape()); };
   if (!std::ranges::all_of(op.results, is_fixed)) return false;
   // Inference may know a result even though it does not know the inputs, as with one size of a dynamic shape.
-  if (op.results.size() == 1 && op.result()->hint) {
+  if (op.results.size() == 1 && op.result()->inferred_values) {
     if (const std::optional<Tensor> known = known_values(op.result())) {
       return rewriter.may_change_weights() && rewriter.replace(op, rewriter.weight(*known));
     }

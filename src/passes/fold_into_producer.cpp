@@ -15,7 +15,7 @@ namespace {
 // Needs no values, so it works when the weights have not been read.
 Value* addend_as_bias(Rewriter& rewriter, const Op& op, const LinearLayer& layer) {
   if (op.type != ops::elementwise_add || layer.has_bias()) return nullptr;
-  Value* addend = op.input(op.input("X")->is_weight() ? "X" : "Y");
+  Value* addend = op.input(op.input("X")->is_weight() ? SlotName("X") : "Y");
   if (element_count(addend->shape()) != layer.output_channels() || addend->dtype() != DType::kFloat32) return nullptr;
   return rewriter.reshape(addend, {layer.output_channels()});
 }
@@ -28,7 +28,7 @@ bool fold_into_producer(Rewriter& rewriter, Op& op) {
   };
   if (std::ranges::none_of(op.inputs, is_layer)) return false;
   const std::optional<ChannelAffine> affine = as_channel_affine(op);
-  if (!affine || !is_layer({"", affine->input})) return false;
+  if (!affine || !is_layer({{}, affine->input})) return false;
   const Op& producer = *affine->input->producer;
   const std::optional<LinearLayer> layer = LinearLayer::of(producer);
   if (!layer || affine->axis.value_or(layer->channel_axis()) != layer->channel_axis()) return false;

@@ -65,7 +65,7 @@ bool fold_through_joins(Rewriter& rewriter, Op& op) {
   };
   if (std::ranges::none_of(op.inputs, is_joint)) return false;
   const std::optional<ChannelAffine> affine = as_channel_affine(op);
-  if (!affine || !affine->axis || !is_joint({"", affine->input})) return false;
+  if (!affine || !affine->axis || !is_joint({{}, affine->input})) return false;
   Op& joint = *affine->input->producer;
   if (from_front(joint.attrs[attr::axis], affine->input->rank()) != affine->axis) return false;
   return joint.type == ops::concat ? fold_through_concat(rewriter, op, joint, *affine)

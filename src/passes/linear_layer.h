@@ -45,7 +45,7 @@ class LinearLayer {
   Floats for_each_channel(const Floats& numbers, Side side) const;
 
   const Op* op_ = nullptr;
-  Word kernel_slot_;
+  SlotName kernel_slot_;
   Value* kernel_ = nullptr;
 };
 

@@ -16,7 +16,7 @@ std::optional<ChannelAffine> batch_norm_affine(const Op& op) {
   if (!std::ranges::all_of(op.inputs, is_parameter)) return std::nullopt;
   const auto is_read = [](const Operand& operand) { return operand.slot == "X" || operand.value->data; };
   if (!std::ranges::all_of(op.inputs, is_read)) return affine;
-  const auto of = [&](Word slot) -> const Tensor& { return *op.input(slot)->data; };
+  const auto of = [&](SlotName slot) -> const Tensor& { return *op.input(slot)->data; };
   const auto& [scale, variance, bias, mean] = std::tie(of("Scale"), of("Variance"), of("Bias"), of("Mean"));
   const double epsilon = op.attrs[attr::epsilon];
   affine.reserve(scale.size());
@@ -29,8 +29,8 @@ std::optional<ChannelAffine> batch_norm_affine(const Op& op) {
 
 std::optional<ChannelAffine> arithmetic_affine(const Op& op) {
   const bool weight_first = op.input("X")->is_weight();
-  const Value* weight = op.input(weight_first ? "X" : "Y");
-  ChannelAffine affine{op.input(weight_first ? "Y" : "X")};
+  const Value* weight = op.input(weight_first ? SlotName("X") : "Y");
+  ChannelAffine affine{op.input(weight_first ? SlotName("Y") : "X")};
   if (!weight->is_weight() || affine.input->shape() != op.result()->shape() ||
       (weight_first && op.type == ops::elementwise_div)) {
     return std::nullopt;

@@ -47,8 +47,8 @@ Value* hard_swish(Rewriter& rewriter, Value* x, double offset, double threshold,
 
 bool recognize_product(Rewriter& rewriter, Op& op) {
   for (const bool gate_first : {false, true}) {
-    Value* other = op.input(gate_first ? "Y" : "X");
-    const Value* gate = op.input(gate_first ? "X" : "Y");
+    Value* other = op.input(gate_first ? SlotName("Y") : "X");
+    const Value* gate = op.input(gate_first ? SlotName("X") : "Y");
     const Op* gate_scale = sole_producer_of(gate, ops::scale);
     const Affine after = gate_scale ? affine_of(*gate_scale) : Affine{};
     const std::optional<Clamp> clamp = as_clamp(gate_scale ? gate_scale->input() : gate);

@@ -12,7 +12,7 @@ using FateKind = Fate::Kind;
 // Sizes and fills do not become part of another op: their values were worked out.
 bool had_known_values(const Op* op) {
   return has_trait(op, Trait::kFills | Trait::kReadsOnlyShapes) ||
-         std::ranges::all_of(op->results, [](const Value* result) { return result->hint.has_value(); });
+         std::ranges::all_of(op->results, [](const Value* result) { return result->inferred_values.has_value(); });
 }
 
 bool is_a_layer(const Op* op) { return has_trait(op, Trait::kLayer); }

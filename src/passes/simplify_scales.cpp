@@ -51,8 +51,8 @@ bool is_rounded_quotient(const Op& op) {
 bool scale_from_arithmetic(Rewriter& rewriter, Op& op) {
   if (!is_basic_arithmetic(op) || is_rounded_quotient(op)) return false;
   for (const bool scalar_first : {false, true}) {
-    Value* x = op.input(scalar_first ? "Y" : "X");
-    const Value* scalar = op.input(scalar_first ? "X" : "Y");
+    Value* x = op.input(scalar_first ? SlotName("Y") : "X");
+    const Value* scalar = op.input(scalar_first ? SlotName("X") : "Y");
     const Shape& shape = op.result()->shape();
     if (x->dtype() != DType::kFloat32 || op.result()->dtype() != DType::kFloat32 ||
         element_count(scalar->shape()) != 1 || (x->shape() != shape && !is_static(shape)) ||

@@ -17,7 +17,7 @@ bool swaps_last_two(const Op* transpose) {
 }
 
 bool absorb_into_matmul(Rewriter& rewriter, Op& op) {
-  for (const auto& [slot, flag] : {std::pair{"X", attr::trans_x}, std::pair{"Y", attr::trans_y}}) {
+  for (const auto& [slot, flag] : {std::pair{SlotName("X"), attr::trans_x}, std::pair{SlotName("Y"), attr::trans_y}}) {
     const Op* transpose = sole_producer_of(op.input(slot), ops::transpose2);
     if (!swaps_last_two(transpose)) continue;
     // By a weight, the product is better off as it is: it may become an fc, which cannot transpose.

@@ -1,8 +1,8 @@
 // Finds the ops and weights that equal one seen earlier.
 #pragma once
 
+#include "base/hash_tables.h"
 #include "ir/graph.h"
-#include "ir/hash_tables.h"
 
 namespace pdopt {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "ir/limits.h"
+#include "base/limits.h"
 #include "ops/builder.h"
 #include "text/scanner.h"
 
@@ -137,7 +137,7 @@ class GraphParser {
       TRY(in_.expect('='));
     }
     if (in_.is_next('%')) {
-      spec.inputs.push_back({name, TRY(parse_reference())});
+      spec.inputs.push_back({SlotName::from_file(name), TRY(parse_reference())});
     } else {
       (is_unknown ? spec.unknown_attrs : spec.attrs).set(name, TRY(in_.value()));
     }

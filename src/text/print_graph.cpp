@@ -5,8 +5,8 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "ir/hash_tables.h"
-#include "ir/json.h"
+#include "base/hash_tables.h"
+#include "base/json.h"
 #include "ops/op_def.h"
 
 namespace pdopt {

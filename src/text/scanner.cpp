@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "ir/json.h"
+#include "ir/attribute_json.h"
 #include "text/print_graph.h"
 
 namespace pdopt {

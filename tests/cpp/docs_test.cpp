@@ -50,7 +50,7 @@ TEST(Docs, OpsPageIsFresh) {
     const OpDef& def = *each;
     std::string attrs;
     for (const auto& [name, value] : def.attrs) attrs += cat(attrs.empty() ? "" : " ", name);
-    part += cat("| `", name_of(def.type), "` | ", as_code(def.inputs), " | ", as_code(attrs), " |");
+    part += cat("| `", name_of(def.type), "` | ", as_code(def.inputs.text), " | ", as_code(attrs), " |");
     for (const auto& target : targets) part += target->has_op(def.type) ? " yes |" : " no |";
     part += "\n";
   }

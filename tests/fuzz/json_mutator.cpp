@@ -5,8 +5,8 @@
 #include <random>
 #include <vector>
 
+#include "base/json.h"
 #include "harness.h"
-#include "ir/json.h"
 #include "ops/op_def.h"
 
 extern "C" size_t LLVMFuzzerMutate(uint8_t* data, size_t size, size_t room);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "ir/json.h"
+#include "base/json.h"
 
 namespace pdopt::fuzz {
 namespace {

@@ -11,7 +11,7 @@ const exported = (...ops) =>
 
 test('our list of what runs on the GPU is part of its own', () => {
   const theirs = read('node_modules/onnxruntime-web/docs/webgpu-operators.md').match(/(?<=^\| )\w+(?= \| ai\.onnx)/gm);
-  const ours = read('src/onnx/webgpu.cpp')
+  const ours = read('src/onnx/write/webgpu.cpp')
     .match(/kOnGpu =([^;]*);/)[1]
     .match(/\w+/g);
   expect(ours.filter((type) => !theirs.includes(type))).toEqual(['Identity']);

@@ -51,9 +51,9 @@ Exprs set_value(Expansion& e) {
   const Expr x = e.in();
   const Ints axes = e.take("axes", Ints{});
   Ints dropped = e.take("decrease_axes", Ints{});
-  const Expr starts = e.take_ints("starts", "StartsTensorList");
-  const Expr steps = e.take_ints("steps", "StepsTensorList");
-  Expr ends = e.take_ints("ends", "EndsTensorList");
+  const Expr starts = e.take_ints("starts", {"StartsTensorList"});
+  const Expr steps = e.take_ints("steps", {"StepsTensorList"});
+  Expr ends = e.take_ints("ends", {"EndsTensorList"});
   if (e.take("minus_one_ends_backwards", false)) ends = choose((steps < 0) & is_equal(ends, -1), kToFirst, ends);
   const OpSpec pick{ops::slice,
                     {{"X", x.value()},

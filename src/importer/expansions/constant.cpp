@@ -13,19 +13,19 @@ Exprs assign_value(Expansion& e) {
 
 // Paddle leaves the values open, so zeros will do.
 Exprs empty(Expansion& e) {
-  return {e.scalar(0, e.take_dtype()).expand({e.take_ints("shape", "ShapeTensorList ShapeTensor")})};
+  return {e.scalar(0, e.take_dtype()).expand({e.take_ints("shape", {"ShapeTensorList", "ShapeTensor"})})};
 }
 
 Exprs eye(Expansion& e) {
-  const Expr rows = e.take_ints("num_rows", "", {0});
-  const Expr columns = e.take_ints("num_columns", "", {-1});
+  const Expr rows = e.take_ints("num_rows", {}, {0});
+  const Expr columns = e.take_ints("num_columns", {}, {-1});
   return {is_equal(count_up(rows).unsqueeze({1}), count_up(choose(columns < 0, rows, columns))).cast(e.take_dtype())};
 }
 
 // Paddle counts each half from its own end, so that both ends are exact.
 Exprs linspace(Expansion& e) {
   const DType dtype = e.take_dtype();
-  const auto end_in = [&](Word slot) {
+  const auto end_in = [&](SlotName slot) {
     return e.in(slot).cast(dtype).reshape({}).cast(is_float(dtype) ? dtype : DType::kFloat64);
   };
   const Expr start = end_in("Start");
@@ -37,12 +37,12 @@ Exprs linspace(Expansion& e) {
 }
 
 Exprs one_hot(Expansion& e) {
-  const Expr classes = count_up(e.take_ints("depth", "depth_tensor", {0}));
+  const Expr classes = count_up(e.take_ints("depth", {"depth_tensor"}, {0}));
   return {is_equal(e.in().unsqueeze({-1}), classes.cast(e.in().dtype())).cast(e.take_dtype())};
 }
 
 Expr noise(Expansion& e, const char* mode) {
-  const Expr shape = e.take_ints("shape", "ShapeTensorList ShapeTensor");
+  const Expr shape = e.take_ints("shape", {"ShapeTensorList", "ShapeTensor"});
   return e.op(ops::random, {{"Shape", shape.value()}}, {{attr::mode, mode}}).cast(e.take_dtype());
 }
 
@@ -68,7 +68,7 @@ Exprs meshgrid(Expansion& e) {
 
 // Takes the pixels of an image, as [x, y, 1] from -1 to 1, through Theta.
 Exprs affine_grid(Expansion& e) {
-  const Expr shape = e.take_ints("output_shape", "OutputShape");
+  const Expr shape = e.take_ints("output_shape", {"OutputShape"});
   e.require(shape.dim(0) == 4, "only grids of two dimensions are supported");
   const bool corners = e.take("align_corners", true);
   const auto along = [&](int64_t axis, const Floats& unit) {

@@ -11,7 +11,7 @@ namespace {
 template <bool kIsVolume>
 Exprs pad_sides(Expansion& e) {
   const Expr x = e.in();
-  Expr sides = e.take_ints("paddings", "Paddings");
+  Expr sides = e.take_ints("paddings", {"Paddings"});
   e.require(sides.dim(0) == (kIsVolume ? 6 : 4), "it has the wrong number of paddings");
   if (kIsVolume) sides = sides.gather(0, e.ints({4, 5, 2, 3, 0, 1}));
   if (e.take<std::string>("data_format", "").ends_with('C')) sides = e.ints({sides, 0, 0});
@@ -58,8 +58,8 @@ Exprs flip(Expansion& e) {
 Exprs strided_slice_of_paddle2(Expansion& e) {
   const Expr x = e.in();
   const Ints axes = e.take("axes", Ints{});
-  const Expr steps = e.take_ints("strides", "StridesTensorList StridesTensor");
-  const Expr ends = e.take_ints("ends", "EndsTensorList EndsTensor");
+  const Expr steps = e.take_ints("strides", {"StridesTensorList", "StridesTensor"});
+  const Expr ends = e.take_ints("ends", {"EndsTensorList", "EndsTensor"});
   Terms sizes;
   for (const int64_t axis : axes) sizes.emplace_back(x.size(axis));
   const Expr backwards =
@@ -68,7 +68,7 @@ Exprs strided_slice_of_paddle2(Expansion& e) {
   const bool goes_forwards = known && std::ranges::all_of(known->to_ints(), [](int64_t step) { return step > 0; });
   return {e.op(ops::slice,
                {{"X", x.value()},
-                {"StartsTensor", e.take_ints("starts", "StartsTensorList StartsTensor").value()},
+                {"StartsTensor", e.take_ints("starts", {"StartsTensorList", "StartsTensor"}).value()},
                 {"EndsTensor", (goes_forwards ? ends : choose(steps < 0, backwards, ends)).value()},
                 {"StridesTensor", steps.value()}},
                {{attr::axes, axes}, {attr::decrease_axis, e.take("decrease_axis", Ints{})}})};
@@ -77,15 +77,15 @@ Exprs strided_slice_of_paddle2(Expansion& e) {
 // A size of -1 goes on to the end.
 Exprs crop(Expansion& e) {
   const Expr x = e.in();
-  const Expr starts = e.take_ints("offsets", "OffsetsTensor Offsets", Ints(x.rank()));
-  const Expr sizes = e.take_ints("shape", "ShapeTensor Shape");
+  const Expr starts = e.take_ints("offsets", {"OffsetsTensor", "Offsets"}, Ints(x.rank()));
+  const Expr sizes = e.take_ints("shape", {"ShapeTensor", "Shape"});
   const Expr ends = choose(sizes < 0, kToLast, starts + sizes);
   return {e.op(ops::slice, {{"X", x.value()}, {"StartsTensor", starts.value()}, {"EndsTensor", ends.value()}},
                {{attr::axes, iota(x.rank())}})};
 }
 
 Exprs expand_as(Expansion& e) {
-  const Expr listed = e.take_ints("target_shape", "");
+  const Expr listed = e.take_ints("target_shape", {});
   return {e.in().expand({e.has("Y") ? e.in("Y").sizes() : listed})};
 }
 
@@ -101,7 +101,7 @@ Exprs broadcast_together(Expansion& e) {
 Exprs roll(Expansion& e) {
   const Ints listed = e.take("axis", Ints{});
   const Ints axes = listed.empty() ? Ints{0} : listed;
-  const Expr shifts = e.take_ints("shifts", "ShiftsTensor");
+  const Expr shifts = e.take_ints("shifts", {"ShiftsTensor"});
   Expr x = listed.empty() ? e.in().flatten() : e.in();
   for (int64_t i = 0; i < std::ssize(axes) && !e.has_failed(); ++i) {
     const Expr cut = (0 - shifts.slice(0, i, i + 1)).combine(ops::elementwise_mod, greatest(x.size(axes[i]), 1));

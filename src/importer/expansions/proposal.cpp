@@ -30,7 +30,7 @@ Candidates best_decoded(Expansion& e, double pixel) {
   const auto most = e.take<int64_t>("pre_nms_topN", 6000);
   const Exprs best = best_of(all_scores, most > 0 ? least(all_scores.size(1), most) : all_scores.size(1));
   const Expr places = best[1].unsqueeze({2});
-  const auto of_anchors = [&](Word slot) {
+  const auto of_anchors = [&](SlotName slot) {
     return e.op(ops::gather_nd, {{"X", e.in(slot).reshape({-1, 4}).value()}, {"Index", places.value()}});
   };
   const Expr all_deltas = e.in("BboxDeltas").transpose({0, 2, 3, 1}).reshape({0, -1, 4});
@@ -49,7 +49,7 @@ Candidates best_decoded(Expansion& e, double pixel) {
 Exprs generate_proposals(Expansion& e) {
   const bool has_scale = e.has("ImInfo");
   const double pixel = e.take("pixel_offset", true) ? 1 : 0;
-  const Expr info = e.in(has_scale ? "ImInfo" : "ImShape").unsqueeze({1});
+  const Expr info = e.in(has_scale ? SlotName("ImInfo") : "ImShape").unsqueeze({1});
   const Expr image = info.gather(2, e.ints({1, 0}));
   const Candidates decoded = best_decoded(e, pixel);
   const Expr boxes = least(decoded.boxes, join({image, image}, 2) - pixel).apply(ops::relu);

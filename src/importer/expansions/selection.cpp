@@ -37,7 +37,7 @@ Exprs index_sample(Expansion& e) {
 
 Exprs repeat_interleave(Expansion& e) {
   const auto axis = e.take<int64_t>("dim", 0);
-  const Expr times = e.take_ints("Repeats", "RepeatsTensor");
+  const Expr times = e.take_ints("Repeats", {"RepeatsTensor"});
   const bool is_even = times.dim(0) == 1;
   const Expr total = is_even ? e.in().size(axis) * times : times.reduce(ops::reduce_sum, {0}, true);
   return {e.in().gather(axis, is_even ? count_up(total) / greatest(times, 1) : run_of_each(times, total))};

@@ -3,9 +3,9 @@
 // time. They also serve every opset.
 #pragma once
 
-#include "ir/hash_tables.h"
+#include "base/hash_tables.h"
 #include "ir/summary.h"
-#include "onnx/schema.h"
+#include "onnx/format/schema.h"
 #include "packing/stored_tensor.h"
 
 namespace pdopt::onnx {

@@ -11,10 +11,10 @@ namespace pdopt::onnx {
 bool merge_gated_sums(Rewriter& rewriter, Op& op) {
   if (op.type != ops::elementwise_add || op.result()->dtype() != DType::kFloat32) return false;
   for (const bool product_first : {false, true}) {
-    Value* x = op.input(product_first ? "Y" : "X");
-    const Op* product = sole_producer_of(op.input(product_first ? "X" : "Y"), ops::elementwise_mul);
+    Value* x = op.input(product_first ? SlotName("Y") : "X");
+    const Op* product = sole_producer_of(op.input(product_first ? SlotName("X") : "Y"), ops::elementwise_mul);
     if (!product || (product->input("X") != x && product->input("Y") != x)) continue;
-    Value* gate = product->input(product->input("X") == x ? "Y" : "X");
+    Value* gate = product->input(product->input("X") == x ? SlotName("Y") : "X");
     const auto ones = [&](const Value* value) {
       return std::ranges::count(with_leading_ones(value->shape(), op.result()->rank()), 1);
     };

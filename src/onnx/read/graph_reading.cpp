@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
+#include "base/limits.h"
 #include "importer/spelling.h"
-#include "ir/limits.h"
-#include "onnx/opsets.h"
+#include "onnx/format/opsets.h"
 #include "onnx/read/parse.h"
 #include "onnx/read/rules/rules.h"
 #include "onnx/read/tensors.h"
-#include "onnx/translate.h"
-#include "onnx/wechat.h"
+#include "onnx/write/translate.h"
+#include "onnx/write/wechat.h"
 
 namespace pdopt::from_onnx {
 namespace {
@@ -172,7 +172,7 @@ void GraphReading::describe_nodes(Model& model) const {
   for (const NodeProto& node : proto_.node()) onnx::count_inner_nodes(node, model.source.op_counts);
 }
 
-Values GraphReading::values_in(Word slot) const {
+Values GraphReading::values_in(SlotName slot) const {
   Values values;
   for (const Name name : tensors_in(descs_[current_].inputs, slot)) values.push_back(importer_.final_value(name));
   return values;
@@ -233,7 +233,7 @@ Result<GraphReading::Translation> GraphReading::translate() {
   if (rule->kind == Rule::kHandsOn || !file_.writes_onnx()) return translation;
 
   const auto is_real = [](const Value* value) { return value->dtype() == DType::kFloat32; };
-  const auto is_worked_out = [](const Value* value) { return value->data || value->hint; };
+  const auto is_worked_out = [](const Value* value) { return value->data || value->inferred_values; };
   const bool gives_halves = rule->kind == Rule::kConverts ? reading.gives_halves() : reads(Typing::kHalves);
   if (gives_halves && std::ranges::any_of(*results, is_real)) translation.of_reals = Typing::kHalves;
   const size_t made = graph.op_id_limit() - first_new;

@@ -6,8 +6,8 @@
 
 #include "importer/importer.h"
 #include "ir/model.h"
+#include "onnx/format/source.h"
 #include "onnx/read/node_reading.h"
-#include "onnx/source.h"
 
 namespace pdopt::from_onnx {
 
@@ -79,7 +79,7 @@ class GraphReading {
   };
 
   const NodeProto& node() const { return proto_.node(static_cast<int>(current_)); }
-  Values values_in(Word slot) const;
+  Values values_in(SlotName slot) const;
   bool reads(Typing typing) const;
   Status read_node();
   Result<Translation> translate();

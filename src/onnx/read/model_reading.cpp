@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "onnx/element_type.h"
+#include "onnx/format/element_type.h"
 #include "onnx/read/graph_reading.h"
 #include "onnx/read/tensors.h"
 

@@ -1,8 +1,8 @@
 // Reads the model's own graph, with the inputs and the outputs that the options ask for.
 #pragma once
 
+#include "onnx/format/source.h"
 #include "onnx/read/parse.h"
-#include "onnx/source.h"
 
 namespace pdopt::from_onnx {
 

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "importer/expansion.h"
-#include "onnx/schema.h"
+#include "onnx/format/schema.h"
 #include "ops/attribute_keys.h"
 #include "ops/geometry.h"
 #include "ops/inference.h"
@@ -14,7 +14,7 @@ namespace pdopt::from_onnx {
 class GraphReading;
 
 // A valid node that the graph's ops cannot express. Any other problem means that the node is broken.
-inline constexpr std::string_view kUnsupported = "unsupported-op";
+inline constexpr DiagnosticId kUnsupported = "unsupported-op";
 
 class NodeReading : public Expansion {
  public:

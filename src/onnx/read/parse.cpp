@@ -2,8 +2,8 @@
 
 #include <charconv>
 
-#include "ir/limits.h"
-#include "onnx/opsets.h"
+#include "base/limits.h"
+#include "onnx/format/opsets.h"
 
 namespace pdopt::from_onnx {
 namespace {

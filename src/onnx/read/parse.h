@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ir/model.h"
-#include "onnx/schema.h"
+#include "onnx/format/schema.h"
 
 namespace pdopt::from_onnx {
 

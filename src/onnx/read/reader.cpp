@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "ir/limits.h"
+#include "base/limits.h"
 #include "ir/recipe.h"
-#include "onnx/opsets.h"
+#include "onnx/format/opsets.h"
 #include "onnx/read/graph_reading.h"
 #include "onnx/read/model_reading.h"
 

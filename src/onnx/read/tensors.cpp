@@ -1,7 +1,7 @@
 #include "onnx/read/tensors.h"
 
-#include "ir/half.h"
-#include "ir/text.h"
+#include "base/half.h"
+#include "base/strings.h"
 
 namespace pdopt::from_onnx {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "ir/attributes.h"
 #include "ir/tensor.h"
-#include "onnx/schema.h"
+#include "onnx/format/schema.h"
 
 namespace pdopt::from_onnx {
 

@@ -3,6 +3,8 @@
 #include <array>
 #include <cmath>
 
+#include "ir/attribute_json.h"
+
 namespace pdopt::paddle {
 namespace {
 

@@ -1,7 +1,7 @@
 // How PIR JSON spells names, types and attributes.
 #pragma once
 
-#include "ir/json.h"
+#include "base/json.h"
 #include "paddle/program.h"
 
 namespace pdopt::paddle {

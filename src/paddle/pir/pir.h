@@ -1,7 +1,7 @@
 // The JSON format of Paddle 3.
 #pragma once
 
-#include "ir/json.h"
+#include "base/json.h"
 #include "paddle/program.h"
 
 namespace pdopt::paddle {

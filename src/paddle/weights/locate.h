@@ -1,7 +1,7 @@
 // Finds the files that hold a Paddle model's weights.
 #pragma once
 
-#include "ir/files.h"
+#include "base/files.h"
 #include "paddle/program.h"
 
 namespace pdopt::paddle {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "ir/limits.h"
+#include "base/limits.h"
 #include "paddle/file_kind.h"
 #include "paddle/quantization.h"
 #include "paddle/weights/tensor_stream.h"

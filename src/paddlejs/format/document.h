@@ -3,8 +3,8 @@
 
 #include <optional>
 
+#include "base/json.h"
 #include "importer/op_desc.h"
-#include "ir/json.h"
 #include "ir/summary.h"
 
 namespace pdopt::paddlejs {

@@ -5,7 +5,7 @@ namespace {
 
 void write_slots(JsonWriter& json, std::string_view key, const Slots& slots) {
   json.key(key).begin_object();
-  for (const Slot& slot : slots) json.key(slot.name).names(slot.tensors);
+  for (const Slot& slot : slots) json.key(slot.name).value(slot.tensors);
   json.end_object();
 }
 
@@ -29,7 +29,7 @@ void write_var(JsonWriter& json, const Var& var, bool inline_data) {
 }
 
 void write_named_shape(JsonWriter& json, const NamedShape& tensor) {
-  json.object({{"name", tensor.name}, {"shape", tensor.shape}});
+  json.value(Attributes{{"name", tensor.name}, {"shape", tensor.shape}});
 }
 
 void write_outputs(JsonWriter& json, const Document& document) {
@@ -44,7 +44,7 @@ void write_outputs(JsonWriter& json, const Document& document) {
     for (const auto& [slot, tensor] : op.inputs) write_named_shape(json.key(slot), tensor);
     json.end_object();
     write_slots(json, "outputs", {{"Out", {op.result}}});
-    json.key("attrs").object(op.attrs).end_object();
+    json.key("attrs").value(op.attrs).end_object();
   }
   json.end_array();
 }
@@ -54,7 +54,7 @@ void write_outputs(JsonWriter& json, const Document& document) {
 RawJson fuse_opt_json(const RuntimeOp& op) {
   JsonWriter json;
   json.begin_object();
-  for (const auto& [key, attrs] : op.fused) json.key(key).object(attrs);
+  for (const auto& [key, attrs] : op.fused) json.key(key).value(attrs);
   return json.end_object().raw();
 }
 
@@ -63,7 +63,7 @@ Bytes document_json(const Document& document) {
   const int64_t chunks = document.chunk_count.value_or(0);
   json.begin_object().field("chunkNum", chunks).field("dataLayout", document.channels_last ? "nhwc" : "nchw");
   if (const std::optional<Shape>& feed = document.feed_shape) {
-    json.key("feedShape").object({{"fc", (*feed)[1]}, {"fh", (*feed)[2]}, {"fw", (*feed)[3]}});
+    json.key("feedShape").value(Attributes{{"fc", (*feed)[1]}, {"fh", (*feed)[2]}, {"fw", (*feed)[3]}});
   }
   json.fields(document.other_keys);
   write_outputs(json, document);

@@ -2,9 +2,10 @@
 #include <charconv>
 #include <cmath>
 
+#include "base/limits.h"
+#include "base/ordering.h"
 #include "importer/spelling.h"
-#include "ir/limits.h"
-#include "ir/ordering.h"
+#include "ir/attribute_json.h"
 #include "paddlejs/format/document.h"
 
 namespace pdopt::paddlejs {

@@ -7,8 +7,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "paddlejs/faults/value_faults.h"
 #include "paddlejs/lower/lowerings.h"
-#include "paddlejs/runtime/value_faults.h"
 
 namespace pdopt::paddlejs {
 namespace {
@@ -165,14 +165,14 @@ Value* respelled(Builder& builder, const Op& op) {
   return nullptr;
 }
 
-struct Recipe {
+struct Decomposition {
   OpType type;
   Value* (*make)(Builder& builder, Value* x, const Attributes& attrs);
 };
 
 using B = Builder&;
 using A = const Attributes&;
-constexpr std::array kRecipes = std::to_array<Recipe>({
+constexpr std::array kDecompositions = std::to_array<Decomposition>({
     {ops::abs, [](B b, Value* x, A) { return magnitude(b, x); }},
     {ops::ceil, [](B b, Value* x, A) { return negated(b, floored(b, negated(b, x))); }},
     {ops::clip, [](B b, Value* x, A a) { return clip(b, x, a[attr::min], a[attr::max]); }},
@@ -200,8 +200,9 @@ constexpr std::array kRecipes = std::to_array<Recipe>({
 
 bool lower_activations(Rewriter& rewriter, Op& op) {
   if (!has_trait(&op, Trait::kPointwise)) return false;
-  const auto recipe = std::ranges::find(kRecipes, op.type, &Recipe::type);
-  Value* result = recipe != kRecipes.end() ? recipe->make(rewriter, op.input(), op.attrs) : respelled(rewriter, op);
+  const auto decomposition = std::ranges::find(kDecompositions, op.type, &Decomposition::type);
+  Value* result = decomposition != kDecompositions.end() ? decomposition->make(rewriter, op.input(), op.attrs)
+                                                         : respelled(rewriter, op);
   return result && rewriter.replace(op, result);
 }
 

@@ -3,10 +3,10 @@
 #include <cmath>
 
 #include "ops/geometry.h"
+#include "paddlejs/faults/value_faults.h"
 #include "paddlejs/lower/lowerings.h"
 #include "paddlejs/runtime/abilities.h"
 #include "paddlejs/runtime/textures.h"
-#include "paddlejs/runtime/value_faults.h"
 #include "passes/matching.h"
 
 namespace pdopt::paddlejs {

@@ -21,7 +21,7 @@ bool lower_constants(Rewriter& rewriter, Op& op) {
   if (op.input("ScaleTensor")) return simplify_scales(rewriter, op);
   if (has_trait(&op, Trait::kFills)) return simplify_fills(rewriter, op);
   if (has_trait(&op, Trait::kMakesPriors)) return is_better_stored(op) && fold_constants_at_any_size(rewriter, op);
-  const bool is_size = op.result()->hint && !is_float(op.result()->dtype());
+  const bool is_size = op.result()->inferred_values && !is_float(op.result()->dtype());
   return (is_size || op.is(ops::range, ops::sin, ops::cos, ops::clip)) && fold_constants_at_any_size(rewriter, op);
 }
 

@@ -7,9 +7,9 @@
 #include <numbers>
 
 #include "ops/copying.h"
+#include "paddlejs/faults/old_runtime.h"
 #include "paddlejs/lower/lowerings.h"
 #include "paddlejs/runtime/abilities.h"
-#include "paddlejs/runtime/old_runtime.h"
 
 namespace pdopt::paddlejs {
 namespace {
@@ -31,7 +31,7 @@ Value* with_bias_apart(Rewriter& rewriter, const Op& op) {
 // Null if no order of the axes suits.
 Value* with_axes_reordered(Rewriter& rewriter, const Op& op) {
   Ints order = iota(4);
-  const auto reordered_shape = [&](Word slot) {
+  const auto reordered_shape = [&](SlotName slot) {
     Shape shape;
     for (const int64_t axis : order) shape.push_back(op.input(slot)->shape()[axis]);
     return shape;

@@ -1,5 +1,5 @@
 // The runtime has no loops. One whose number of turns does not depend on the input is unrolled.
-#include "ir/limits.h"
+#include "base/limits.h"
 #include "ops/blocks.h"
 #include "ops/inference.h"
 #include "paddlejs/lower/lowerings.h"

@@ -36,7 +36,7 @@ Value* matmul(Rewriter& rewriter, OpSpec spec) {
     return rewriter.add(std::move(spec))->result();
   }
   const Shape batch = broadcast_shapes(batch_of(left), batch_of(right)).value_or(Shape{});
-  for (const auto& [slot, shape] : {std::pair{"X", left}, std::pair{"Y", right}}) {
+  for (const auto& [slot, shape] : {std::pair{SlotName("X"), left}, std::pair{SlotName("Y"), right}}) {
     Shape whole = batch;
     whole.insert(whole.end(), shape.end() - 2, shape.end());
     spec.set_input(slot, view(rewriter, expanded(rewriter, view(rewriter, spec.input(slot), shape), whole),

@@ -81,7 +81,7 @@ Value* batch_norm(Rewriter& rewriter, const Op& op) {
     on_image.set_input("X", view(rewriter, x, as_image(x->shape())));
     return rewriter.add(std::move(on_image))->result();
   }
-  const auto parameter = [&](Word slot) {
+  const auto parameter = [&](SlotName slot) {
     return view(rewriter, op.input(slot), with_dim(Shape(x->rank() - 1, 1), 0, channels));
   };
   Value* deviation = power(rewriter, rewriter.scale(parameter("Variance"), 1, op.attrs[attr::epsilon]), 0.5);

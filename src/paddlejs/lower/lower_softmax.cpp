@@ -6,8 +6,8 @@
 #include <array>
 
 #include "ops/geometry.h"
+#include "paddlejs/faults/value_faults.h"
 #include "paddlejs/lower/lowerings.h"
-#include "paddlejs/runtime/value_faults.h"
 
 namespace pdopt::paddlejs {
 namespace {

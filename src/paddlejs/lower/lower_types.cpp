@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "ops/inference.h"
+#include "paddlejs/faults/value_faults.h"
 #include "paddlejs/lower/lowerings.h"
-#include "paddlejs/runtime/value_faults.h"
 
 namespace pdopt::paddlejs {
 namespace {

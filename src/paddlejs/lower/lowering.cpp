@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "paddlejs/faults/suppression.h"
 #include "paddlejs/lower/lowerings.h"
-#include "paddlejs/runtime/suppression.h"
 #include "paddlejs/write/legality.h"
 #include "paddlejs/write/writer.h"
 #include "passes/matching.h"
@@ -114,9 +114,9 @@ std::vector<PostOp> detach_post_ops(Graph& graph, Names& dropped) {
     if (other != fetch) dropped.push_back(output_name(other));
   }
   graph.clear_outputs();
-  for (const auto* slot : {"BBoxes", "Scores"}) {
+  for (const SlotName slot : SlotNames{"BBoxes", "Scores"}) {
     Value* input = nms->input(slot);
-    const Name name = input->name.empty() ? slot : input->name;
+    const Name name = input->name.empty() ? Name(slot.text()) : input->name;
     post.inputs.emplace_back(slot, NamedShape{name, input->shape()});
     graph.add_output(name, input);
   }

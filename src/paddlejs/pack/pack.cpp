@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "ir/limits.h"
+#include "base/limits.h"
 #include "paddlejs/format/chunks.h"
 #include "paddlejs/format/packing.h"
 #include "paddlejs/read/reader.h"

@@ -185,7 +185,7 @@ class DocumentImporter {
     const PostOp& last = document_.post_ops.back();
     OpSpec spec{.attrs = last.attrs, .spelling = last.type};
     for (const auto& [slot, tensor] : last.inputs) {
-      spec.set_input(slot, by_name[tensor.name]);
+      spec.set_input(SlotName::from_file(slot), by_name[tensor.name]);
     }
     if (document_.post_ops.size() > 1 || canonical_type(last.type) != name_of(ops::multiclass_nms)) {
       return error("invalid-model", "postOps can hold one multiclass_nms and nothing else");

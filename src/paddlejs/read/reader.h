@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ir/model.h"
-#include "paddlejs/runtime/faults.h"
+#include "paddlejs/faults/faults.h"
 
 namespace pdopt::paddlejs {
 

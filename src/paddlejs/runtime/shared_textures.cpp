@@ -6,9 +6,9 @@
 
 #include "paddlejs/runtime/channel_packing.h"
 #include "paddlejs/runtime/scheduler.h"
+#include "paddlejs/runtime/shaders.h"
 
 namespace pdopt::paddlejs {
-namespace {
 
 Names tensors_read_by(const RuntimeOp& op) {
   Names names;
@@ -16,8 +16,9 @@ Names tensors_read_by(const RuntimeOp& op) {
   return names;
 }
 
-// Only equal shapes are sure to have equal textures: the layout of a large tensor depends on the device.
 Shape layout_of(const Var& var) { return with_leading_ones(var.shape, 4); }
+
+namespace {
 
 // The same file must be right under webgl_pack_channel, where the ops run in another order. This keeps the steps of
 // that run in which each texture is taken.
@@ -101,30 +102,6 @@ int64_t share_textures(Document& document) {
     for (const Name name : results) release_if_dead(name);
   }
   return count;
-}
-
-Fault shared_texture_fault(const Document& document, const std::vector<size_t>& order) {
-  if (std::ranges::all_of(document.vars(), &Name::empty, &Var::borrowed_texture)) return std::nullopt;
-  ByName<const Var*> holders;  // By texture.
-  const auto clash = [](const Var& lost, const Var& other, std::string_view why) {
-    return about_tensor(lost.name, wrong(cat(quoted(lost.name), " and ", quoted(other.name),
-                                             " have one `name`, and so one texture, ", why)));
-  };
-  for (const size_t index : order) {
-    const RuntimeOp& op = document.ops[index];
-    // Results come first, as a shader cannot read the texture that it draws into either.
-    for (const Name name : rendered_results(op)) {
-      const Var* var = document.find_var(name);
-      const Var* earlier = var ? std::exchange(holders[var->texture()], var) : nullptr;
-      if (earlier && layout_of(*earlier) != layout_of(*var)) return clash(*earlier, *var, "though their shapes differ");
-    }
-    for (const Name name : tensors_read_by(op)) {
-      const Var* var = document.find_var(name);
-      const Var* holder = var && !var->persistable ? holders[var->texture()] : nullptr;
-      if (holder && holder != var) return clash(*var, *holder, "while both are needed");
-    }
-  }
-  return std::nullopt;
 }
 
 }  // namespace pdopt::paddlejs

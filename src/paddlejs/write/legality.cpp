@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
+#include "base/limits.h"
 #include "importer/spelling.h"
-#include "ir/limits.h"
 #include "ops/inference.h"
+#include "paddlejs/faults/suppression.h"
 #include "paddlejs/runtime/abilities.h"
-#include "paddlejs/runtime/suppression.h"
 #include "paddlejs/runtime/textures.h"
 #include "paddlejs/write/spell_op.h"
 

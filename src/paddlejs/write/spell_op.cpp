@@ -6,9 +6,9 @@
 
 #include "importer/spelling.h"
 #include "ops/inference.h"
+#include "paddlejs/faults/old_runtime.h"
 #include "paddlejs/runtime/abilities.h"
 #include "paddlejs/runtime/activation_chain.h"
-#include "paddlejs/runtime/old_runtime.h"
 #include "paddlejs/runtime/textures.h"
 #include "passes/matching.h"
 
@@ -20,8 +20,8 @@ struct Speller {
   TensorTable& tensors;
   Document& document;
 
-  Slot image(Word name = "X", Word slot = "X") const { return {name, {tensors.four_dimensional(op.input(slot))}}; }
-  Slot flat(Word name) const {
+  Slot image(Word name = "X", SlotName slot = "X") const { return {name, {tensors.four_dimensional(op.input(slot))}}; }
+  Slot flat(SlotName name) const {
     const Value* value = op.input(name);
     return {name, {tensors.shaped(value, {element_count(value->shape())})}};
   }
@@ -118,7 +118,7 @@ OpDesc spell_batch_norm(const Speller& s) {
 OpDesc spell_matrix_product(const Speller& s) {
   const bool is_fc = s.op.type == ops::fc;
   const Value* x = s.op.input();
-  const Value* w = s.op.input(is_fc ? "W" : "Y");
+  const Value* w = s.op.input(is_fc ? SlotName("W") : "Y");
   const bool flattens = x->producer && is_absorbed_flatten(*x->producer);
   const Name left = s.tensors.four_dimensional(flattens ? x->producer->input() : x);
   const bool is_matrix = w->rank() == 2 && w->is_weight();
@@ -204,7 +204,7 @@ OpDesc spell_plainly(const Speller& s) {
   OpDesc spelled{s.op.name(), {}, {}, s.op.attrs};
   const bool main_is_input = s.op.is(ops::rnn_origin, ops::rnn_matmul, ops::prior_box, ops::density_prior_box);
   for (const Operand& operand : s.op.inputs) {
-    const Word slot = operand.slot == "X" && main_is_input ? "Input" : operand.slot;
+    const SlotName slot = operand.slot == "X" && main_is_input ? "Input" : operand.slot;
     if (spelled.inputs.empty() || spelled.inputs.back().name != slot) spelled.inputs.push_back({slot, {}});
     const Shape& shape = operand.value->shape();
     spelled.inputs.back().tensors.push_back(

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "paddlejs/runtime/faults.h"
+#include "paddlejs/faults/faults.h"
 #include "paddlejs/write/tensor_table.h"
 
 namespace pdopt::paddlejs {

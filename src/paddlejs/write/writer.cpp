@@ -3,13 +3,13 @@
 #include <algorithm>
 
 #include "ops/op_def.h"
+#include "paddlejs/faults/faults.h"
+#include "paddlejs/faults/value_faults.h"
 #include "paddlejs/format/chunks.h"
 #include "paddlejs/runtime/abilities.h"
 #include "paddlejs/runtime/activation_chain.h"
-#include "paddlejs/runtime/faults.h"
 #include "paddlejs/runtime/shared_textures.h"
 #include "paddlejs/runtime/textures.h"
-#include "paddlejs/runtime/value_faults.h"
 #include "paddlejs/write/schedule.h"
 #include "paddlejs/write/spell_op.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ir/model.h"
-#include "paddlejs/runtime/faults.h"
+#include "paddlejs/faults/faults.h"
 #include "passes/rewriter.h"
 
 namespace pdopt::paddlejs {

@@ -29,7 +29,7 @@ TEST(Pipeline, VerifyNamesTheTensorAndThePassOfAWrongRewrite) {
   const Response response = optimize(request);
   ASSERT_TRUE(has_errors(response.diagnostics));
   const Diagnostic& mismatch = response.diagnostics.back();
-  EXPECT_EQ(mismatch.id, "verify-mismatch");
+  EXPECT_EQ(mismatch.id.text(), "verify-mismatch");
   EXPECT_EQ(mismatch.tensor, "hard_swish_5");
   EXPECT_TRUE(mismatch.message.ends_with("the pass spoil-hard-swish")) << mismatch.message;
   EXPECT_TRUE(response.files.empty());

@@ -1,4 +1,4 @@
-#include "ir/json.h"
+#include "base/json.h"
 #include "support.h"
 
 namespace pdopt::testing {
@@ -46,7 +46,7 @@ TEST(Json, WritesWhatJavaScriptCanParse) {
   const Result<rapidjson::Document> json = parse_json("\xEF\xBB\xBF{\"b\": NaN, \"a\": [-Infinity]}");
   ASSERT_TRUE(json);
   EXPECT_EQ(JsonWriter().value(*json).text(), R"({"b":null,"a":[-1.7976931348623157e308]})");
-  EXPECT_EQ(parse_json(std::string(100'000, '[')).problem().id, "limit-exceeded");
+  EXPECT_EQ(parse_json(std::string(100'000, '[')).problem().id.text(), "limit-exceeded");
 }
 
 }  // namespace pdopt::testing

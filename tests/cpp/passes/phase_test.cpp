@@ -18,8 +18,9 @@ TEST(Phases, OneThatNeverSettlesIsStoppedAndReported) {
   request.passes = passes;
   const Response response = optimize(request);
   EXPECT_FALSE(has_errors(response.diagnostics));
-  EXPECT_EQ(std::ranges::count(response.diagnostics, "not-settled", &Diagnostic::id), 1);
-  EXPECT_EQ(std::ranges::count(optimize(example_request()).diagnostics, "not-settled", &Diagnostic::id), 0);
+  EXPECT_EQ(std::ranges::count(response.diagnostics, DiagnosticId("not-settled"), &Diagnostic::id), 1);
+  EXPECT_EQ(std::ranges::count(optimize(example_request()).diagnostics, DiagnosticId("not-settled"), &Diagnostic::id),
+            0);
 }
 
 }  // namespace pdopt::testing

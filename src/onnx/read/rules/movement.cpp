@@ -47,7 +47,7 @@ Exprs expand(NodeReading& n) {
   const Expr x = n.in();
   const Expr given = n.list_at(1);
   const int64_t count = given.dim(0);
-  const std::optional<Tensor>& listed = given.value()->data ? given.value()->data : given.value()->hint;
+  const std::optional<Tensor>& listed = given.value()->data ? given.value()->data : given.value()->inferred_values;
   const Shape own = with_leading_ones(x.value()->shape(), count);
   Terms sizes(own.size() - count, -1);
   for (int64_t i = 0; i < count && !n.has_failed(); ++i) {

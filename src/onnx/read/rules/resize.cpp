@@ -37,7 +37,7 @@ std::vector<ResizedAxis> axes_by_scales(Expr x, const Ints& axes, const Tensor& 
 std::vector<ResizedAxis> axes_by_sizes(Expr x, const Ints& axes, Expr sizes) {
   std::vector<ResizedAxis> resized;
   if (!x.formula().require(sizes.dim(0) == rank(axes), "it needs a size for each axis")) return resized;
-  const std::optional<Tensor>& listed = sizes.value()->data ? sizes.value()->data : sizes.value()->hint;
+  const std::optional<Tensor>& listed = sizes.value()->data ? sizes.value()->data : sizes.value()->inferred_values;
   for (int64_t i = 0; i < rank(axes); ++i) {
     if (!listed || listed->int_at(i) != x.dim(axes[i])) resized.push_back({x.axis(axes[i]), sizes.slice(0, i, i + 1)});
   }

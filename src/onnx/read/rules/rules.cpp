@@ -1,6 +1,6 @@
 #include "onnx/read/rules/rules.h"
 
-#include "ir/hash_tables.h"
+#include "base/hash_tables.h"
 
 namespace pdopt::from_onnx {
 

@@ -1,5 +1,5 @@
 // Nodes that change the element type: casts and quantization.
-#include "onnx/element_type.h"
+#include "onnx/format/element_type.h"
 #include "onnx/read/graph_reading.h"
 #include "onnx/read/rules/rules.h"
 
