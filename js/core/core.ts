@@ -15,7 +15,12 @@ export interface Job {
   onProgress?: (progress: Progress) => void;
   /** Takes the files in place of the reply. */
   receive?: Receiver;
+  /** Gives more options, once `ask` has shown what the model is. It runs within the call, so nothing need be copied. */
+  amend?: (ask: Ask, source: Source) => Record<string, unknown>;
 }
+
+/** Puts another request to the core: the job's, with these options changed, and without its samples. */
+export type Ask = <Body>(options: Record<string, unknown>) => Reply<Body>['body'];
 
 export interface Reply<Body> {
   body: Body & { diagnostics: Diagnostic[] };
@@ -134,7 +139,13 @@ export class Core {
       do await this.load();
       while (!this.instance); // An earlier call may have broken it while this one waited.
     }
-    const reply = this.run<Body>(this.instance, request, new Host(job));
+    const { instance } = this;
+    const changed = (options: object) => JSON.stringify({ ...(JSON.parse(request) as object), ...options });
+    const ask: Ask = <Other>(options: object) =>
+      this.run<Other>(instance, changed({ ...options, samples: [] }), new Host({ options: {}, source: job.source }))
+        .body;
+    const amended = job.amend && job.source ? changed(job.amend(ask, job.source)) : request;
+    const reply = this.run<Body>(instance, amended, new Host(job));
     const isBeyondIt = reply.body.diagnostics.some(({ id }) => id === 'needs-full-core');
     return isBeyondIt && this.fuller ? this.fuller.send(request, job) : reply;
   }

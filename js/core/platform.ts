@@ -7,7 +7,8 @@ export interface Platform {
   /** Finds and compiles the core. The result may be called again, for a fresh instance. */
   load(wasm: InitOptions['wasm']): Promise<Instantiate>;
   encode(text: string): Uint8Array;
-  decode(bytes: Uint8Array): string;
+  /** With `fatal`, it throws if the bytes are not UTF-8. */
+  decode(bytes: Uint8Array, options?: { fatal: boolean }): string;
   /** Where the core is downloaded: the same with the lean one, which reads and writes only Paddle.js models. */
   lean?: Platform;
 }
@@ -36,7 +37,7 @@ export function standardPlatform(
   const full: Platform = {
     load,
     encode: (text) => new TextEncoder().encode(text),
-    decode: (bytes) => new TextDecoder().decode(bytes),
+    decode: (bytes, options) => new TextDecoder('utf-8', options).decode(bytes),
   };
   if (!leanUrl) return full;
   // The lean core needs SIMD, and a site that copies our files by hand may serve only the full ones.

@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { orUsageError } from '../common/errors.js';
 import { inspect } from '../node.js';
 import { NPY_START_BYTES } from '../input/npy.js';
+import { INTERNAL } from '../library/internal-options.js';
 import { COMMAND_OPTIONS, type Options } from '../library/options.js';
 import { LazySample, sampleInFile } from '../input/sample.js';
 import type { InspectResult, SampleInput } from '../types.js';
@@ -23,7 +24,8 @@ function open(path: string): { start: Buffer; size: number; readAll: () => Buffe
 /** Inspects the model with those of another command's options that bear on it. */
 function describe({ input }: ModelOnDisk, options: Options): Promise<InspectResult> {
   const known = Object.entries(options).filter(([name]) => (COMMAND_OPTIONS.inspect as string[]).includes(name));
-  return inspect(input, Object.fromEntries(known));
+  const all: Options = { ...Object.fromEntries(known), [INTERNAL]: { preparesPictures: true } };
+  return inspect(input, all);
 }
 
 export async function readSamples(

@@ -10,5 +10,7 @@ export interface InternalOptions {
     receive?: Receiver;
     /** For `evaluate`: a larger answer is refused before it is computed. */
     mostAnswerValues?: number;
+    /** For `inspect`: the recipe is going to prepare a picture, so a fault in it is an error, and no cut drops its task. */
+    preparesPictures?: boolean;
   };
 }

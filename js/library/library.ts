@@ -7,7 +7,7 @@ import { INTERNAL } from './internal-options.js';
 import { forMiniProgram } from '../miniprogram/layout.js';
 import { type Call, type Options, checkInitOptions, coreOptions } from './options.js';
 import type { Platform } from '../core/platform.js';
-import { readRecipe } from '../recipe/read.js';
+import { RecipeWork } from './recipe-work.js';
 import { withFullHint } from './remedies.js';
 import { LazySample, listOfSamples, nonFiniteSamples, outlinesOf, samplesOf } from '../input/sample.js';
 import { sourceOf } from '../input/source.js';
@@ -67,10 +67,7 @@ export function createLibrary(platform: Platform): Library {
 
   async function call(command: Call, input: T.ModelInput, options: Options, on = core): Promise<Reply<Answer>> {
     const job = { options: coreOptions(command, options), source: sourceOf(input, platform) };
-    const recipe = ['optimize', 'inspect', 'openEvaluator'].includes(command)
-      ? readRecipe(job.source, options, platform)
-      : undefined;
-    job.options.recipe = recipe?.changes;
+    const recipe = new RecipeWork(command, options, platform);
     const outlines = outlinesOf(options.sample);
     if (listOfSamples(options.sample).some(isLargeAndUnread)) await admitSamples(job, outlines);
     const samples = samplesOf(options.sample);
@@ -79,11 +76,16 @@ export function createLibrary(platform: Platform): Library {
     if (wrongSamples.length > 0 && command !== 'check') throw new ModelError(wrongSamples);
     const reply = await on.call<Answer>({
       ...job,
+      amend: recipe.amendmentFor(job.source),
       samples: wrongSamples.length > 0 ? [] : samples,
       onProgress: options.onProgress,
       receive: options[INTERNAL]?.receive,
     });
-    const diagnostics = [...reply.body.diagnostics.map(withFullHint), ...wrongSamples, ...(recipe?.diagnostics ?? [])];
+    const diagnostics = [
+      ...reply.body.diagnostics.map(withFullHint),
+      ...wrongSamples,
+      ...recipe.diagnostics.map(withFullHint),
+    ];
     reply.body.diagnostics = diagnostics;
     refuseMisuse(diagnostics);
     // To `check`, errors are an answer, as long as it could read the model.

@@ -13,6 +13,7 @@ const PLACEHOLDERS: Record<string, string> = {
   outputs: 'NAME,...',
   disable: 'PASS',
   maxError: 'E',
+  labels: 'FILE',
 };
 
 /** The flag gives one input's values, and the option holds those of all. */

@@ -5,5 +5,11 @@ import { FAILSAFE_SCHEMA, Type, load } from 'js-yaml';
 const ANY_TAG = (['scalar', 'sequence', 'mapping'] as const).map((kind) => new Type('', { kind, multi: true }));
 const SCHEMA = FAILSAFE_SCHEMA.extend(ANY_TAG);
 
+/**
+ * PyYAML follows YAML 1.1, which has three more line breaks than js-yaml knows. It indents what follows each of them,
+ * and reads U+0085 as a line feed and the other two as themselves.
+ */
+const withPythonsBreaks = (text: string) => text.replace(/\x85/g, '\n').replace(/([\u2028\u2029])[ \t]+/g, '$1');
+
 /** As in Python, the last of equal keys counts. */
-export const parseYaml = (text: string): unknown => load(text, { schema: SCHEMA, json: true });
+export const parseYaml = (text: string): unknown => load(withPythonsBreaks(text), { schema: SCHEMA, json: true });

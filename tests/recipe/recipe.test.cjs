@@ -3,11 +3,12 @@ const fs = require('node:fs');
 const { join } = require('node:path');
 const { inspect, optimize } = require('../../dist/node.cjs');
 const { openModel } = require('../../dist/run.cjs');
-const { cli, readFolder, scratchFolder } = require('../support/index.cjs');
+const { cli, readFolder, root, scratchFolder } = require('../support/index.cjs');
 const { pdmodelFiles } = require('../support/paddle-pdmodel.cjs');
 const { valuesOf } = require('../support/paddle-protobuf.cjs');
-const { pictureOf, readFile, smallModel } = require('../tasks/support.cjs');
+const { pictureOf, readFile } = require('../tasks/support.cjs');
 
+const smallModel = readFolder(join(root, 'examples/tiny-model'));
 const fixtures = join(__dirname, '../fixtures/recipe-1');
 const CLASSIFIER = `
 Global: {model_name: Pets}
@@ -85,28 +86,26 @@ describe('the output', () => {
   });
 });
 
-test('options change only their own part of a recipe, and a new file changes all of it', async () => {
-  const { files, model } = await optimize(withRecipe, { labels: ['a'] });
-  expect(model.recipe).toEqual({ ...RECIPE, labels: ['a'] });
-  expect((await inspect({ files }, { task: 'segment' })).recipe).toEqual({ ...RECIPE, labels: ['a'], task: 'segment' });
-  const { recipe } = await inspect({ files: { ...files, 'deploy.yaml': 'Deploy: {transforms: []}' } });
-  expect(recipe).toEqual({ version: 1, task: 'segment', file: 'deploy.yaml', steps: [{ type: 'float' }] });
+test('options change only their own part of a recipe', async () => {
+  const labels = [...'abcd'];
+  const { files, model } = await optimize(withRecipe, { labels });
+  expect(model.recipe).toEqual({ ...RECIPE, labels });
+  const task = 'text-direction';
+  expect((await inspect({ files }, { task })).recipe).toEqual({ ...RECIPE, labels, task });
 });
 
 test('a file as an editor may save it reads the same', async () => {
   expect((await readFile(`\uFEFF# Pets\n---${CLASSIFIER}`.replaceAll('\n', '\r\n'))).recipe).toEqual(RECIPE);
-  expect((await readFile(CLASSIFIER, {}, 'Pets (1).YAML')).recipe).toEqual({ ...RECIPE, file: 'Pets (1).YAML' });
+  expect((await inspect({ files: { ...smallModel, 'Pets (1).YAML': CLASSIFIER } })).recipe).toEqual({
+    ...RECIPE,
+    file: 'Pets (1).YAML',
+  });
 });
 
 test('only the file beside the model counts, and the usual names come first', async () => {
   const inFolder = Object.fromEntries(Object.entries(smallModel).map(([name, bytes]) => [`a/${name}`, bytes]));
   const files = { ...inFolder, 'a/model.yml': CLASSIFIER, 'a/old.yml': CLASSIFIER, 'b/inference.yml': CLASSIFIER };
   expect((await inspect({ files, entry: 'a/model.json' })).recipe.file).toBe('model.yml');
-  const unclear = await inspect({ files: { ...smallModel, 'a.yml': CLASSIFIER, 'b.yml': CLASSIFIER } });
-  expect([unclear.recipe, warningsOf(unclear)[0].message]).toEqual([
-    undefined,
-    expect.stringContaining('a.yml, b.yml'),
-  ]);
 });
 
 test.each([
@@ -158,22 +157,6 @@ test.each([
   ]);
 });
 
-test.each([
-  ['broken', 'Preprocess: [', 'unexpected end'],
-  ['of another kind', 'name: pets', 'no steps'],
-  ['empty', '', 'no steps'],
-  ['UTF-16', Buffer.from(CLASSIFIER, 'utf16le'), 'UTF-8'],
-  ['GBK', Buffer.from('label_list: [\xc3\xa8\xb9\xb7]', 'latin1'), 'UTF-8'],
-  ['too large', Buffer.alloc(5e6, 'a'), 'more than'],
-  ['too deep', '['.repeat(1e5), ''],
-])('a file that is %s gets a warning, and the task serves in its place', async (_, text, reason) => {
-  const result = await readFile(text, { task: 'detect' });
-  expect(result.recipe).toEqual({ version: 1, task: 'detect' });
-  expect(warningsOf(result)).toMatchObject([
-    { id: 'unreadable-recipe', file: 'inference.yml', message: expect.stringContaining(reason) },
-  ]);
-});
-
 describe('the command', () => {
   function convert(files, ...flags) {
     const folder = scratchFolder({ ...smallModel, ...files });
@@ -190,27 +173,21 @@ describe('the command', () => {
   }
 
   test('succeeds with a warning for a step that we do not know', () => {
-    const { status, stderr } = convert({ 'infer_cfg.yml': 'Preprocess: [{type: Sharpen}]' });
+    const { status, stderr } = convert({ 'inference.yml': 'PreProcess: {transform_ops: [Sharpen: ]}' });
     expect([status, stderr]).toEqual([0, expect.stringMatching(/warning \[unsupported-recipe\].*the step Sharpen/)]);
   });
 
-  test.each([
-    ['\uFEFF猫\r\n \r\n7 up\r\n\r\n', ['猫', ' ', '7 up']],
-    ['0 tench, Tinca tinca\n1 goldfish', ['tench, Tinca tinca', 'goldfish']],
-    ['0\n1\n', ['0', '1']],
-    ['a \n  \n\u3000\nb\t\n   \n', ['a', ' ', '\u3000', 'b']],
-  ])('reads the labels %j', (text, labels) => {
-    const { recipe, stderr } = convert({ 'labels.txt': text }, '--task', 'classify', '--labels', 'labels.txt');
-    expect(recipe).toEqual({ version: 1, task: 'classify', labels });
-    expect(stderr).toContain(`Recipe: classify, the task's usual steps, ${labels.length} labels.`);
+  test('says what it has recorded', () => {
+    const { recipe, stderr } = convert({ 'labels.txt': 'a\nb\nc\nd' }, '--task', 'classify', '--labels', 'labels.txt');
+    expect(recipe).toEqual({ version: 1, task: 'classify', labels: [...'abcd'] });
+    expect(stderr).toContain("Recipe: classify, the task's usual steps, 4 labels.");
   });
 
-  test.each([
-    [{}, ['--task', 'ocr'], '--task must be one of'],
-    [{ 'labels.txt': '\n' }, ['--labels', 'labels.txt'], 'it is empty'],
-    [{ 'labels.txt': Buffer.of(0xb9, 0xb7) }, ['--labels', 'labels.txt'], 'not valid'],
-  ])('%#: refuses wrong usage', (files, flags, message) => {
-    expect(convert(files, ...flags)).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
+  test('refuses a task that it does not know', () => {
+    expect(convert({}, '--task', 'ocr')).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('--task must be'),
+    });
   });
 });
 

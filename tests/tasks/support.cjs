@@ -1,8 +1,7 @@
 // Stands in for a model, so that a task can be tested on outputs that the test chooses.
 const { inspect } = require('../../dist/node.cjs');
-const { countOf, filesOf, modelOf } = require('../support/model.cjs');
-
-const smallModel = filesOf(modelOf((builder, x) => builder.op('relu', x)));
+const { countOf } = require('../support/model.cjs');
+const { asInput, xToY } = require('../support/onnx-model.cjs');
 
 /** `valueAt(c, y, x)` is given the last three indices. */
 function tensorOf(shape, valueAt) {
@@ -17,9 +16,11 @@ function pictureOf(width, height) {
   return { width, height, data: Uint8Array.from(tensorOf([height, width, 3], byteAt).data) };
 }
 
+/** Its output shows nothing of what it is for, so any toolkit's file may be its own. */
+const modelOfNoTask = xToY([1, 2, 2, 2, 2], [['Relu', 'x', 'y']]);
+
 /** What the converter makes of a toolkit's file: `{ recipe, diagnostics }`. */
-const readFile = (text, options, name = 'inference.yml') =>
-  inspect({ files: { ...smallModel, [name]: text } }, options);
+const readFile = (text, options, name = 'inference.yml') => inspect(asInput(modelOfNoTask, { [name]: text }), options);
 
 const SIZE_INPUTS = { im_shape: 2, scale_factor: 2, im_size: 2, im_info: 3 };
 
@@ -39,4 +40,4 @@ function backendOf({ recipe, outputs, shape = [-1, 3, -1, -1], takes = [] }) {
   };
 }
 
-module.exports = { backendOf, pictureOf, readFile, smallModel, tensorOf };
+module.exports = { backendOf, pictureOf, readFile, tensorOf };

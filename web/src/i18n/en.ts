@@ -45,7 +45,8 @@ const wordings: Wordings = {
   'needs-loader': { advice: 'Load the model as the tab “Use it” shows.' },
   'undefined-tensor': { advice: ({ hint = '' }) => (hint.includes('`') ? 'The graph names every tensor.' : hint) },
   'weights-needed': { advice: 'Drop the model’s weights too.' },
-  'unreadable-recipe': { advice: 'Leave one sound file beside the model, or choose the task in “Try it”.' },
+  'unreadable-recipe': { advice: 'Save the file as UTF-8 and mend it, or drop the model without it.' },
+  'recipe-dropped': { advice: 'Choose the task in “Try it”.' },
   'unsupported-recipe': {
     advice: 'The model converts and runs, but needs steps of your own. In “Try it”, choose the pixel values.',
   },

@@ -58,7 +58,16 @@ export const WORDINGS: Wordings = {
   'unreadable-file': { message: '无法读取文件。', advice: '如果文件在选择之后被修改或移动过，请重新拖入。' },
   'unreadable-recipe': {
     message: '没能从套件的 .yml 文件读出前后处理方式。',
-    advice: '请修正文件并只保留一份，或在“试运行”中选择任务。',
+    advice: '请修正文件、存为 UTF-8 并只保留一份，或去掉它再拖入模型。',
+  },
+  'unused-recipe': { message: '这个 .yml 文件不属于此模型，或模型已自带前后处理方式，因此没有采用。' },
+  'recipe-dropped': {
+    message: '模型在任务所需的输出之前被截断，因此不再记录任务和标签。',
+    advice: '请在“试运行”中选择任务。',
+  },
+  'wrong-labels': {
+    message: '标签与模型的类别对不上。',
+    advice: '请使用训练时的标签或字典：每个类别一行，按顺序排列，不要有表头或空行。',
   },
   'unsupported-recipe': {
     message: (d) => `其中有无法执行的处理步骤${fact(d, 'unsupported')}。`,

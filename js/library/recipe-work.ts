@@ -1,0 +1,67 @@
+// Has the recipe settled within a call, once the core has said what the model is.
+import { ModelError } from '../common/errors.js';
+import type { Ask, Job } from '../core/core.js';
+import type { Platform } from '../core/platform.js';
+import type { Source } from '../input/source.js';
+import type { Outline } from '../recipe/outputs.js';
+import { type RecipeOptions, mayChangeRecipe, settleRecipe } from '../recipe/settle.js';
+import type { Diagnostic, Report } from '../types.js';
+import { INTERNAL } from './internal-options.js';
+import type { Call, Options } from './options.js';
+import { withFullHint } from './remedies.js';
+
+type Inspection = Partial<Pick<Report, 'before' | 'recipe'>> & { entry?: string };
+
+/** Undefined if the model cannot be read. */
+function outlineOf(ask: Ask, source: Source, changes: object = {}): Outline | undefined {
+  const { before, recipe, entry } = ask<Inspection>({ command: 'inspect', graph: false, ...changes });
+  const bySize = () =>
+    [...source.files].find(
+      ([, { size }]) => size === (before?.format === 'onnx' ? before.bytes : before?.modelBytes),
+    )?.[0] ?? '';
+  return before && { ...before, nodes: before.nodes ?? [], recipe, entry: entry ?? source.options.entry ?? bySize() };
+}
+
+/** Stands in for a model that only the call itself can read, or say what is wrong with. */
+const unseen = ({ options }: Source): Outline => ({
+  format: 'paddlejs',
+  entry: options.entry ?? '',
+  inputs: [],
+  outputs: [],
+  nodes: [],
+});
+
+export class RecipeWork {
+  diagnostics: Diagnostic[] = [];
+  private readonly options: RecipeOptions;
+  /** `inspect` describes a model even if its recipe would stop a conversion. */
+  private readonly onlyWarns: boolean;
+
+  constructor(
+    private readonly command: Call,
+    { task, labels, inputValues, outputs, [INTERNAL]: internal }: Options,
+    private readonly platform: Platform,
+  ) {
+    // A copy, since the call may have to wait its turn.
+    const given = JSON.parse(JSON.stringify({ task, labels, inputValues, outputs })) as RecipeOptions;
+    this.options = { ...given, isForInput: internal?.preparesPictures };
+    this.onlyWarns = command === 'inspect' && !internal?.preparesPictures;
+  }
+
+  amendmentFor(source: Source): Job['amend'] {
+    const hasRecipe = ['optimize', 'inspect', 'openEvaluator'].includes(this.command);
+    return hasRecipe && mayChangeRecipe(source, this.options) ? (ask, own) => this.settle(ask, own) : undefined;
+  }
+
+  private settle(ask: Ask, source: Source) {
+    const model = outlineOf(ask, source);
+    const uncut = () => outlineOf(ask, source, { outputs: [] });
+    const { changes, diagnostics } = settleRecipe(model ?? unseen(source), uncut, source, this.options, this.platform);
+    const isError = ({ severity }: Diagnostic) => severity === 'error';
+    if (model && !this.onlyWarns && diagnostics.some(isError)) throw new ModelError(diagnostics.map(withFullHint));
+    this.diagnostics = model
+      ? diagnostics.map((each) => (isError(each) ? { ...each, severity: 'warning' } : each))
+      : [];
+    return { recipe: changes };
+  }
+}

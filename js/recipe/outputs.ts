@@ -1,0 +1,98 @@
+// Which of a model's outputs a task reads, as far as their shapes and the last ops tell before the model has run.
+import type { GraphNode, InspectResult, TensorInfo } from '../types.js';
+import type { Task } from './types.js';
+
+/** What a conversion knows of a model when it settles the recipe. */
+export interface Outline extends Pick<InspectResult, 'format' | 'inputs' | 'outputs' | 'nodes' | 'recipe'> {
+  /** The model's own file, as it is named among the files. */
+  entry: string;
+}
+
+export const SUPPRESSION = /^(multiclass_nms\d?|matrix_nms|NonMaxSuppression)$/;
+export const RANKING = /^top_?k/i;
+
+export const isFloat = ({ dtype }: TensorInfo): boolean => dtype.includes('float');
+
+const suppresses = ({ nodes }: Outline) => nodes.some(({ type }) => SUPPRESSION.test(type));
+
+/** Each row is a class, a score and a box. A classifier of six classes has such a shape too. */
+function isRows(output: TensorInfo, model: Outline): boolean {
+  const [rows = 0, fields = 0] = output.shape;
+  if (output.shape.length !== 2 || !isFloat(output) || fields < 6 || fields > 10) return false;
+  if (/^(softmax|sigmoid)$/i.test(traceBack(model, output, keepsValues).maker?.type ?? '')) return false;
+  const choosesBoxes = model.nodes.some(({ type }) => SUPPRESSION.test(type) || RANKING.test(type));
+  return choosesBoxes || model.inputs.length > 1 || rows > Math.abs(model.inputs[0]?.shape[0] ?? 1);
+}
+
+/** Rows, or the boxes and scores of a detector that was exported without its last steps. */
+function detections(model: Outline): TensorInfo[] {
+  const rows = model.outputs.find((output) => isRows(output, model));
+  const isRaw = model.outputs.length > 1 && model.outputs.every(({ shape }) => shape.length === 3);
+  return rows ? [rows] : isRaw ? model.outputs : [];
+}
+
+/** After the batch, at most one size is not 1. */
+const isScores = (output: TensorInfo, model: Outline) =>
+  isFloat(output) && output.shape.slice(1).filter((size) => size !== 1).length <= 1 && !isRows(output, model);
+
+/** Scores for each step along a line. A map without its batch or its channel has three axes too, but ends in a width. */
+function isSequence(output: TensorInfo, { inputs }: Outline): boolean {
+  const classes = output.shape[2] ?? -1;
+  return output.shape.length === 3 && isFloat(output) && classes > 0 && classes !== inputs[0]?.shape[3];
+}
+
+function isMap(output: TensorInfo, model: Outline): boolean {
+  return [3, 4].includes(output.shape.length) && !isSequence(output, model) && !isScores(output, model);
+}
+
+/** Its channels may come first or last, and their number may be open. */
+const isMapWith =
+  (...channels: number[]) =>
+  (output: TensorInfo, model: Outline) => {
+    const { shape } = output;
+    const counts = shape.length === 3 ? [1, shape[0]!] : [shape[1]!, shape[3]!];
+    return isMap(output, model) && (shape[1] === -1 || counts.some((count) => channels.includes(count)));
+  };
+
+const SUITS: Record<Exclude<Task, 'detect'>, (output: TensorInfo, model: Outline) => boolean> = {
+  classify: isScores,
+  'text-direction': isScores,
+  'text-recognition': (output) => output.shape.length === 3 && isFloat(output) && output.shape[2]! > 0,
+  segment: isMap,
+  keypoints: (output, model) => output.shape.length === 4 && isMap(output, model),
+  matte: isMapWith(1),
+  'text-detection': isMapWith(1),
+  picture: isMapWith(1, 3),
+};
+
+/** None if the model is not for this task. */
+export function outputsReadBy(task: Task, model: Outline): TensorInfo[] {
+  if (task === 'detect') return detections(model);
+  // A detector's other outputs count its boxes or give their masks.
+  if (detections(model).length > 0 && task !== 'text-recognition' && suppresses(model)) return [];
+  return model.outputs.filter((output) => SUITS[task](output, model)).slice(0, 1);
+}
+
+/** Ops that hand their values on as they are. Paddle 2 ends each output with a `scale` of 1. */
+export function keepsValues({ type, attrs }: GraphNode): boolean {
+  if (type === 'scale') return (attrs.scale ?? 1) === 1 && !attrs.bias;
+  return /^(assign|identity|cast|(un)?squeeze2?|reshape2?|flatten\w*)$/i.test(type);
+}
+
+/** Follows a tensor back through the ops that `passes`. Gives each tensor on the way, and the op at which that ends. */
+export function traceBack(
+  { nodes }: Outline,
+  start: TensorInfo,
+  passes: (node: GraphNode) => boolean,
+): { names: string[]; maker?: GraphNode } {
+  const names = [start.name];
+  for (let index = nodes.length - 1; index >= 0; index--) {
+    const node = nodes[index]!;
+    if (!node.outputs.some(({ name }) => name === names[names.length - 1])) continue;
+    // Paddle lists an op's inputs by the names of their slots, so a shape may come before the values.
+    const operand = node.inputs.find(isFloat) ?? node.inputs[0];
+    if (!operand || !passes(node)) return { names, maker: node };
+    names.push(operand.name);
+  }
+  return { names };
+}

@@ -1,0 +1,119 @@
+// Settles a model's recipe. Options come first, then what the model already carries, and then the toolkit's file.
+import type { Platform } from '../core/platform.js';
+import type { Source } from '../input/source.js';
+import type { Diagnostic, ReadOptions } from '../types.js';
+import { candidatesFor, chooseFile, holdsYaml } from './choose-file.js';
+import { survivesCut } from './cutting.js';
+import { fitLabels } from './fitting-labels.js';
+import type { Outline } from './outputs.js';
+import type { Recipe } from './types.js';
+
+export interface RecipeOptions extends Pick<ReadOptions, 'task' | 'labels' | 'inputValues' | 'outputs'> {
+  /** Only the way into the model is going to be used, which no cut changes. */
+  isForInput?: boolean;
+}
+
+/** The core puts these in the recipe that the model may already have. Null takes a key out. */
+export type RecipeChanges = { [Key in keyof Recipe]?: Recipe[Key] | null };
+
+export interface Settlement {
+  changes?: RecipeChanges;
+  diagnostics: Diagnostic[];
+}
+
+/** In the order in which they are stored. */
+const KEYS = ['task', 'steps', 'decoding', 'labels', 'unsupported', 'file', 'fixedInputs'] as const;
+
+const hasAny = (given?: object) => Object.keys(given ?? {}).length > 0;
+
+/** Otherwise the model's recipe, if it has one, stays as it is. */
+export const mayChangeRecipe = (source: Source, { task, labels, inputValues, outputs }: RecipeOptions): boolean =>
+  task !== undefined || labels !== undefined || hasAny(inputValues) || hasAny(outputs) || holdsYaml(source);
+
+function unsupportedNote({ file, unsupported }: Partial<Recipe>): Diagnostic[] {
+  if (!unsupported) return [];
+  const message = `${file} asks for what paddlejs-opt cannot do: ${unsupported.join('; ')}`;
+  const hint = 'The model converts and runs, but predict() will refuse it unless you give it steps of your own.';
+  return [{ id: 'unsupported-recipe', severity: 'warning', message, hint, file, values: { unsupported } }];
+}
+
+/** What the model and its file say, before any option. */
+function givenRecipe(whole: Outline, source: Source, platform: Platform, { task }: RecipeOptions) {
+  const stored = whole.recipe;
+  if (stored?.task ?? stored?.steps ?? stored?.unsupported) {
+    const others = candidatesFor(whole, source).filter(({ isUsual, isOwn }) => isUsual || isOwn);
+    const diagnostics = others.map(({ path }): Diagnostic => {
+      const message = `the model keeps the recipe that it carries, so ${path} was not read`;
+      return { id: 'unused-recipe', severity: 'info', message, file: path };
+    });
+    return { recipe: stored, diagnostics };
+  }
+  const { recipe, diagnostics } = chooseFile(whole, source, platform, task);
+  return {
+    recipe: { ...recipe, ...stored, version: recipe?.version ?? stored?.version },
+    diagnostics: [...diagnostics, ...unsupportedNote(recipe ?? {})],
+  };
+}
+
+const cutNote = (task: string): Diagnostic => ({
+  id: 'recipe-dropped',
+  severity: 'warning',
+  message: `the model is cut before the outputs that the task ${task} reads, so its recipe no longer has a task or labels`,
+  remedies: [{ options: { task }, purpose: 'have predict() read the new outputs all the same' }],
+});
+
+function wrongLabels(fault: string, file?: string): Diagnostic {
+  return {
+    id: 'wrong-labels',
+    severity: 'error',
+    message: `the labels${file ? ` in ${file}` : ''} do not fit: ${fault}`,
+    hint: 'There must be one for each class that the model was trained with, in order, with no heading and no empty line.',
+    ...(file && { file, remedies: [{ options: { labels: null }, purpose: 'give the right ones' }] }),
+  };
+}
+
+/** Undefined if there is nothing to change. */
+function changesFrom(stored: Partial<Recipe>, recipe: Partial<Recipe>): RecipeChanges | undefined {
+  const changed = KEYS.filter((key) => recipe[key] !== stored[key]);
+  if (changed.length === 0) return undefined;
+  return { version: recipe.version ?? 1, ...Object.fromEntries(changed.map((key) => [key, recipe[key] ?? null])) };
+}
+
+/** `model` is as the options have cut it. `uncut` gives it whole, and fails where the cut is what makes it readable. */
+export function settleRecipe(
+  model: Outline,
+  uncut: () => Outline | undefined,
+  source: Source,
+  options: RecipeOptions,
+  platform: Platform,
+): Settlement {
+  const isCut = hasAny(options.outputs) && (model.recipe !== undefined || holdsYaml(source));
+  const whole = isCut ? uncut() : model;
+  // With no outputs to go by, only the file's name can tell whose it is.
+  const given = givenRecipe(
+    whole ? { ...whole, recipe: model.recipe } : { ...model, outputs: [] },
+    source,
+    platform,
+    options,
+  );
+  const recipe: Partial<Recipe> = { ...given.recipe };
+  const { diagnostics } = given;
+
+  const losesMeaning = isCut && recipe.task !== undefined && !(whole && survivesCut(recipe.task, whole, model));
+  if (losesMeaning && !options.task && !options.isForInput) {
+    diagnostics.push(cutNote(recipe.task!));
+    recipe.task = recipe.decoding = recipe.labels = undefined;
+  }
+  recipe.task = options.task ?? recipe.task;
+  if (hasAny(options.inputValues)) recipe.fixedInputs = { ...recipe.fixedInputs, ...options.inputValues };
+
+  const labels = options.labels ?? recipe.labels;
+  const isSettled = labels === model.recipe?.labels && recipe.task === model.recipe?.task && !isCut;
+  if (labels && !isSettled) {
+    const fitting = fitLabels(labels, recipe.task, model, !options.labels);
+    if (fitting.fault === undefined) recipe.labels = fitting.labels;
+    else if (losesMeaning && !options.labels) recipe.labels = undefined;
+    else diagnostics.push(wrongLabels(fitting.fault, options.labels || model.recipe?.labels ? undefined : recipe.file));
+  }
+  return { changes: changesFrom(model.recipe ?? {}, recipe), diagnostics };
+}
