@@ -26,7 +26,33 @@ function fits(shape: readonly number[], declared: readonly number[]): boolean {
   return padded(shape).every((size, axis) => Number.isInteger(size) && size >= 0 && [-1, size].includes(wanted[axis]!));
 }
 
-function feedFor({ name, dtype, shape: declared }: TensorInfo, given: Input | undefined): OwnFeed {
+/** The least and the largest value of each type of integer. A number is exact only up to 53 bits. */
+const RANGES: Record<string, [number, number]> = {
+  bool: [0, 1],
+  int8: [-128, 127],
+  uint8: [0, 255],
+  int16: [-32768, 32767],
+  uint16: [0, 65535],
+  int32: [-(2 ** 31), 2 ** 31 - 1],
+  uint32: [0, 2 ** 32 - 1],
+  int64: [-Number.MAX_SAFE_INTEGER, Number.MAX_SAFE_INTEGER],
+  uint64: [0, Number.MAX_SAFE_INTEGER],
+};
+
+export const holdsIntegers = (dtype: string): boolean => dtype in RANGES;
+
+/** A runtime would cut or wrap such values without a word. */
+function refuseMisfits({ name, dtype }: TensorInfo, values: Float64Array): void {
+  const [least, largest] = RANGES[dtype]!;
+  const misfit = values.find((value) => !Number.isInteger(value) || value < least || value > largest);
+  if (misfit === undefined) return;
+  throw new UsageError(
+    `The input "${name}" is ${dtype}: it takes whole numbers from ${least} to ${largest}, not ${misfit}.`,
+  );
+}
+
+function feedFor(input: TensorInfo, given: Input | undefined): OwnFeed {
+  const { name, dtype, shape: declared } = input;
   if (!given || typeof given !== 'object' || !(isValues(given) || isFeed(given))) {
     throw new UsageError(`The input "${name}" needs values: an array, a typed array or { shape, data }.`);
   }
@@ -38,15 +64,22 @@ function feedFor({ name, dtype, shape: declared }: TensorInfo, given: Input | un
   }
   // A copy, since the call may have to wait its turn.
   const copy = dtype === 'float32' ? new Float32Array(data) : Float64Array.from(data, Number);
+  if (holdsIntegers(dtype)) refuseMisfits(input, copy as Float64Array);
   return { shape: declared.map((_, axis) => shape[shape.length - declared.length + axis] ?? 1), data: copy };
 }
 
-export function feedsFor(inputs: readonly TensorInfo[], given: Inputs): Record<string, OwnFeed> {
-  const names = inputs.map(({ name }) => name);
+/** One of the `optional` inputs gets a feed only if it is given. */
+export function feedsFor(
+  inputs: readonly TensorInfo[],
+  given: Inputs,
+  optional: readonly TensorInfo[] = [],
+): Record<string, OwnFeed> {
+  const names = [...inputs, ...optional].map(({ name }) => name);
   const isBare = !given || typeof given !== 'object' || isValues(given) || isFeed(given);
   const byName = (isBare ? { [names[0]!]: given } : given) as Record<string, Input>;
-  if ((isBare && names.length > 1) || Object.keys(byName).some((name) => !names.includes(name))) {
+  if ((isBare && inputs.length > 1) || Object.keys(byName).some((name) => !names.includes(name))) {
     throw new UsageError(`Give the model's inputs by name. They are: ${names.join(', ')}.`);
   }
-  return Object.fromEntries(inputs.map((input) => [input.name, feedFor(input, byName[input.name])]));
+  const fed = [...inputs, ...optional.filter(({ name }) => byName[name] !== undefined)];
+  return Object.fromEntries(fed.map((input) => [input.name, feedFor(input, byName[input.name])]));
 }

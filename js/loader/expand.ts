@@ -1,4 +1,5 @@
 // From a model's JSON and the bytes of its chunks to what the runtime takes. docs/weights.md describes the format.
+import { decodeHalves } from '../common/half-floats.js';
 import { joined } from '../common/join-bytes.js';
 
 /** Spread it into the options of `new Runner()`. It serves any number of runners. */
@@ -24,9 +25,16 @@ export interface ModelJson {
   packedVars?: Record<string, Var>;
   packing?: { version: number; chunks: number; tensors: Encoding[] };
   fallback?: { chunks: number; bytes: number };
+  /** The first releases wrote the package's name here, as text, which has none of these. */
+  optimizer?: {
+    /** The CRC-32 of each chunk, in hexadecimal. */
+    chunkHashes?: string[];
+    /** The conversion has measured that the model answers right on a device with half floats. */
+    halfFloatsSafe?: boolean;
+  };
 }
 
-/** A model as its files have it: its parsed `model.json`, and the bytes of its chunks in order. */
+/** A model as its files have it: its parsed `model.json`, and the bytes of its chunks in order, cut anywhere. */
 export interface StoredModel {
   json: ModelJson;
   chunks: readonly Uint8Array[];
@@ -59,22 +67,11 @@ export function planOf(json: ModelJson) {
   return { model, chunks, bytes, values, weights };
 }
 
-let halves: Float32Array | undefined;
-
-// Infinities and NaN are never stored in 16 bits.
-function halfValue(bits: number): number {
-  const exponent = (bits >> 10) & 31;
-  const fraction = bits & 1023;
-  return (bits >> 15 ? -1 : 1) * (exponent ? (1024 + fraction) * 2 ** (exponent - 25) : fraction * 2 ** -24);
-}
-
 function decode(buffer: ArrayBuffer, from: number, [bits, rows, columns]: Encoding, out: Float32Array): void {
   const count = out.length;
   const start = from + 2 * (rows + columns);
   if (bits === 16) {
-    const table = (halves ??= new Float32Array(65536).map((_, index) => halfValue(index)));
-    const codes = new Uint16Array(buffer, start, count);
-    for (let i = 0; i < count; i++) out[i] = table[codes[i]!]!;
+    decodeHalves(new Uint16Array(buffer, start, count), out);
   } else {
     out.set(new (bits === 8 ? Int8Array : Float32Array)(buffer, start, count));
   }
@@ -90,13 +87,14 @@ function decode(buffer: ArrayBuffer, from: number, [bits, rows, columns]: Encodi
   }
 }
 
-/** For a model that is already in memory: its parsed `model.json`, and its chunks in order. */
-export function expandModel(json: object, chunks: readonly (Uint8Array | ArrayBuffer)[]): LoadedModel {
-  const { model, bytes, values, weights } = planOf(json as ModelJson);
+export function checkSize(needed: number, held: number): void {
+  if (held !== needed) throw new Error(`The model's weights take ${needed} bytes, but its chunks hold ${held}.`);
+}
+
+export function runnerOptionsOf({ json, chunks }: StoredModel): LoadedModel {
+  const { model, bytes, values, weights } = planOf(json);
   const stored = joined(chunks);
-  if (stored.length !== bytes) {
-    throw new Error(`The model's weights take ${bytes} bytes, but its chunks hold ${stored.length}.`);
-  }
+  checkSize(bytes, stored.length);
 
   const isPlain = weights.every(({ encoding, inline }) => encoding[0] === 32 && !inline);
   const floats = isPlain ? new Float32Array(stored.buffer) : new Float32Array(values);

@@ -4,7 +4,7 @@ import { createLibrary } from '../library/library.js';
 import { decodeUtf8, encodeUtf8 } from './utf8.js';
 
 export { ModelError, UsageError } from '../common/errors.js';
-export { expandModel } from '../loader/expand.js';
+export { expandModel } from '../loader/index.js';
 export type * from '../types.js';
 
 declare const WXWebAssembly: {

@@ -1,6 +1,6 @@
 // Runs in the user's mini-program: the build puts this code at the top of each model.js that layout.ts writes.
 import { joined } from '../common/join-bytes.js';
-import { type LoadedModel, type ModelJson, type StoredModel, expandModel } from '../loader/expand.js';
+import type { ModelJson, StoredModel } from '../loader/expand.js';
 import type { LoadOptions } from '../loader/index.js';
 import { fromBase64 } from './base64.js';
 import { decodeUtf8 } from './utf8.js';
@@ -46,4 +46,4 @@ export async function readParts(
   return { json: JSON.parse(decodeUtf8(all.subarray(0, jsonBytes))) as ModelJson, chunks: [all.subarray(jsonBytes)] };
 }
 
-export const forRunner = ({ json, chunks }: StoredModel): LoadedModel => expandModel(json, chunks);
+export { runnerOptionsOf as forRunner } from '../loader/expand.js';

@@ -1,5 +1,5 @@
 // A model's recipe: how a picture becomes its input, and what its outputs mean. docs/recipes.md describes this format,
-// which is stored in models. A change to what any field means needs a new version.
+// which is stored in models. A new field, or a change to what one means, needs a new version.
 
 export const TASKS = [
   'classify',
@@ -81,6 +81,25 @@ export type Step =
   /** Later steps no longer round to bytes. */
   | { type: 'float' };
 
+/** By the number of the class. */
+export type PerClass<Setting> = Readonly<Record<number, Setting>>;
+
+/** Which box to keep where one lies inside another. */
+export type Merging = 'large' | 'small';
+
+/** What PaddleX 3 does to the boxes of a page's layout. In the end they are also cut to the picture. */
+export interface Layout {
+  /** Drops the weaker of two boxes that overlap much. */
+  suppress?: boolean;
+  /** A box of this class is dropped if it covers nearly all of the page. */
+  imageClass?: number;
+  merge?: Merging | PerClass<Merging>;
+  /** A box of this class is never merged into one of another class. */
+  formulaClass?: number;
+  /** The factors by which a box's width and height grow about its center. */
+  enlarge?: readonly number[] | PerClass<readonly number[]>;
+}
+
 /** How outputs become a result. Each task reads only its own settings. */
 export interface Decoding {
   /** `classify`: how many classes to give. */
@@ -99,10 +118,15 @@ export interface Decoding {
   unclipRatio?: number;
   /** `text-detection`: grow the marked pixels by one first. */
   dilate?: boolean;
+  /** `segment`, with one plane of scores: drop what is too thin for a disk of this radius. Since version 2. */
+  opening?: number;
+  /** `detect`. Since version 2. */
+  layout?: Layout;
 }
 
 export interface Recipe {
-  version: 1;
+  /** The lowest that has all of its fields, so that a runner refuses a recipe only if it would miss something. */
+  version: 1 | 2;
   task?: Task;
   /** The name of the toolkit's file that it was read from. */
   file?: string;

@@ -7,6 +7,8 @@ export type { Feed, Tensor };
 export interface Backend {
   /** Those that are still to be fed. */
   readonly inputs: readonly TensorInfo[];
+  /** Those that have a default value. `run` gets a feed for one only if the caller gave it. */
+  readonly optionalInputs?: readonly TensorInfo[];
   readonly recipe?: Recipe;
   /** The memory of all textures, on Paddle.js. */
   readonly gpuBytes?: number;

@@ -1,15 +1,16 @@
 // Chooses who computes a model, and makes calls to it safe.
-import { UsageError } from '../common/errors.js';
+import { UsageError, messageOf } from '../common/errors.js';
 import { feedsFor } from '../input/feeds.js';
 import type { LoadOptions } from '../loader/download.js';
+import type { StoredModel } from '../loader/expand.js';
 import type { Inputs } from '../types.js';
 import type { Backend } from './backend.js';
 import { inputForCore, openOnCore } from './backends/core.js';
 import { openParts } from './backends/fallback.js';
 import { type OnnxRuntime, openOnOnnxRuntime } from './backends/onnxruntime.js';
-import { openOnPaddleJs } from './backends/paddlejs/index.js';
+import { gpuFor, openOnPaddleJs } from './backends/paddlejs/index.js';
 import type { PaddleJs } from './backends/paddlejs/runtime.js';
-
+import { newQueue } from './queue.js';
 import { type ModelSource, filesOf, isInMemory } from './sources.js';
 
 export interface BackendOptions extends LoadOptions {
@@ -36,6 +37,16 @@ export interface CheckedBackend extends Backend {
   run(inputs: Inputs): ReturnType<Backend['run']>;
 }
 
+async function openInPlaceOfGpu(files: StoredModel, inputShape?: readonly number[]): Promise<Backend> {
+  try {
+    // As on Paddle.js, the size that a model records comes before the caller's.
+    return await openOnCore(inputForCore(files), 'feedShape' in files.json ? undefined : inputShape);
+  } catch (cause) {
+    const reason = "This device's GPU is not exact enough for the model, and it did not open on the CPU either";
+    throw new Error(`${reason}: ${messageOf(cause)}`, { cause });
+  }
+}
+
 async function start(source: ModelSource, options: BackendOptions): Promise<Backend> {
   const { paddlejs, onnxruntime, sessionOptions, inputShape, signal } = options;
   const isForCore = !paddlejs && !onnxruntime;
@@ -49,25 +60,24 @@ async function start(source: ModelSource, options: BackendOptions): Promise<Back
     return openOnOnnxRuntime(onnxruntime, files.onnx, sessionOptions);
   }
   if (!paddlejs) throw new UsageError('ONNX Runtime cannot run a Paddle.js model: pass { paddlejs }.');
-  return files.json.fallback ? openParts(paddlejs, files) : openOnPaddleJs(paddlejs, files, inputShape);
+  const gpu = await gpuFor(paddlejs, files.json.optimizer?.halfFloatsSafe === true);
+  if (!gpu) return openInPlaceOfGpu(files, inputShape);
+  return files.json.fallback ? openParts(gpu, files) : openOnPaddleJs(gpu, files, inputShape);
 }
 
 /** Checks each call's inputs, and has calls that overlap take turns. */
 function checked(backend: Backend): CheckedBackend {
-  let last: Promise<unknown> = Promise.resolve();
-  let disposal: Promise<void> | undefined;
-  const inTurn = <T>(work: () => Promise<T>): Promise<T> => (last = last.then(work, work));
+  const inTurn = newQueue();
   return {
     ...backend,
     async run(inputs) {
-      if (disposal) throw new UsageError('This model has been disposed of.');
-      const feeds = feedsFor(backend.inputs, inputs);
+      const feeds = feedsFor(backend.inputs, inputs, backend.optionalInputs);
       return inTurn(() => backend.run(feeds));
     },
-    dispose: () => (disposal ??= inTurn(() => backend.dispose())),
   };
 }
 
+/** The caller disposes of it, after its last call has ended. */
 export async function openBackend(source: ModelSource, options: BackendOptions = {}): Promise<CheckedBackend> {
   const { signal } = options;
   const backend = await start(source, options);

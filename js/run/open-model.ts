@@ -1,5 +1,6 @@
 import type { Recipe } from '../recipe/types.js';
 import type { Inputs, Tensor, TensorInfo } from '../types.js';
+import { lifetimeOf } from './lifetime.js';
 import { type BackendOptions, openBackend, refuseUnknownOptions } from './open-backend.js';
 import type { ModelSource } from './sources.js';
 import {
@@ -15,6 +16,8 @@ export type ModelOptions = BackendOptions & TaskOptions;
 
 export interface Model {
   readonly inputs: readonly TensorInfo[];
+  /** The inputs of an ONNX model that have a default value. `run` takes them by name, and does not need them. */
+  readonly optionalInputs: readonly TensorInfo[];
   /** What the converter recorded about preparing a picture and reading the answer. */
   readonly recipe?: Recipe;
   /** The memory of the model's textures, weights included. Null unless Paddle.js runs it. */
@@ -32,12 +35,14 @@ export async function openModel(source: ModelSource, options: ModelOptions = {})
   refuseUnknownOptions(options, ['inputShape', ...TASK_OPTIONS]);
   checkTaskOptions(options);
   const backend = await openBackend(source, options);
+  const { during, dispose } = lifetimeOf(() => backend.dispose(), 'This model has been disposed of.');
   return {
     inputs: backend.inputs,
+    optionalInputs: backend.optionalInputs ?? [],
     recipe: backend.recipe,
     gpuBytes: backend.gpuBytes ?? null,
-    run: async (inputs) => ({ outputs: await backend.run(inputs) }),
-    predict: (picture) => predict(backend, picture, options),
-    dispose: () => backend.dispose(),
+    run: (inputs) => during(async () => ({ outputs: await backend.run(inputs) })),
+    predict: (picture) => during(() => predict(backend, picture, options)),
+    dispose,
   };
 }

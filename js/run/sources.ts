@@ -9,6 +9,7 @@ import {
   readPieces,
   splitLocation,
 } from '../loader/download.js';
+import { checkChunks, hashesOf } from '../loader/hashes.js';
 import type { ModelJson, StoredModel } from '../loader/expand.js';
 import type { Bytes } from '../types.js';
 import { viewOf } from '../common/value-kinds.js';
@@ -42,12 +43,15 @@ function amongFiles({ files, entry, model }: ModelInMemory): ModelFiles {
   const file = files[name];
   if (!file) throw new UsageError('The files hold neither a model.json nor an .onnx file.');
   if (isOnnx(name)) return { onnx: viewOf(file).slice() };
+  const json = (model ?? JSON.parse(new TextDecoder().decode(file))) as ModelJson;
   const chunkAt = (number: number) => files[name.replace(/[^/]*$/, `chunk_${number}.dat`)];
   const chunks = [];
-  for (let number = chunkAt(0) ? 0 : 1, chunk; (chunk = chunkAt(number)); number++) {
+  // The oldest models count from zero, and have no hashes.
+  for (let number = chunkAt(0) && !hashesOf(json) ? 0 : 1, chunk; (chunk = chunkAt(number)); number++) {
     chunks.push(viewOf(chunk));
   }
-  return { json: (model ?? JSON.parse(new TextDecoder().decode(file))) as ModelJson, chunks: [joined(chunks)] };
+  checkChunks(json, chunks);
+  return { json, chunks: [joined(chunks)] };
 }
 
 async function fromMiniProgram(module: MiniProgramModule, options: LoadOptions): Promise<StoredModel> {
@@ -69,10 +73,17 @@ async function downloadOnnx(path: string, query: string, options: LoadOptions): 
   return joined(pieces);
 }
 
-export async function filesOf(source: ModelSource, options: LoadOptions): Promise<ModelFiles> {
+async function read(source: ModelSource, options: LoadOptions): Promise<ModelFiles> {
   if (!source) throw new UsageError('Name a model: its URL, its import or its files.');
   if (isInMemory(source)) return amongFiles(source);
   if (typeof source === 'object' && 'load' in source) return fromMiniProgram(source, options);
   const [path, query] = splitLocation(source);
   return isOnnx(path) ? { onnx: await downloadOnnx(path, query, options) } : downloadModel(source, options);
+}
+
+/** The chunks have been checked, and are no longer cut as they were stored, so their hashes are left out. */
+export async function filesOf(source: ModelSource, options: LoadOptions): Promise<ModelFiles> {
+  const files = await read(source, options);
+  if ('onnx' in files || !hashesOf(files.json)) return files;
+  return { ...files, json: { ...files.json, optimizer: { ...files.json.optimizer, chunkHashes: undefined } } };
 }

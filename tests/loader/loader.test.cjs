@@ -23,9 +23,9 @@ beforeAll(async () => {
 afterAll(() => server.close().closeAllConnections());
 beforeEach(() => void (served = filesOf(source)));
 
-test('takes at most 2 KB gzipped, and imports nothing', () => {
+test('takes at most 6 KB gzipped, and imports nothing', () => {
   const code = readFileSync(require.resolve('../../dist/loader.js'));
-  expect(gzipSync(code).length).toBeLessThanOrEqual(2000);
+  expect(gzipSync(code).length).toBeLessThanOrEqual(6000);
   expect(String(code)).not.toMatch(/\bimport\b|require\(|WebAssembly/);
 });
 

@@ -40,36 +40,39 @@ function watchGpu(hasWebGl2) {
   }
 }
 
-async function openRunPages(dist = join(__dirname, '../../dist')) {
+async function openRunPages(dist = join(__dirname, '../../dist'), flags = []) {
   const served = new Map([
     ['/', PAGE],
     ['/core.js', readFileSync(require.resolve('@paddlejs/paddlejs-core'))],
     ['/webgl.js', readFileSync(require.resolve('@paddlejs/paddlejs-backend-webgl'))],
   ]);
   const requests = [];
-  const server = createServer(({ url }, response) => {
+  const server = createServer((request, response) => {
+    const [url] = request.url.split('?');
     requests.push(url);
     const built = join(dist, /^\/dist\/([\w.-]+)$/.exec(url)?.[1] ?? 'none');
     const body = served.get(url) ?? (existsSync(built) ? readFileSync(built) : undefined);
+    if (typeof body === 'function') return body(response, request);
     const headers = { 'content-type': MEDIA_TYPES[extname(url)] ?? 'application/octet-stream' };
     response.writeHead(body ? 200 : 404, headers).end(body);
   });
   await new Promise((ready) => server.listen(0, '127.0.0.1', ready));
-  const browser = await launchChromium();
+  const browser = await launchChromium(...flags);
   let folders = 0;
 
   return {
     requests,
-    /** Gives the URL of a folder that holds `files`. */
+    /** Gives the URL of a folder that holds `files`. One that is a function answers its requests itself. */
     serve(files) {
       const folder = `/model-${folders++}/`;
-      for (const [name, bytes] of Object.entries(files)) served.set(folder + name, Buffer.from(bytes));
+      for (const [name, bytes] of Object.entries(files))
+        served.set(folder + name, typeof bytes === 'function' ? bytes : Buffer.from(bytes));
       return folder;
     },
-    /** Gives the URL of ONNX Runtime Web's module, with its wasm beside it. */
-    serveOrt() {
-      const wasm = 'ort-wasm-simd-threaded.wasm';
-      return `${this.serve({ 'ort.js': fromOrt('ort.wasm.bundle.min.mjs'), [wasm]: fromOrt(wasm) })}ort.js`;
+    /** Gives the URL of ONNX Runtime Web's module, in its `wasm` or `webgpu` build, with its wasm beside it. */
+    serveOrt(build = 'wasm') {
+      const wasm = `ort-wasm-simd-threaded${build === 'webgpu' ? '.asyncify' : ''}.wasm`;
+      return `${this.serve({ 'ort.js': fromOrt(`ort.${build}.bundle.min.mjs`), [wasm]: fromOrt(wasm) })}ort.js`;
     },
     /** A fresh page. Its `errors` are those that it logged or did not catch. */
     async open({ hasWebGl2 = true } = {}) {

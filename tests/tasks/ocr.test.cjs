@@ -1,5 +1,5 @@
 const { optimize } = require('../../dist/node.cjs');
-const { openModel, openOcr } = require('../../dist/run.cjs');
+const { openOcr } = require('../../dist/run.cjs');
 const { filesOf } = require('../support/index.cjs');
 const toy = require('../support/toy-ocr.cjs');
 
@@ -70,9 +70,10 @@ test('the characters may come as an option, and must be as many as the recognize
   await expect((await openOcr(bare, { labels: ['a'] })).read(page)).rejects.toThrow(/needs 2 characters.* there are 1/);
 });
 
-test('Arabic comes in the order in which it is stored', async () => {
-  const model = await openModel(models.recognizer, { task: 'text-recognition', labels: ['ع', '1', '2'] });
-  expect(await model.predict(toy.pageOf(64, 24, [['GBR', 32, 12]]))).toMatchObject({ text: 'ع12' });
+test('a stored dictionary with a stray empty line is refused, and does not pass for one without spaces', async () => {
+  const bare = { ...models, recognizer: { files: filesOf(toy.recognizer()) } };
+  const ocr = await openOcr(bare, { labels: ['', 'a', 'b'] });
+  await expect(ocr.read(toy.pageOf(100, 64, [['RGB', 50, 30]]))).rejects.toThrow(/line 1 .*empty/i);
 });
 
 test('models in the wrong places are refused', async () => {

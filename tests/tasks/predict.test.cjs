@@ -167,6 +167,54 @@ test('a picture has one, three or four bytes a pixel, and what is transparent is
   ]);
 });
 
+describe('an input of integers', () => {
+  const color = { width: 2, height: 2, data: Array(4).fill([230, 40, 120]).flat() };
+  const valuesFor = (dtype, options, recipe) => [
+    ...prepareInput(color, [{ name: 'x', dtype, shape: [1, 3, 1, 1] }], recipe, options).data,
+  ];
+  const normalize = (scale, mean) => [{ type: 'normalize', scale, mean: [mean], std: [1] }];
+
+  test.each(['classify', 'segment', 'matte', 'picture'])('gets the bytes for %s', (task) => {
+    for (const dtype of ['uint8', 'int32']) expect(valuesFor(dtype, { task })).toEqual([230, 40, 120]);
+  });
+
+  test('gets a line of text padded with the gray that its zero stands for', () => {
+    const inputs = [{ name: 'x', dtype: 'uint8', shape: [1, 3, 2, 4] }];
+    const { data } = prepareInput(color, inputs, undefined, { task: 'text-direction' });
+    expect([...data.subarray(0, 4)]).toEqual([120, 120, 128, 128]);
+  });
+
+  test('follows steps that keep whole numbers, and refuses those that make fractions', () => {
+    expect(valuesFor('int8', { task: 'classify', steps: normalize(1, 128) })).toEqual([102, -88, -8]);
+    const recipe = { version: 1, task: 'classify', steps: normalize(1 / 255, 0) };
+    expect(() => valuesFor('uint8', {}, recipe)).toThrow('is uint8, but the steps normalize the picture');
+    expect(() => valuesFor('int8', { task: 'classify' })).toThrow("cannot hold a picture's bytes");
+  });
+});
+
+// Each is what python-bidi, which PaddleX uses, makes of the text as it is seen from the left.
+test.each([
+  ['مقر', 'رقم'],
+  ['١٢٣ مقر', 'رقم ١٢٣'],
+  ['لاير 1,250 رعسلا', 'السعر 1,250 ريال'],
+  ['(سلف) PDF فلم', 'ملف PDF (فلس)'],
+  ['Total (1,250) 中文', 'Total (1,250) 中文'],
+])('the line %s is stored as %s', async (seen, text) => {
+  const labels = [...new Set(seen)];
+  const classAt = (step) => (step % 2 ? 0 : labels.indexOf(seen[step / 2]) + 1);
+  const outputs = () => [tensorOf([1, 2 * seen.length, labels.length + 1], (_, step, i) => +(i === classAt(step)))];
+  expect(await predict(backendOf({ outputs }), picture, { task: 'text-recognition', labels })).toMatchObject({ text });
+});
+
+test.each([
+  ['detect', () => rows([1, 0.9, 0, 0, 9, 9]), ['face'], 'class 1, which has no name'],
+  ['detect', () => rows([1, 0.9, 0, 0, 9, 9]), ['background', '', 'face'], 'class 1, which has no name'],
+  ['segment', (h, w) => [tensorOf([1, h, w], () => 2)], ['sky', 'sea'], 'class 2, which has no name'],
+  ['segment', (h, w) => [tensorOf([1, 2, h, w], () => 0.5)], ['', 'sky', 'sea'], '2 classes, but there are 3 labels'],
+])('%#: stored labels that do not fit are refused for %s', (task, outputs, labels, message) =>
+  rejection({ recipe: { task, labels }, shape: [1, 3, 8, 8], outputs }).toThrow(message),
+);
+
 describe('mistakes', () => {
   const scores = () => [{ shape: [1, 3], data: Float32Array.of(0.2, 0.7, 0.1) }];
   const classifier = { recipe: { task: 'classify' }, shape: [1, 3, 8, 8], outputs: scores };
@@ -183,7 +231,7 @@ describe('mistakes', () => {
 
   test.each([
     [withRecipe(undefined), {}, 'does not say what it is for'],
-    [withRecipe({ version: 2 }), {}, 'needs a newer paddlejs-opt'],
+    [withRecipe({ version: 3 }), {}, 'needs a newer paddlejs-opt'],
     [classifier, { task: 'ocr' }, 'task must be one of classify'],
     [classifier, { labels: 'labels.txt' }, 'labels must be an array'],
     [classifier, { labels: ['a', 'b'] }, 'has 3 classes, but there are 2 labels'],
@@ -204,7 +252,10 @@ describe('mistakes', () => {
     [null, 'something that a canvas can draw'],
     ['cat.png', 'something that a canvas can draw'],
     [{ width: 2, height: 2, data: new Uint8Array(7) }, 'cannot have 7 bytes'],
-    [{ naturalWidth: 0, naturalHeight: 0 }, 'Wait until it has loaded'],
+    [{ naturalWidth: 0, naturalHeight: 0 }, 'could not be loaded'],
+    [{ width: 2, height: 1, data: Float32Array.of(0.2, 1) }, 'must be bytes'],
+    [{ width: 2, height: 1, data: Uint16Array.of(9, 40000) }, 'must be bytes'],
+    [{ width: 2, height: 1, data: [9, NaN] }, 'must be bytes'],
     [{ width: 1, height: 20000, data: new Uint8Array(20000) }, 'cannot make a picture of 256 by 5120000'],
   ])('%#: a wrong picture', (given, message) => rejection(classifier, {}, given).toThrow(message));
 });

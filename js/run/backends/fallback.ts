@@ -1,13 +1,13 @@
 // Runs a model that was cut into parts for the GPU and for the CPU. docs/fallback.md describes the format.
 import { countOf } from '../../input/feeds.js';
 import { joined } from '../../common/join-bytes.js';
-import type { ModelJson, StoredModel } from '../../loader/expand.js';
+import { type ModelJson, type StoredModel, checkSize } from '../../loader/expand.js';
 import type { Recipe } from '../../recipe/types.js';
 import type { TensorInfo } from '../../types.js';
 import type { Backend, Feed, Tensor } from '../backend.js';
 import { openOnCore } from './core.js';
 import { openOnPaddleJs } from './paddlejs/index.js';
-import type { PaddleJs } from './paddlejs/runtime.js';
+import type { Gpu } from './paddlejs/session.js';
 
 interface Part {
   /** A part for the GPU is a Paddle.js model. One for the CPU has a graph instead. */
@@ -28,8 +28,8 @@ interface Fallback {
 }
 
 /** Paddle.js feeds one tensor, so the part takes all of its inputs end to end. */
-async function openGpuPart(paddlejs: PaddleJs, part: Part, weights: Uint8Array): Promise<Backend> {
-  const backend = await openOnPaddleJs(paddlejs, { json: part.model!, chunks: [weights] });
+async function openGpuPart(gpu: Gpu, part: Part, weights: Uint8Array): Promise<Backend> {
+  const backend = await openOnPaddleJs(gpu, { json: part.model!, chunks: [weights] });
   const { name, shape } = backend.inputs[0]!;
   return {
     ...backend,
@@ -52,21 +52,19 @@ function openCpuPart(fallback: Fallback, part: Part, weights: Uint8Array): Promi
   return openOnCore({ model: { fallback: alone }, weights: [weights] });
 }
 
-export async function openParts(paddlejs: PaddleJs, { json, chunks }: StoredModel): Promise<Backend> {
+export async function openParts(gpu: Gpu, { json, chunks }: StoredModel): Promise<Backend> {
   const { fallback, recipe } = json as ModelJson & { fallback: Fallback; recipe?: Recipe };
   if (fallback.version !== 1)
     throw new Error(`The model's parts are in version ${fallback.version}: update paddlejs-opt.`);
   const bytes = joined(chunks);
-  if (bytes.length !== fallback.bytes) {
-    throw new Error(`The model's weights take ${fallback.bytes} bytes, but its chunks hold ${bytes.length}.`);
-  }
+  checkSize(fallback.bytes, bytes.length);
   const backends: Backend[] = [];
   const dispose = async () => void (await Promise.all(backends.map((backend) => backend.dispose())));
   let offset = 0;
   try {
     for (const part of fallback.parts) {
       const weights = bytes.subarray(offset, (offset += part.bytes));
-      backends.push(await (part.model ? openGpuPart(paddlejs, part, weights) : openCpuPart(fallback, part, weights)));
+      backends.push(await (part.model ? openGpuPart(gpu, part, weights) : openCpuPart(fallback, part, weights)));
     }
   } catch (cause) {
     await dispose();

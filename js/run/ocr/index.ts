@@ -1,6 +1,8 @@
+import { allOrAbort } from '../../common/abort.js';
 import { UsageError } from '../../common/errors.js';
 import type { Backend } from '../backend.js';
 import type { Picture } from '../image/pixels.js';
+import { lifetimeOf } from '../lifetime.js';
 import { type BackendOptions, openBackend, refuseUnknownOptions } from '../open-backend.js';
 import type { ModelSource } from '../sources.js';
 import { type OcrModels, type OcrOptions, type TextLine, createReader } from './read.js';
@@ -12,23 +14,27 @@ export interface Ocr {
   dispose(): Promise<void>;
 }
 
-/** Opens the models side by side, with one progress for all. If any fails, the others are freed. */
+/** Opens the models side by side, with one progress for all. If any fails, the others are stopped and freed. */
 async function openAll(sources: ModelSource[], options: BackendOptions): Promise<Backend[]> {
   const progress = sources.map(() => ({ loaded: 0, total: 0 }));
   const sum = (key: 'loaded' | 'total') => progress.reduce((total, each) => total + each[key], 0);
-  const openings = sources.map((source, index) =>
+  const open = (source: ModelSource, index: number, signal?: AbortSignal) =>
     openBackend(source, {
       ...options,
+      signal,
       onProgress(own) {
         progress[index] = own;
         options.onProgress?.({ loaded: sum('loaded'), total: sum('total') });
       },
-    }),
-  );
-  return Promise.all(openings).catch(async (cause: unknown) => {
-    await Promise.allSettled(openings.map(async (opening) => (await opening).dispose()));
+    });
+  let openings: Promise<Backend>[] = [];
+  try {
+    return await allOrAbort(options.signal, (signal) => (openings = sources.map((each, i) => open(each, i, signal))));
+  } catch (cause) {
+    // Not waited for: a download that cannot be aborted may never end.
+    for (const opening of openings) opening.then((backend) => backend.dispose()).catch(() => {});
     throw cause;
-  });
+  }
 }
 
 /** Loads PP-OCR's models. They need no recipe, except that the recognizer's characters must come from somewhere. */
@@ -43,22 +49,11 @@ export async function openOcr(
     options,
   );
   const [detector, recognizer, classifier] = backends as [Backend, Backend, Backend?];
-  // A reading is many calls to the models, so their own queues cannot tell when it has ended.
-  let readings: Promise<unknown> = Promise.resolve();
-  let disposal: Promise<void> | undefined;
-  const dispose = () =>
-    (disposal ??= readings.then(async () => void (await Promise.all(backends.map((each) => each.dispose())))));
+  const free = () => Promise.all(backends.map((each) => each.dispose()));
+  const { during, dispose } = lifetimeOf(free, 'These models have been disposed of.');
   try {
     const reader = createReader({ detector, recognizer, classifier }, options);
-    return {
-      async read(picture) {
-        if (disposal) throw new UsageError('These models have been disposed of.');
-        const reading = reader(picture);
-        readings = Promise.allSettled([readings, reading]).then(() => {});
-        return reading;
-      },
-      dispose,
-    };
+    return { read: (picture) => during(() => reader(picture)), dispose };
   } catch (cause) {
     await dispose();
     throw cause;

@@ -3,7 +3,7 @@ import { UsageError } from '../../common/errors.js';
 import type { Task } from '../../recipe/types.js';
 import type { Backend } from '../backend.js';
 import type { Image } from '../image/image.js';
-import { type Picture, imageOf } from '../image/pixels.js';
+import { type Picture, loadedImageOf } from '../image/pixels.js';
 import { answerTo, refuseOutputs } from '../tasks/answer.js';
 import { classesOf } from '../tasks/classify.js';
 import { type Plan, checkTaskOptions, planOf } from '../tasks/plan.js';
@@ -64,7 +64,7 @@ export function createReader(
   charactersOf(recognition); // Fails now, rather than at the first picture that has text.
 
   return async (picture) => {
-    const image = imageOf(picture);
+    const image = await loadedImageOf(picture);
     const found = regionsOf(await answerTo(detector, image, detection)).map(({ box }) => {
       const line = lineIn(image, box);
       return { box, line, ratio: line.width / line.height };

@@ -1,5 +1,6 @@
 // Runs a model on a picture, and has what the tasks share in reading its outputs.
 import { UsageError } from '../../common/errors.js';
+import { classNamesFault } from '../../recipe/label-counts.js';
 import type { Backend, Feed, Tensor } from '../backend.js';
 import { type Image, place } from '../image/image.js';
 import { type Plan, shapesText } from './plan.js';
@@ -30,9 +31,23 @@ export function refuseOutputs({ outputs, plan }: Omit<Answer, 'frame'>, needed: 
   throw new UsageError(`The task ${plan.task} needs ${needed}, but the model gives ${shapesText(outputs)}.`);
 }
 
+export function checkLabelCount({ labels }: Plan, classes: number): void {
+  const fault = labels && classNamesFault(labels, [classes]);
+  if (fault) throw new UsageError(`The labels do not fit: ${fault}.`);
+}
+
+/** For a model whose outputs do not show how many classes it has. Its labels then fit for as long as none is missed. */
+export function checkHasLabel({ labels }: Plan, index: number): void {
+  if (labels && !labels[index]) {
+    throw new UsageError(
+      `The model gives class ${index}, which has no name among its ${labels.length} labels. ` +
+        'Give it the labels that it was trained with.',
+    );
+  }
+}
+
 export function scoredClass({ labels }: Plan, index: number, score: number): ScoredClass {
-  const label = labels?.[index];
-  return { index, ...(label !== undefined && { label }), score };
+  return { index, ...(labels && { label: labels[index] }), score };
 }
 
 /** An output as planes, if it has the shape [1, H, W], [1, C, H, W] or, at the input's size, [1, H, W, C]. */

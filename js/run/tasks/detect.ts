@@ -1,6 +1,7 @@
 import type { Tensor } from '../backend.js';
 import type { Point } from '../image/warp.js';
-import { type Answer, refuseOutputs, scoredClass } from './answer.js';
+import { type Answer, checkHasLabel, refuseOutputs, scoredClass } from './answer.js';
+import { laidOut } from './layout.js';
 import { type Candidate, decodeHeads, suppressAll } from './raw-boxes.js';
 import { mapsBoxesItself, unitOfBoxes } from './size-inputs.js';
 import type { Box, DetectedBox } from './types.js';
@@ -30,6 +31,7 @@ export function boxesOf(answer: Answer): DetectedBox[] {
   const decoded = rowsOf(outputs) ?? suppressAll(answer, threshold);
   const all = decoded ?? decodeHeads(answer, threshold) ?? refuseOutputs(answer, 'rows of a class, a score and a box');
   const found = all.filter(({ index, score }) => index >= 0 && score > threshold);
+  for (const { index } of found) checkHasLabel(plan, index);
 
   const takesSizes = plan.otherInputs.length + Object.keys(plan.fixedInputs).length > 0;
   const isRelative = decoded && !takesSizes && (plan.relativeBoxes ?? seemRelative(found));
@@ -37,10 +39,11 @@ export function boxesOf(answer: Answer): DetectedBox[] {
   const inPicture = (value: number, side: number) =>
     side % 2 === 0 ? (value * unitX - frame.left) / frame.scaleX : (value * unitY - frame.top) / frame.scaleY;
   const isMapped = decoded && mapsBoxesItself(plan, frame);
-  return found
+  const boxes = found
     .sort((a, b) => b.score - a.score)
     .map(({ index, score, box }) => ({
       ...scoredClass(plan, index, score),
       box: isMapped ? box : (box.map(inPicture) as Box),
     }));
+  return plan.layout ? laidOut(boxes, frame.picture, plan.layout) : boxes;
 }

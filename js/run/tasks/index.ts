@@ -2,7 +2,7 @@
 import type { Recipe } from '../../recipe/types.js';
 import type { TensorInfo } from '../../types.js';
 import type { Backend } from '../backend.js';
-import { type Picture, imageOf } from '../image/pixels.js';
+import { type Picture, imageOf, loadedImageOf } from '../image/pixels.js';
 import { answerTo } from './answer.js';
 import { classesOf } from './classify.js';
 import { boxesOf } from './detect.js';
@@ -20,11 +20,11 @@ export type { Picture, Pixels } from '../image/pixels.js';
 export { TASK_OPTIONS, checkTaskOptions } from './plan.js';
 export type * from './types.js';
 
-/** The picture is copied before this yields, so the caller may draw over it at once. */
+/** A picture that has loaded is copied before this yields, so the caller may draw over it at once. */
 export async function predict(backend: Backend, picture: Picture, options: TaskOptions = {}): Promise<Prediction> {
   const plan = planOf(backend.inputs, backend.recipe, options);
   const { task, labels } = plan;
-  const image = imageOf(picture);
+  const image = await loadedImageOf(picture);
   if (task === 'text-recognition') return { task, ...(await textOf(backend, image, plan)) };
   const answer = await answerTo(backend, image, plan);
   switch (task) {

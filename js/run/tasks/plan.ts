@@ -1,15 +1,18 @@
 // Settles what to do with a picture, from the model's recipe, the caller's options and the task's defaults.
 import { UsageError, WrongValueError } from '../../common/errors.js';
+import { holdsIntegers } from '../../input/feeds.js';
 import { RECIPE_RULES } from '../../recipe/option-rules.js';
 import { type Decoding, type Recipe, type Size, type Step, TASKS, type Task } from '../../recipe/types.js';
 import { RCNN_STEPS, SSD_STEPS, USUAL_STEPS } from '../../recipe/usual-steps.js';
 import type { TensorInfo } from '../../types.js';
 import { isListOf, isRecord } from '../../common/value-kinds.js';
+import { keepingBytes, refuseFractions } from './integer-input.js';
 import type { TaskOptions } from './types.js';
 
 /** The input that takes the picture. A side is -1 where it is open. */
 export interface PictureInput extends Size {
   name: string;
+  dtype: string;
   channels: number;
   channelsLast: boolean;
 }
@@ -44,11 +47,11 @@ export const shapesText = (tensors: readonly Pick<TensorInfo, 'name' | 'shape'>[
 
 function pictureInputOf(inputs: readonly TensorInfo[]): PictureInput {
   const isChannels = (size?: number) => size === 1 || size === 3;
-  for (const { name, shape } of inputs) {
+  for (const { name, dtype, shape } of inputs) {
     if (shape.length !== 4 || shape[0]! > 1) continue;
     const channelsLast = !isChannels(shape[1]) && isChannels(shape[3]);
     const [channels = 0, height = 0, width = 0] = channelsLast ? [shape[3], shape[1], shape[2]] : shape.slice(1);
-    if (channels < 0 || isChannels(channels)) return { name, channels, height, width, channelsLast };
+    if (channels < 0 || isChannels(channels)) return { name, dtype, channels, height, width, channelsLast };
   }
   throw new UsageError(`No input of this model takes one picture: it has ${shapesText(inputs)}. Use run().`);
 }
@@ -58,6 +61,12 @@ function usualSteps(task: Task, otherNames: string[]): readonly Step[] {
   return task === 'detect' && otherNames.includes('im_info') ? RCNN_STEPS : USUAL_STEPS[task];
 }
 
+function stepsOf(input: PictureInput, usual: readonly Step[], stated?: readonly Step[]): readonly Step[] {
+  if (!holdsIntegers(input.dtype)) return stated ?? usual;
+  if (stated) refuseFractions(stated, input);
+  return stated ?? keepingBytes(usual, input);
+}
+
 export function planOf(
   inputs: readonly TensorInfo[],
   recipe: Recipe = { version: 1 },
@@ -65,7 +74,7 @@ export function planOf(
 ): Plan {
   checkTaskOptions(options);
   const { decoding, fixedInputs = {}, unsupported } = recipe;
-  if (recipe.version !== 1) throw new UsageError("This model's recipe needs a newer paddlejs-opt.");
+  if (![1, 2].includes(recipe.version)) throw new UsageError("This model's recipe needs a newer paddlejs-opt.");
   if (unsupported && !options.steps) {
     throw new UsageError(
       `This model's ${recipe.file} asks for what paddlejs-opt cannot do: ${unsupported.join('; ')}. ` +
@@ -85,7 +94,7 @@ export function planOf(
     threshold: options.threshold ?? decoding?.threshold,
     topK: options.topK ?? decoding?.topK,
     task,
-    steps: options.steps ?? recipe.steps ?? usualSteps(task, otherNames),
+    steps: stepsOf(input, usualSteps(task, otherNames), options.steps ?? recipe.steps),
     labels: labels?.length ? labels : undefined,
     input,
     otherInputs,

@@ -1,5 +1,6 @@
 // Takes a picture through a recipe's steps, to the values of a model's input.
 import { UsageError } from '../../common/errors.js';
+import { holdsIntegers } from '../../input/feeds.js';
 import type { NormalizeStep, Size, Step } from '../../recipe/types.js';
 import type { Feed } from '../backend.js';
 import { LINEAR } from '../image/filters.js';
@@ -65,12 +66,13 @@ function grayOf(image: Image): Image {
 export const afterSteps = (image: Image, steps: readonly Step[], { channels }: PictureInput): Image =>
   steps.reduce(afterStep, channels === 1 ? grayOf(image) : image);
 
-export function valuesOf({ width, height, planes }: Image, { channelsLast }: PictureInput): InputValues {
+export function valuesOf({ width, height, planes }: Image, { dtype, channelsLast }: PictureInput): InputValues {
   const data = new Float32Array(planes.length * width * height);
   planes.forEach((plane, channel) => {
     if (channelsLast) plane.forEach((value, i) => (data[i * planes.length + channel] = value));
     else data.set(plane, channel * plane.length);
   });
+  if (holdsIntegers(dtype)) for (let i = 0; i < data.length; i++) data[i] = Math.round(data[i]!);
   return { shape: channelsLast ? [1, height, width, planes.length] : [1, planes.length, height, width], data };
 }
 

@@ -1,6 +1,7 @@
 // Detectors that were exported without their last steps: suppression, and for PicoDet also the decoding of its boxes.
 import { clamp } from '../image/image.js';
 import type { Answer } from './answer.js';
+import { overlapOf } from './boxes.js';
 import type { Box } from './types.js';
 
 export interface Candidate {
@@ -12,13 +13,6 @@ export interface Candidate {
 /** PaddleDetection's limits for each class. It considers fewer boxes of undecoded heads. */
 const MOST_KEPT = 100;
 const MOST_CONSIDERED = { boxes: 1000, heads: 200 };
-
-const areaOf = ([left, top, right, bottom]: Box) => Math.max(right - left, 0) * Math.max(bottom - top, 0);
-
-function overlapOf(a: Box, b: Box): number {
-  const shared = areaOf(a.map((value, side) => (side < 2 ? Math.max : Math.min)(value, b[side]!)) as Box);
-  return shared && shared / (areaOf(a) + areaOf(b) - shared);
-}
 
 function suppress(candidates: Candidate[], mostConsidered: number, overlap = 0.5): Candidate[] {
   const classes: { considered: number; kept: Candidate[] }[] = [];

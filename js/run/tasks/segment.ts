@@ -1,8 +1,10 @@
 import type { Size } from '../../recipe/types.js';
 import type { Image } from '../image/image.js';
+import { opened } from '../image/morphology.js';
 import type { Pixels } from '../image/pixels.js';
 import { resize } from '../image/resize.js';
-import { type Answer, pictureMap } from './answer.js';
+import { type Answer, checkHasLabel, checkLabelCount, pictureMap } from './answer.js';
+import type { Plan } from './plan.js';
 
 /** Scores are resized before the best is chosen, which gives smoother outlines. One class at a time bounds memory. */
 function bestClasses(scores: Image, size: Size, least: number): Uint16Array {
@@ -21,13 +23,29 @@ function bestClasses(scores: Image, size: Size, least: number): Uint16Array {
   return classes;
 }
 
-/** The model gives either each pixel's class, or its score for each class. */
+/** As in PaddleX, the map is cut and cleaned at its own size, so the radius is in the model's pixels. */
+function cleanedClasses(scores: Image, size: Size, least: number, radius: number): Uint16Array {
+  const marks = new Uint8ClampedArray(bestClasses(scores, scores, least));
+  const map = { ...scores, planes: [opened(marks, scores, radius)] };
+  return new Uint16Array(resize(map, size, 'nearest').planes[0]!);
+}
+
+/** The model gives each pixel's class, its score for each class, or its score for the only class. */
+function classesOf(map: Image, size: Size, plan: Plan): Uint16Array {
+  const { threshold = 0.5, opening } = plan;
+  const [only, ...others] = map.planes;
+  if (others.length > 0) {
+    checkLabelCount(plan, map.planes.length);
+    return bestClasses(map, size, -Infinity);
+  }
+  if (opening) return cleanedClasses(map, size, threshold, opening);
+  if (!only!.every(Number.isInteger)) return bestClasses(map, size, threshold);
+  if (plan.labels) for (const index of new Set(only)) checkHasLabel(plan, index);
+  return new Uint16Array(resize(map, size, 'nearest').planes[0]!);
+}
+
 export function maskOf(answer: Answer): Pixels<Uint16Array> {
   const { picture } = answer.frame;
   const map = pictureMap(answer, 'a map of classes or of scores', () => true);
-  const [only, ...others] = map.planes;
-  if (others.length > 0) return { ...picture, data: bestClasses(map, picture, -Infinity) };
-  if (!only!.every(Number.isInteger))
-    return { ...picture, data: bestClasses(map, picture, answer.plan.threshold ?? 0.5) };
-  return { ...picture, data: new Uint16Array(resize(map, picture, 'nearest').planes[0]!) };
+  return { ...picture, data: classesOf(map, picture, answer.plan) };
 }

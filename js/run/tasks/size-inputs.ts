@@ -1,5 +1,6 @@
 // The inputs that tell a detector how the picture was resized, and what they mean for the boxes that it gives.
 import { UsageError } from '../../common/errors.js';
+import { holdsIntegers } from '../../input/feeds.js';
 import type { Feed } from '../backend.js';
 import type { Point } from '../image/warp.js';
 import { unmoved } from './geometry.js';
@@ -31,11 +32,11 @@ export function sizeFeeds(plan: Plan, frame: Frame): Record<string, Feed> {
   const told = mapsBoxesItself(plan, frame) ? frame : { ...unmoved(frame), picture: frame };
   const resized = [told.picture.height * told.scaleY, told.picture.width * told.scaleX];
   const feeds: Record<string, Feed> = {};
-  for (const { name, shape } of plan.otherInputs) {
+  for (const { name, dtype, shape } of plan.otherInputs) {
     const data = VALUES.get(name)?.(told, resized, shape[1]);
     if (!data)
       throw new UsageError(`A picture gives no values for the input ${name}. Fix it at conversion, or use run().`);
-    feeds[name] = { shape: [1, data.length], data };
+    feeds[name] = { shape: [1, data.length], data: holdsIntegers(dtype) ? data.map(Math.round) : data };
   }
   return feeds;
 }

@@ -1,5 +1,6 @@
 // Reads one line of text with a recognizer that scores every character at each step along the line (CTC).
 import { UsageError } from '../../common/errors.js';
+import { charactersIn, dictionaryFault } from '../../recipe/label-counts.js';
 import type { Size } from '../../recipe/types.js';
 import type { Backend } from '../backend.js';
 import { type Image, indexOfMax, meanOf, place } from '../image/image.js';
@@ -8,9 +9,9 @@ import { outputsFor, refuseOutputs } from './answer.js';
 import { withSize } from './fixed-size.js';
 import type { Plan } from './plan.js';
 import { afterSteps, valuesOf } from './prepare.js';
+import { inStoredOrder } from './text-order.js';
 import type { ReadText } from './types.js';
 
-/** The characters, as a file that was split at its line feeds may give them too. */
 export function charactersOf({ labels }: Plan): string[] {
   if (!labels) {
     throw new UsageError(
@@ -18,9 +19,7 @@ export function charactersOf({ labels }: Plan): string[] {
         'or give the option labels.',
     );
   }
-  const characters = labels.map((label) => label.replace(/^\uFEFF|\r$/g, ''));
-  while (characters[characters.length - 1] === '') characters.pop();
-  return characters;
+  return charactersIn(labels);
 }
 
 /** Class 0 is a blank between characters, and one class past the dictionary is a space. */
@@ -29,12 +28,8 @@ async function lettersIn(backend: Backend, line: Image, plan: Plan, characters: 
   const scores =
     outputs.find(({ shape }) => shape.length === 3) ?? refuseOutputs({ outputs, plan }, 'scores [1, steps, classes]');
   const [, steps = 0, classes = 0] = scores.shape;
-  if (![1, 2].includes(classes - characters.length)) {
-    throw new UsageError(
-      `The recognizer needs ${classes - 2} characters, or ${classes - 1} if it reads no spaces, ` +
-        `but there are ${characters.length}. Give it the dictionary that it was trained with.`,
-    );
-  }
+  const fault = dictionaryFault(characters, classes);
+  if (fault) throw new UsageError(`The dictionary does not fit: ${fault}. Give the one that it was trained with.`);
   const letters: Letter[] = [];
   for (let step = 0, previous = 0; step < steps; step++) {
     const own = scores.data.subarray(step * classes, (step + 1) * classes);
@@ -45,15 +40,6 @@ async function lettersIn(backend: Backend, line: Image, plan: Plan, characters: 
   }
   return letters;
 }
-
-/** A recognizer reads from the left. Arabic is stored from the right, except for its runs of Latin and digits. */
-const inLogicalOrder = (text: string) =>
-  /[\u0600-\u06ff]/.test(text)
-    ? text
-        .match(/[a-zA-Z\d :*./%+-]+|[^]/gu)!
-        .reverse()
-        .join('')
-    : text;
 
 /** `leastRatio` pads the line to that many times its height, where the model's width is open. */
 export async function textOf(backend: Backend, image: Image, plan: Plan, leastRatio = 0): Promise<ReadText> {
@@ -75,6 +61,6 @@ export async function textOf(backend: Backend, image: Image, plan: Plan, leastRa
     letters = start === 0 ? moved : joinWindows(letters, moved, start, end, height);
     end = start + window.width;
   }
-  const text = inLogicalOrder(letters.map(({ text }) => text).join(''));
+  const text = inStoredOrder(letters.map(({ text }) => text).join(''));
   return { text, score: meanOf(letters.map(({ score }) => score)) };
 }

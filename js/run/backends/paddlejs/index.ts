@@ -1,19 +1,15 @@
 // Runs a Paddle.js model on the application's Paddle.js.
 import { UsageError } from '../../../common/errors.js';
 import { countOf } from '../../../input/feeds.js';
-import { type LoadedModel, type StoredModel, expandModel } from '../../../loader/expand.js';
+import { type LoadedModel, type StoredModel, runnerOptionsOf } from '../../../loader/expand.js';
 import type { Recipe } from '../../../recipe/types.js';
 import type { PaddleJsModel } from '../../../types.js';
 import type { Backend, Tensor } from '../../backend.js';
+import { deviceBeside } from './device.js';
 import { openLeanSession } from './lean-session.js';
+import { FORCE_HALF_FLOATS, precisionFor } from './precision.js';
 import { type Globals, type PaddleJs, type Runner, withSettings } from './runtime.js';
-
-export interface Session {
-  gpuBytes?: number;
-  /** Gives what a Runner's `predict` would. */
-  run(input: Float32Array): Promise<unknown>;
-  dispose(): void;
-}
+import type { Gpu, Session } from './session.js';
 
 type Var = PaddleJsModel['vars'][string];
 /** A model that has not been through the optimizer may list its vars in an array, and lack a `feedShape`. */
@@ -66,11 +62,28 @@ function newRunner(paddlejs: PaddleJs, modelObj: LoadedModel['modelObj'], shape:
   return withSettings(paddlejs, settings, () => new paddlejs.Runner(options) as Runner);
 }
 
-/** Whether the runtime is built as the versions are whose insides we know. */
-function isFamiliar(runner: Runner, globals?: Globals): globals is Globals {
-  const backend = globals?.backendInstance;
-  const parts = [runner.genOpData, runner.postProcess, backend?.texturesMap, backend?.attachFrameBuffer];
-  return globals?.backend === 'webgl' && parts.every(Boolean);
+/** Nothing if this device's GPU would not give the model's right answer. */
+export async function gpuFor(paddlejs: PaddleJs, isSafeInHalves: boolean): Promise<Gpu | undefined> {
+  if (!paddlejs.Runner || !paddlejs.env) throw new UsageError('paddlejs must be the module @paddlejs/paddlejs-core.');
+  const globals = globalsOf(paddlejs);
+  if (globals && globals.backend !== 'webgl') {
+    throw new UsageError(
+      "Import '@paddlejs/paddlejs-backend-webgl' before you open a model. No other backend runs it.",
+    );
+  }
+  const stock = globals?.backendInstance;
+  const isFamiliar = stock && [stock.texturesMap, stock.attachFrameBuffer].every(Boolean);
+  if (!isFamiliar) return { paddlejs, usesHalfFloats: !!paddlejs.env.get(FORCE_HALF_FLOATS) };
+  const device = await deviceBeside(paddlejs, stock);
+  const precision = precisionFor(paddlejs, device, isSafeInHalves);
+  if (precision === 'too low') return undefined;
+  return { paddlejs, insides: { globals, device }, usesHalfFloats: precision === 'half' };
+}
+
+/** The runtime notes where it keeps them when its first Runner is made. */
+function globalsOf(paddlejs: PaddleJs): Globals | undefined {
+  newRunner(paddlejs, { model: {}, params: [] }, [1, 1, 1, 1], 'model');
+  return (paddlejs.env.get('ns') as { GLOBALS?: Globals } | undefined)?.GLOBALS;
 }
 
 let stockRunners = 0;
@@ -82,13 +95,9 @@ async function openStockSession(paddlejs: PaddleJs, loaded: LoadedModel, shape: 
   return { run: (data) => runner.predictWithFeed([{ name: INPUT, data, shape }]), dispose() {} };
 }
 
-export async function openOnPaddleJs(
-  paddlejs: PaddleJs,
-  stored: StoredModel,
-  inputShape?: readonly number[],
-): Promise<Backend> {
-  if (!paddlejs.Runner || !paddlejs.env) throw new UsageError('paddlejs must be the module @paddlejs/paddlejs-core.');
-  const loaded = expandModel(stored.json, stored.chunks);
+export async function openOnPaddleJs(gpu: Gpu, stored: StoredModel, inputShape?: readonly number[]): Promise<Backend> {
+  const { paddlejs } = gpu;
+  const loaded = runnerOptionsOf(stored);
   const model = loaded.modelObj.model as Document;
   const shape = inputShapeOf(model, inputShape);
   const readOutputs = outputsReader(model);
@@ -96,14 +105,7 @@ export async function openOnPaddleJs(
   if (!Array.isArray(model.vars)) for (const [key, each] of Object.entries(model.vars)) each.name = key;
 
   const runner = newRunner(paddlejs, { model, params: loaded.modelObj.params as unknown }, shape, 'model');
-  const globals = (paddlejs.env.get('ns') as { GLOBALS?: Globals } | undefined)?.GLOBALS;
-  if (globals && globals.backend !== 'webgl') {
-    throw new UsageError(
-      "Import '@paddlejs/paddlejs-backend-webgl' before you open a model. No other backend runs it.",
-    );
-  }
-  const lean = isFamiliar(runner, globals) ? await openLeanSession(paddlejs, globals, runner) : undefined;
-  const session = lean ?? (await openStockSession(paddlejs, loaded, shape));
+  const session = (await openLeanSession(gpu, runner)) ?? (await openStockSession(paddlejs, loaded, shape));
   return {
     inputs: [{ name: INPUT, dtype: 'float32', shape }],
     recipe: model.recipe,

@@ -1,10 +1,11 @@
 // Runs the runtime's own shaders with its own drawing code, in textures and programs that we manage.
-import { CONTEXT_LOST, deviceBeside, handBack } from './device.js';
-import type { Session } from './index.js';
+import { CONTEXT_LOST, handBack } from './device.js';
 import { planFor } from './plan.js';
+import { FORCE_HALF_FLOATS } from './precision.js';
 import { compile } from './programs.js';
 import { readBack } from './read-back.js';
-import type { Globals, PaddleJs, Runner, WebGlBackend } from './runtime.js';
+import { type Runner, type WebGlBackend, withSettings } from './runtime.js';
+import type { Gpu, Session } from './session.js';
 import { allocateResults, bytesOfUploads } from './textures.js';
 
 function throwIfFailed(gl: WebGL2RenderingContext): void {
@@ -14,17 +15,17 @@ function throwIfFailed(gl: WebGL2RenderingContext): void {
   if (code !== gl.NO_ERROR) throw new Error(`WebGL failed with the error 0x${code.toString(16)}.`);
 }
 
-/** Nothing if this device's results can be read only in the runtime's own way. */
-export async function openLeanSession(
-  paddlejs: PaddleJs,
-  globals: Globals,
-  runner: Runner,
-): Promise<Session | undefined> {
-  const stock = globals.backendInstance!;
-  const device = await deviceBeside(paddlejs, stock);
+/** Nothing if we do not know the runtime's insides, or if this device's results can be read only in the runtime's way. */
+export async function openLeanSession(gpu: Gpu, runner: Runner): Promise<Session | undefined> {
+  const { paddlejs, insides, usesHalfFloats } = gpu;
+  if (!insides || ![runner.genOpData, runner.postProcess].every(Boolean)) return undefined;
+  const { globals, device } = insides;
   if (!device.textureConf.isFloatTextureReadPixelsEnabled) return undefined;
+  const stock = globals.backendInstance!;
+  // The runtime reads this flag at every upload, so a model keeps the value that it was opened with.
+  const inPrecision = <T>(work: () => T) => withSettings(paddlejs, { [FORCE_HALF_FLOATS]: usesHalfFloats }, work);
   await runner.load();
-  const plan = planFor(paddlejs, globals, device, runner);
+  const plan = inPrecision(() => planFor(paddlejs, globals, device, runner));
   const { gl } = device;
   const tables = { texturesMap: {}, cacheTextures: {}, uniformLocations: {} };
   const backend: WebGlBackend = Object.assign(Object.create(device) as WebGlBackend, tables);
@@ -36,7 +37,7 @@ export async function openLeanSession(
   function draw<T>(drawer: WebGlBackend, hasRunBefore: boolean, then?: () => T): T | undefined {
     gl.bindFramebuffer(gl.FRAMEBUFFER, device.frameBuffer);
     try {
-      for (const op of plan.ops) drawer.runProgram(op, hasRunBefore);
+      inPrecision(() => plan.ops.forEach((op) => drawer.runProgram(op, hasRunBefore)));
       return then?.();
     } finally {
       // A texture is not freed while a framebuffer holds it.
@@ -62,7 +63,7 @@ export async function openLeanSession(
     for (const program of programs.values()) gl.deleteProgram(program);
   }
 
-  let gpuBytes = bytesOfUploads(device, plan, !!paddlejs.env.get('webgl_force_half_float_texture'));
+  let gpuBytes = bytesOfUploads(device, plan, usesHalfFloats);
   try {
     gl.getError(); // It may be someone else's.
     compile(device, plan.ops, programs);

@@ -48,7 +48,13 @@ export interface WebGlBackend {
   glVersion: number;
   vShader: WebGLShader;
   frameBuffer: WebGLFramebuffer;
-  textureConf: { isFloatTextureReadPixelsEnabled: boolean };
+  textureConf: {
+    /** The extension for float32 textures, or null. */
+    textureFloat: object | null;
+    /** Tested on WebGL 1 only, as is the next. */
+    frameBufferSupportFloat: boolean;
+    isFloatTextureReadPixelsEnabled: boolean;
+  };
   /** The textures of results and of weights, by `tensorId`. */
   texturesMap: Record<string, WebGLTexture>;
   cacheTextures: Record<string, WebGLTexture>;

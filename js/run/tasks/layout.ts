@@ -1,0 +1,67 @@
+// What PaddleX 3 does to the boxes of a page's layout, after their threshold.
+import type { Layout, Merging, PerClass, Size } from '../../recipe/types.js';
+import { areaOf, intersection, overlapOf } from './boxes.js';
+import type { Box, DetectedBox } from './types.js';
+
+/** From this overlap on, the weaker of two boxes is dropped. */
+const OVERLAP = { sameClass: 0.6, otherClass: 0.98 };
+/** An illustration that covers more than this share of the page is taken to be the page itself. */
+const LARGEST_ILLUSTRATION = { wide: 0.82, tall: 0.93 };
+/** A box is inside another if this share of it is. */
+const INSIDE = 0.9;
+
+function suppressed(boxes: DetectedBox[]): DetectedBox[] {
+  const kept: DetectedBox[] = [];
+  const clash = (a: DetectedBox, b: DetectedBox) =>
+    overlapOf(a.box, b.box, 1) >= (a.index === b.index ? OVERLAP.sameClass : OVERLAP.otherClass);
+  for (const each of boxes) if (!kept.some((better) => clash(better, each))) kept.push(each);
+  return kept;
+}
+
+function withoutWholePage(boxes: DetectedBox[], page: Box, imageClass?: number): DetectedBox[] {
+  const largest = areaOf(page) * (page[2] > page[3] ? LARGEST_ILLUSTRATION.wide : LARGEST_ILLUSTRATION.tall);
+  const kept = boxes.filter(({ index, box }) => index !== imageClass || areaOf(intersection(box, page)) <= largest);
+  return kept.length > 0 ? kept : boxes;
+}
+
+/** The boxes that one way of merging drops. With `ofClass`, it looks only at the boxes of that class that it prefers. */
+function mergedAway(boxes: DetectedBox[], way: Merging, formulaClass?: number, ofClass?: number): DetectedBox[] {
+  const [inners, outers] = [new Set<DetectedBox>(), new Set<DetectedBox>()];
+  for (const inner of boxes) {
+    for (const outer of boxes) {
+      // A formula lies within its paragraph, and both are wanted.
+      if (inner === outer || (inner.index === formulaClass && outer.index !== formulaClass)) continue;
+      if (ofClass !== undefined && (way === 'large' ? outer : inner).index !== ofClass) continue;
+      if (!(areaOf(intersection(inner.box, outer.box)) / areaOf(inner.box) >= INSIDE)) continue;
+      inners.add(inner);
+      outers.add(outer);
+    }
+  }
+  return way === 'large' ? [...inners] : [...outers].filter((outer) => !inners.has(outer));
+}
+
+function merged(boxes: DetectedBox[], { merge = {}, formulaClass }: Layout): DetectedBox[] {
+  const dropped =
+    typeof merge === 'string'
+      ? mergedAway(boxes, merge, formulaClass)
+      : Object.entries(merge).flatMap(([index, way]) => mergedAway(boxes, way, formulaClass, Number(index)));
+  return boxes.filter((each) => !dropped.includes(each));
+}
+
+function enlarged({ index, box }: DetectedBox, { enlarge = {} }: Layout): Box {
+  const factors = Array.isArray(enlarge) ? (enlarge as number[]) : (enlarge as PerClass<readonly number[]>)[index];
+  if (!factors) return box;
+  return box.map((value, side) => {
+    const center = (box[side % 2]! + box[(side % 2) + 2]!) / 2;
+    return center + (value - center) * factors[side % 2]!;
+  }) as Box;
+}
+
+/** `boxes` come with the best first, and keep that order. */
+export function laidOut(boxes: DetectedBox[], { width, height }: Size, layout: Layout): DetectedBox[] {
+  const page: Box = [0, 0, width, height];
+  const distinct = layout.suppress ? suppressed(boxes) : boxes;
+  return merged(withoutWholePage(distinct, page, layout.imageClass), layout)
+    .map((each) => ({ ...each, box: intersection(enlarged(each, layout), page) }))
+    .filter(({ box }) => areaOf(box) > 0);
+}
