@@ -101,6 +101,38 @@ const recognizer = (picture) => ({
   outputs: (_, w) => [noise([1, w >> 3, 5], 3, Math.abs)],
 });
 
+/** Blobs of all sizes around the threshold, so that the opening removes some and trims the others. */
+const anomalies = (h, w) => [
+  tensorOf([1, 1, h, w], (_, y, x) => 0.008 + 0.02 * Math.sin((x * x) / 260 + 1) * Math.cos((y * y) / 170)),
+];
+
+/** Boxes with near copies of them, boxes inside others, and an illustration that fills the page. */
+function pageRows() {
+  const random = seededRandom(7);
+  const rows = [[1, 0.55, -2, 1, 199, 148]];
+  for (let group = 0; group < 8; group++) {
+    const [x, y, w, h] = [170 * random() - 10, 120 * random() - 10, 30 + 30 * random(), 20 + 30 * random()];
+    for (const inset of [0, 0.001, 0.05, 0.25, 0.4]) {
+      const box = [x + inset * w, y + inset * h, x + w - inset * w, y + h - inset * h];
+      rows.push([Math.floor(4 * random()), 0.35 + 0.65 * random(), ...box]);
+    }
+  }
+  return [{ shape: [rows.length, 6], data: Float32Array.from(rows.flat()) }];
+}
+
+const layout = (settings) => ({
+  ...detector(
+    [200, 150],
+    detectionFile([resizing(1)], {
+      Global: { model_name: 'PP-DocLayout-L' },
+      label_list: ['text', 'image', 'formula', 'table'],
+      ...settings,
+    }),
+  ),
+  judge: 'layout',
+  outputs: pageRows,
+});
+
 const picodetHeads = (h, w) => {
   const cells = [8, 16, 32].map((stride) => Math.ceil(h / stride) * Math.ceil(w / stride));
   return [
@@ -261,6 +293,32 @@ module.exports = {
     file: { Global: { model_name: 'UVDoc' } },
     outputs: (h, w) => [waves([1, 3, h, w])],
   },
+  'PaddleX 3, STFPM': {
+    judge: 'anomaly',
+    picture: [131, 97],
+    file: {
+      Global: { model_name: 'STFPM' },
+      Deploy: {
+        transforms: [
+          { type: 'Resize', target_size: [64, 48] },
+          { type: 'Normalize', ...IMAGENET },
+        ],
+      },
+    },
+    outputs: anomalies,
+  },
+  'PaddleX 3, layout': layout({}),
+  'PaddleX 3, layout with suppression': layout({ layout_nms: true }),
+  'PaddleX 3, layout with the large boxes': layout({ layout_merge_bboxes_mode: 'large', layout_unclip_ratio: 1.2 }),
+  'PaddleX 3, layout with the small boxes': layout({
+    layout_merge_bboxes_mode: 'small',
+    layout_unclip_ratio: [1.5, 0.8],
+  }),
+  'PaddleX 3, layout by class': layout({
+    layout_nms: true,
+    layout_merge_bboxes_mode: { 0: 'large', 1: 'union', 2: 'large', 3: 'small' },
+    layout_unclip_ratio: { 0: [1.1, 2], 3: [0.5, 1] },
+  }),
   'PaddleOCR, boxes': {
     judge: 'text_detection',
     picture: [421, 305],

@@ -6,6 +6,7 @@ import { readClasOrOcr } from './clas-and-ocr.js';
 import { readPaddleDetection } from './paddle-detection.js';
 import { readPaddleSeg } from './paddle-seg.js';
 import { readPaddleX } from './paddlex.js';
+import { withPaddleX3 } from './paddlex3.js';
 import { Gaps, type Reading } from './reading.js';
 
 type Reader = (file: Fields, gaps: Gaps) => Reading;
@@ -22,12 +23,12 @@ function readerFor(file: Fields): Reader | undefined {
 }
 
 /** Undefined if the document is no toolkit's recipe. */
-export function recipeIn(document: unknown): Omit<Recipe, 'version'> | undefined {
+export function recipeIn(document: unknown): Partial<Recipe> | undefined {
   const file = new Fields('the file', document);
   const read = readerFor(file);
   if (!read) return undefined;
   const gaps = new Gaps();
-  const reading = gaps.attempt(() => read(file, gaps));
+  const reading = gaps.attempt(() => withPaddleX3(read(file, gaps), file));
   // Some of the steps would only look like all of them.
   return gaps.names.length > 0 ? { ...reading, steps: undefined, unsupported: gaps.names } : reading;
 }

@@ -97,9 +97,36 @@ def paddlex2(case: Case) -> Answer:
     return {"input": sample["image"].transpose(2, 0, 1), "im_shape": sample["im_shape"]}
 
 
-def unwarping(case: Case) -> Answer:
+def paddlex3(name: str) -> Any:
     # PaddleX asks for one build of OpenCV by name.
-    toolkit("paddlex.utils.deps").is_dep_available = lambda name, **_: name.startswith("opencv")
-    decode = toolkit("paddlex.inference.models.image_unwarping.processors").DocTrPostProcess()
-    normalize = toolkit("paddlex.inference.models.common.vision.processors").Normalize(mean=0.0, std=1.0, scale=1 / 255)
+    toolkit("paddlex.utils.deps").is_dep_available = lambda name, **_: name.startswith(("opencv", "scikit-image"))
+    # The packages around a module are not run, so this one lacks the names that it would take from its modules.
+    shared = toolkit("paddlex.inference.models.common.vision.processors")
+    vars(toolkit("paddlex.inference.models.common")).update(Normalize=shared.Normalize, Resize=shared.Resize)
+    return toolkit(f"paddlex.inference.models.{name}.processors")
+
+
+def unwarping(case: Case) -> Answer:
+    decode = paddlex3("image_unwarping").DocTrPostProcess()
+    normalize = paddlex3("common.vision").Normalize(mean=0.0, std=1.0, scale=1 / 255)
     return {"input": normalize([case.bgr])[0].transpose(2, 0, 1), "result": decode.doctr(case.outputs[0])}
+
+
+def anomaly(case: Case) -> Answer:
+    """PaddleX leaves the mask at the model's size, and marks a defect with 255."""
+    [image] = through(by_type(paddlex3("common.vision"), case.file["Deploy"]["transforms"]), [case.rgb])
+    [mask] = paddlex3("anomaly_detection").MapToMask().apply(case.outputs[0])
+    mask = cv2.resize(mask // 255, case.rgb.shape[1::-1], interpolation=cv2.INTER_NEAREST)
+    return {"input": image.transpose(2, 0, 1), "result": mask}
+
+
+def layout(case: Case) -> Answer:
+    def setting(key: str) -> Any:
+        """The case came as JSON, which has made text of the classes' numbers."""
+        value = case.file.get(key)
+        return {int(index): each for index, each in value.items()} if isinstance(value, dict) else value
+
+    decode = paddlex3("object_detection").DetPostProcess(case.file["label_list"])
+    settings = map(setting, ["draw_threshold", "layout_nms", "layout_unclip_ratio", "layout_merge_bboxes_mode"])
+    found = sorted(decode.apply(case.outputs[0], case.rgb.shape[1::-1], *settings), key=lambda each: -each["score"])
+    return {**detection(case), "result": [[each["cls_id"], each["score"], *each["coordinate"]] for each in found]}
