@@ -1,4 +1,4 @@
-"""Writes Paddle's answer as expected.json: python -m models.answer CASE_FOLDER MODEL_FOLDER [EARLIER_ANSWER]."""
+"""Writes Paddle's answer as expected.json: python -m models.answer CASE_FOLDER MODEL_FOLDER."""
 
 import json
 import math
@@ -53,18 +53,7 @@ def rounded(measure: float) -> float:
     return float(f"{min(measure, 1):.2g}")
 
 
-def distance_from(earlier: dict[str, Any], answer: list[Array]) -> float:
-    """How far the answer is from one that another program wrote."""
-    wanted, found = [], []
-    for stored, output in zip(earlier["outputs"], answer, strict=True):
-        values = np.array(stored["values"], output.dtype)
-        is_rows = stored["kind"] == "rows"
-        wanted.append(values.reshape(stored["shape"]) if is_rows else values)
-        found.append(output if is_rows else output.ravel()[:: stored["stride"]])
-    return distance(wanted, found)
-
-
-def write_answer(program: SavedProgram, case: Path, earlier: Path | None = None) -> None:
+def write_answer(program: SavedProgram, case: Path) -> None:
     answer = program.run(feeds_of(case))
     if not all(np.isfinite(output).all() for output in answer):
         raise ArithmeticError("Paddle's answer is not finite")
@@ -76,12 +65,9 @@ def write_answer(program: SavedProgram, case: Path, earlier: Path | None = None)
         "dependence": rounded(distance(answer, program.run(feeds_of(case, seed=2)))),
         "outputs": [described(output) for output in answer],
     }
-    if earlier:
-        other = json.loads(earlier.read_text())
-        expected["other"] = {"by": other["by"], "distance": rounded(distance_from(other, answer))}
     (case / "expected.json").write_text(json.dumps(expected, separators=(",", ":")))
 
 
 if __name__ == "__main__":
-    case, model, *earlier = map(Path, sys.argv[1:])
-    write_answer(SavedProgram(model), case, *earlier)
+    case, model = map(Path, sys.argv[1:])
+    write_answer(SavedProgram(model), case)

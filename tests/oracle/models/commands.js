@@ -4,10 +4,8 @@ import { dump } from './dump.js';
 import { families } from './families.js';
 import { benchmark, peers } from './peers.js';
 import { resize } from './resize.js';
-import { zoo } from './zoo.js';
 
 export const modelCommands = {
-  zoo: { summary: "Copies the zoo, or the models named, into the cache with Paddle's answers.", run: zoo },
   architectures: { summary: "Exports the architectures of Paddle's packages, with its answers.", run: architectures },
   resize: { summary: 'Copies the models that leave a size open, with answers at another size.', run: resize },
   peers: { summary: 'Compares nodes and file sizes with Paddle2ONNX and onnxslim, and runs onnx.checker.', run: peers },

@@ -1,4 +1,4 @@
-"""How far one answer is from another, measured as the referee measures it."""
+"""How far one answer is from another, measured as shared/referee/zoo-answers.mjs measures it."""
 
 import math
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from models.inputs import Array
 
-# The share of class labels that the referee lets differ.
+# The share of class labels that may differ.
 LABEL_SLACK = 0.01
 
 

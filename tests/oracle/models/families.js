@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { format } from 'prettier';
 import { root } from '../../../scripts/shell.js';
-import { modelsIn, readJson, shared, withWeights } from './folders.js';
+import { modelsIn, readJson, withWeights, zoo } from './folders.js';
 
 /** Paddle.js needs every size, and a value for every input but the picture. */
 const fixing = (inputs) =>
@@ -34,7 +34,7 @@ function cell(models, target) {
 
 export async function families() {
   const byFamily = {};
-  for (const folder of modelsIn(join(shared, 'zoo'))) {
+  for (const folder of modelsIn(zoo)) {
     const { family, inputs } = readJson(join(folder, 'case.json'));
     const source = await withWeights(folder);
     const results = Object.values(TARGETS).map((argumentsFor) => converts(source, argumentsFor(inputs)));

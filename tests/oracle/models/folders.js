@@ -8,7 +8,7 @@ import { root, stop } from '../../../scripts/shell.js';
 import { cache, cached } from '../../../scripts/toolchain.js';
 
 export const shared = join(root, '../shared');
-export const answeredZoo = join(cache, 'zoo');
+export const zoo = join(shared, 'zoo');
 export const exportedArchitectures = join(cache, 'architectures');
 
 export const readJson = (path) => JSON.parse(fs.readFileSync(path, 'utf8'));

@@ -2,7 +2,7 @@
 import { basename } from 'node:path';
 import { parseArgs } from 'node:util';
 import { convertWithOurs, convertWithPeer, isRight, judged, withRunTimes } from './conversions.js';
-import { answeredZoo, modelsIn } from './folders.js';
+import { modelsIn, zoo } from './folders.js';
 
 const SIDES = ['paddlejs-opt', 'Paddle2ONNX + onnxslim'];
 const SIZES = [
@@ -59,7 +59,7 @@ function remarks({ name, sides }) {
 
 async function compare(names, convertBoth, measures, countsRight) {
   const results = [];
-  for (const folder of modelsIn(answeredZoo, names)) {
+  for (const folder of modelsIn(zoo, names)) {
     console.error(basename(folder));
     results.push({ name: basename(folder), sides: await convertBoth(folder) });
   }

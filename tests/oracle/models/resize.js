@@ -2,9 +2,9 @@
 import * as fs from 'node:fs';
 import { basename, join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { cache } from '../../../scripts/toolchain.js';
 import { describeAnswer } from './answers.js';
 import {
-  answeredZoo,
   copyModel,
   environmentFor,
   exportedArchitectures,
@@ -12,14 +12,16 @@ import {
   readJson,
   tryPython,
   withWeights,
+  zoo,
 } from './folders.js';
 
 export async function resize(args) {
   const options = { architectures: { type: 'boolean' } };
   const { values: flags, positionals: names } = parseArgs({ args, options, allowPositionals: true });
-  const parent = flags.architectures ? exportedArchitectures : answeredZoo;
+  const parent = flags.architectures ? exportedArchitectures : zoo;
+  const resized = join(cache, `${basename(parent)}-resized`);
   for (const source of modelsIn(parent, names)) {
-    const copy = copyModel(source, `${parent}-resized`);
+    const copy = copyModel(source, resized);
     const { stdout, failure } = tryPython(environmentFor(copy), 'models.resize', [copy, await withWeights(source)]);
     if (fs.existsSync(join(copy, 'expected.json'))) {
       const image = Object.values(readJson(join(copy, 'case.json')).inputs).find(({ values }) => !values);
@@ -30,5 +32,5 @@ export async function resize(args) {
     }
     if (failure) process.exitCode = 1;
   }
-  console.log(`The models are in ${parent}-resized`);
+  console.log(`The models are in ${resized}`);
 }

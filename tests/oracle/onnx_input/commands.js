@@ -8,7 +8,7 @@ import { oracleFolder, pythonVariables, runPython } from '../../../scripts/oracl
 import { root, run } from '../../../scripts/shell.js';
 import { cache, cached, condaPrefix } from '../../../scripts/toolchain.js';
 import { printedText } from '../../support/printed-text.cjs';
-import { answeredZoo, environmentFor, modelsIn, shared, tryPython, withWeights } from '../models/folders.js';
+import { environmentFor, modelsIn, shared, tryPython, withWeights, zoo } from '../models/folders.js';
 import { nodeTests } from './node-tests.js';
 
 const cli = join(root, 'dist/cli.js');
@@ -25,7 +25,7 @@ function chosen(names) {
   const inZoo = names.filter((name) => !(name in REFERENCES));
   return {
     references: Object.keys(REFERENCES).filter((name) => names.length === 0 || names.includes(name)),
-    zoo: names.length > 0 && inZoo.length === 0 ? [] : modelsIn(answeredZoo, inZoo),
+    zoo: names.length > 0 && inZoo.length === 0 ? [] : modelsIn(zoo, inZoo),
   };
 }
 
