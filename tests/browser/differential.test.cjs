@@ -13,8 +13,11 @@ afterAll(() => runtime.close());
 
 async function expectRight(where, count, options) {
   const discards = new Discards({
-    'a tensor fits no texture, and the conversion says so': /^unsupported-op: .*texture/,
-    'hundreds of scattered positions take a shader each, which software WebGL compiles for minutes': /^not run: /,
+    'a tensor fits no texture, and the conversion says so': { pattern: /^unsupported-op: .*texture/, share: 0.015 },
+    'hundreds of scattered positions take a shader each, which software WebGL compiles for minutes': {
+      pattern: /^not run: /,
+      share: 0.015,
+    },
   });
   for (let seed = 0; seed < count; seed++) {
     const graph = await randomGraph(seed);
@@ -23,7 +26,7 @@ async function expectRight(where, count, options) {
     );
     if (problem) discards.add(`seed ${seed} (${graph.steps.join()})`, problem);
   }
-  discards.expectFew('optimized graphs', count, 0.02);
+  discards.expectFew('optimized graphs', count);
 }
 
 test(`${graphs} optimized graphs run right, or are refused with a reason`, () => expectRight(runtime, graphs));
@@ -35,11 +38,11 @@ test('so do some in the old runtime, if they are written for it', async () => {
 
 test('check fails the untouched graphs that the runtime gets wrong, and no others without a reason', async () => {
   const count = Math.ceil(Math.min(graphs / 3, 100));
-  const discards = new Discards({});
+  const discards = new Discards();
   for (let seed = 0; seed < count; seed++) {
     const graph = await randomGraph(seed, { length: 2 });
     const verdict = await judgesRight(runtime, graph);
     if (verdict) discards.add(`seed ${seed} (${graph.steps.join()})`, verdict);
   }
-  discards.expectFew('verdicts of check', count, 0.1);
+  discards.expectFew('verdicts of check', count);
 });

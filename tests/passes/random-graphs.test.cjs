@@ -20,8 +20,6 @@ async function failures(graphs, options, reasons) {
   return discards;
 }
 
-const RENAMES = { 'a lowering made up the name of a tensor, and now makes up another': /renames a tensor/ };
-
 let graphs;
 beforeAll(async () => (graphs = await graphsFrom(0, 1000)));
 
@@ -29,18 +27,26 @@ test('the graphs hold every kind of step, and a step is dropped only for a known
   const steps = graphs.flatMap(({ steps }) => steps);
   expect(Object.keys(STEPS).filter((step) => !steps.includes(step))).toEqual([]);
   const discards = new Discards({
-    'the result is empty, too large, or of a rank that the steps do not take': /^\w+: unusable: /,
-    'the dice chose a factor or a count that does not divide the size':
-      /^(shuffle: .* does not divide|split: .* cannot split)/,
-    'the dice chose a window, a border or a scale that the image is too small for':
-      /^(conv: .* smaller than the filter|convTranspose: .* would be empty|pad: .* reflect mode|resize: .* resize to 0)/,
+    'the result is empty, too large, or of a rank that the steps do not take': {
+      pattern: /^\w+: unusable: /,
+      share: 0.025,
+    },
+    'the dice chose a factor or a count that does not divide the size': {
+      pattern: /^(shuffle: .* does not divide|split: .* cannot split)/,
+      share: 0.012,
+    },
+    'the dice chose a window, a border or a scale that the image is too small for': {
+      pattern:
+        /^(conv: .* smaller than the filter|convTranspose: .* would be empty|pad: .* reflect mode|resize: .* resize to 0)/,
+      share: 0.004,
+    },
   });
   for (const { seed, dropped } of graphs) dropped.forEach((problem) => discards.add(`seed ${seed}`, problem));
-  discards.expectFew('steps', steps.length, 0.05);
+  discards.expectFew('steps', steps.length);
 });
 
 test('the pipeline keeps the answers of random graphs, and a second run changes nothing', async () => {
-  (await failures(graphs, {}, RENAMES)).expectFew('second runs', graphs.length, 0.015);
+  expect((await failures(graphs, {})).unexplained).toEqual([]);
 });
 
 // The test above converts these same graphs with their weights, so the advice to give them is true.
@@ -49,16 +55,17 @@ test('so it does without the weights, unless it says that it needs them', async 
     graphs.slice(0, 300),
     { graphOnly: true, verify: false },
     {
-      'a lowering needs the weights, and says so': /Give the weights too/,
-      'what a lowering makes is not folded, and a second run tidies it': /a second run/,
+      // About a third of the graphs hold a gather, a scatter or a resampling, whose lowering makes new weights.
+      'a lowering needs the weights, and says so': { pattern: /Give the weights too/, share: 0.36 },
     },
   );
-  // About a third of the graphs hold a gather, a scatter or a resampling, whose lowering makes new weights.
-  discards.expectFew('graphs without weights', 300, 0.4);
+  discards.expectFew('graphs without weights', 300);
 });
 
 test('and with every optional pass turned off', async () => {
   const disable = (await listPasses()).filter(({ required }) => !required).map(({ name }) => name);
-  const reasons = { 'positions are known only once constants are folded': /^scatter_nd .* no such op/ };
-  (await failures(await graphsFrom(2000, 300), { disable }, reasons)).expectFew('graphs with no passes', 300, 0.02);
+  const reasons = {
+    'positions are known only once constants are folded': { pattern: /^scatter_nd .* no such op/, share: 0.01 },
+  };
+  (await failures(await graphsFrom(2000, 300), { disable }, reasons)).expectFew('graphs with no passes', 300);
 });

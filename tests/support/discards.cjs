@@ -3,24 +3,25 @@ class Discards {
   counts = {};
   unexplained = [];
 
-  /** `reasons` maps each reason to the pattern of the problems that it explains. */
+  /** Each reason has the `pattern` of the problems that it explains, and the largest `share` that it may leave out. */
   constructor(reasons = {}) {
-    this.reasons = Object.entries(reasons);
+    this.reasons = reasons;
   }
 
   add(where, problem) {
-    const [reason] = this.reasons.find(([, pattern]) => pattern.test(problem)) ?? [];
+    const reason = Object.keys(this.reasons).find((each) => this.reasons[each].pattern.test(problem));
     if (reason) this.counts[reason] = (this.counts[reason] ?? 0) + 1;
     else this.unexplained.push(`${where}: ${problem}`);
   }
 
-  /** Prints the counts, and fails on an unexplained problem or if more than `share` of `total` were left out. */
-  expectFew(title, total, share) {
-    const lines = Object.entries(this.counts).map(([reason, count]) => `  ${count}: ${reason}`);
-    const sum = Object.values(this.counts).reduce((all, count) => all + count, 0);
-    process.stderr.write([`${title}: ${sum} of ${total} left out`, ...lines, ''].join('\n'));
+  /** Prints the counts, and fails on an unexplained problem or on a reason that passes its share of `total`. */
+  expectFew(title, total) {
+    const counts = Object.entries(this.counts);
+    process.stderr.write(
+      counts.map(([reason, count]) => `${title}: ${count} of ${total} left out: ${reason}\n`).join(''),
+    );
     expect(this.unexplained).toEqual([]);
-    expect(sum).toBeLessThanOrEqual(share * total);
+    expect(counts.filter(([reason, count]) => count > this.reasons[reason].share * total)).toEqual([]);
   }
 }
 

@@ -8,11 +8,6 @@ function disagreement(expected, { outputs, errors }) {
   return worst > TOLERANCE ? `wrong by ${worst}` : undefined;
 }
 
-function withoutNames(model) {
-  const numbers = new Map(Object.keys(model.vars).map((name, index) => [name, `#${index}`]));
-  return JSON.stringify({ ...model, vars: Object.values(model.vars) }, (_, value) => numbers.get(value) ?? value);
-}
-
 /**
  * The pipeline keeps the answer and the outputs, its result passes `check`, and a second run changes nothing. With passes
  * turned off, nothing tidies up after the reader, so there a second run only has to keep the answer.
@@ -33,9 +28,7 @@ async function keepsAnswer({ input, inputShape }, options = {}) {
   const second = await optimize({ files }, { ...options, sample, verify: 'disable' in options });
   if ('disable' in options) return undefined;
   const changed = Object.keys(first.files).filter((name) => !Buffer.from(first.files[name]).equals(second.files[name]));
-  if (changed.length === 0) return undefined;
-  const onlyRenames = changed.join() === 'model.json' && withoutNames(first.model) === withoutNames(second.model);
-  return onlyRenames ? 'a second run renames a tensor' : `a second run changes ${changed}`;
+  return changed.length === 0 ? undefined : `a second run changes ${changed}`;
 }
 
 /** The runtime gives the evaluator's answer for the optimized graph. */
