@@ -1,5 +1,6 @@
 // Many phones keep every tensor in half floats, as the runtime does under this flag.
 const { check, evaluate, optimize } = require('../../dist/node.cjs');
+const { largestGap } = require('../support/compare.cjs');
 const { ModelBuilder, difference, randomValues } = require('../support/index.cjs');
 const { openRuntime } = require('../support/runtime.cjs');
 
@@ -107,7 +108,7 @@ describe('scores that half floats cannot tell apart', () => {
 
   function shareOfLostRows(exact, rough) {
     const rowsOf = (values) => Array.from({ length: values.length / 6 }, (_, i) => values.slice(6 * i, 6 * i + 6));
-    const isLost = (row) => !rowsOf(rough).some((other) => row.every((value, i) => Math.abs(value - other[i]) < 0.02));
+    const isLost = (row) => !rowsOf(rough).some((other) => largestGap(row, other) < 0.02);
     return rowsOf(exact).filter(isLost).length / rowsOf(exact).length;
   }
   const shareOfOtherLabels = (exact, rough) => exact.filter((label, i) => label !== rough[i]).length / exact.length;

@@ -1,8 +1,9 @@
 // Narrower weights in ONNX output, as ONNX Runtime Web computes with them.
 const { evaluate, inspect } = require('../../dist/node.cjs');
+const { difference } = require('../support/compare.cjs');
 const { programModel } = require('../support/onnx-cases.cjs');
 const { asInput, weight, xToY } = require('../support/onnx-model.cjs');
-const { differenceOf, exportOnnx, runOnnx } = require('../support/onnx-runtime.cjs');
+const { exportOnnx, runOnnx } = require('../support/onnx-runtime.cjs');
 const { randomTensor } = require('../support/paddle-weights.cjs');
 
 const SHAPE = [1, 32, 6, 6];
@@ -39,9 +40,9 @@ describe.each(Object.entries(SOURCES))('from %s', (_, source) => {
     const [expected, actual] = [await answerOf(whole.model), await answerOf(model)];
     expect(actual.dtype).toBe('float32');
     expect(report.precision.error).toBeGreaterThan(0);
-    expect(differenceOf(expected.data, actual.data)).toBeCloseTo(report.precision.error, 5);
+    expect(difference(expected.data, actual.data)).toBeCloseTo(report.precision.error, 5);
     const { outputs } = await evaluate(asInput(model), { sample: sample.data });
-    expect(differenceOf(actual.data, outputs[0].data)).toBeLessThan(1e-5);
+    expect(difference(actual.data, outputs[0].data)).toBeLessThan(1e-5);
     for (const again of [options, {}])
       expect(Buffer.compare((await exportOnnx(asInput(model), again)).model, model)).toBe(0);
   });
@@ -57,5 +58,5 @@ test('a file of half floats can still become int8', async () => {
   const halves = await exportOnnx(SOURCES.ONNX, { precision: 'f16' });
   const { model } = await exportOnnx(asInput(halves.model), { precision: 'int8' });
   expect(model.length).toBeLessThan(0.6 * halves.model.length);
-  expect(differenceOf((await answerOf(halves.model)).data, (await answerOf(model)).data)).toBeLessThan(0.05);
+  expect(difference((await answerOf(halves.model)).data, (await answerOf(model)).data)).toBeLessThan(0.05);
 });

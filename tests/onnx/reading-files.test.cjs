@@ -2,9 +2,9 @@
 const { readFileSync } = require('node:fs');
 const { join } = require('node:path');
 const { check, evaluate, inspect, optimize } = require('../../dist/node.cjs');
-const { cli, errorsOf, root, scratchFolder } = require('../support/index.cjs');
+const { cli, difference, errorsOf, root, scratchFolder } = require('../support/index.cjs');
 const { asInput, codeOf, ints, onnxFile, reals, scalar, weight, xToY } = require('../support/onnx-model.cjs');
-const { differenceOf, exportOnnx, runOnnx } = require('../support/onnx-runtime.cjs');
+const { exportOnnx, runOnnx } = require('../support/onnx-runtime.cjs');
 const { bytesOf, valuesOf } = require('../support/paddle-protobuf.cjs');
 const { randomTensor } = require('../support/paddle-weights.cjs');
 
@@ -16,7 +16,7 @@ const opsetOf = (file) => valuesOf(valuesOf(Buffer.from(file), 8)[0], 2)[0];
 async function expectSameAnswers(original, ours, inputs = [sample]) {
   const [expected, actual] = [(await runOnnx(original, [inputs])).runs[0], (await runOnnx(ours, [inputs])).runs[0]];
   expect(actual).toMatchObject(expected.map(({ name, dtype, shape }) => ({ name, dtype, shape })));
-  expected.forEach(({ data }, i) => expect(differenceOf(data, actual[i].data)).toBeLessThan(1e-5));
+  expected.forEach(({ data }, i) => expect(difference(data, actual[i].data)).toBeLessThan(1e-5));
 }
 
 const network = onnxFile({
@@ -185,7 +185,7 @@ describe('a node that has no formula', () => {
   test('in half floats is evaluated in float32, which the report says', async () => {
     const { outputs, diagnostics } = await evaluate(asInput(inHalves), { sample: sample.data });
     expect(
-      differenceOf(
+      difference(
         sample.data.map((value) => value / 3),
         outputs[0].data,
       ),

@@ -1,8 +1,9 @@
 // ONNX Runtime Web says what a file means. The evaluator, our ONNX file and our Paddle.js model all have to agree.
 const { evaluate, optimize } = require('../../dist/node.cjs');
+const { difference } = require('../support/compare.cjs');
 const { asInput, xToY } = require('../support/onnx-model.cjs');
 const { FOR_PADDLEJS, OTHERS } = require('../support/onnx-nodes.cjs');
-const { differenceOf, exportOnnx, runOnnx } = require('../support/onnx-runtime.cjs');
+const { exportOnnx, runOnnx } = require('../support/onnx-runtime.cjs');
 const { randomTensor } = require('../support/paddle-weights.cjs');
 
 async function expectKeptMeaning(shape, nodes, more, alsoForPaddleJs) {
@@ -12,7 +13,7 @@ async function expectKeptMeaning(shape, nodes, more, alsoForPaddleJs) {
   const expected = await answerOf(file);
   const expectAgreement = ({ shape, data }, tolerance = 1e-5) => {
     expect(shape).toEqual(expected.shape);
-    expect(differenceOf(expected.data, data)).toBeLessThan(tolerance);
+    expect(difference(expected.data, data)).toBeLessThan(tolerance);
   };
   const evaluated = async (input) => (await evaluate(input, { sample: sample.data })).outputs[0];
   expectAgreement(await evaluated(asInput(file)));

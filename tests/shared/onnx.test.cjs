@@ -1,7 +1,7 @@
 const { readFileSync } = require('node:fs');
 const { join } = require('node:path');
-const { TOLERANCE, describeShared, errorsOf, readFolder, shared } = require('../support/index.cjs');
-const { differenceOf, expectAgreement, exportOnnx, runOnnx } = require('../support/onnx-runtime.cjs');
+const { TOLERANCE, describeShared, difference, errorsOf, readFolder, shared } = require('../support/index.cjs');
+const { expectAgreement, exportOnnx, runOnnx } = require('../support/onnx-runtime.cjs');
 const { generateWeights, randomTensor } = require('../support/paddle-weights.cjs');
 
 const modelIn = (folder) => ({ files: readFolder(join(shared, 'models', folder)) });
@@ -33,7 +33,7 @@ describeShared('ONNX exports of real models', () => {
     reference.runs.forEach(([expected], i) => {
       expect(runs[i]).toMatchObject([{ name: expected.name, shape: expected.shape }]);
       expect(expected.data.some((value) => value > 0.5)).toBe(true);
-      expect(differenceOf(expected.data, runs[i][0].data)).toBeLessThan(TOLERANCE);
+      expect(difference(expected.data, runs[i][0].data)).toBeLessThan(TOLERANCE);
     });
   });
 

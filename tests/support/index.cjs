@@ -2,24 +2,12 @@ const { spawnSync } = require('node:child_process');
 const fs = require('node:fs');
 const { tmpdir } = require('node:os');
 const { dirname, join } = require('node:path');
+const { TOLERANCE, difference } = require('./compare.cjs');
 
 const root = join(__dirname, '../..');
 /** Real models and cases, beside the clone. They are no part of the project, and tests of them are skipped without it. */
 const shared = join(root, '../shared');
 const describeShared = (title, body) => (fs.existsSync(shared) ? describe(title, body) : test.skip(title, () => {}));
-
-/** Two answers agree when no value differs by more than this share of the reference's largest value. */
-const TOLERANCE = 1e-3;
-
-function difference(expected, actual) {
-  if (expected.length !== actual?.length) return Infinity;
-  let [worst, largest] = [0, 0];
-  for (let i = 0; i < expected.length; i++) {
-    worst = Math.max(worst, Math.abs(expected[i] - actual[i]));
-    largest = Math.max(largest, Math.abs(expected[i]));
-  }
-  return Number.isNaN(worst) ? Infinity : worst / (largest || 1);
-}
 
 const scratchFolders = [];
 const removeScratchFolders = () =>

@@ -5,6 +5,7 @@ const { writeFileSync } = require('node:fs');
 const { join } = require('node:path');
 const { MessageChannel, Worker } = require('node:worker_threads');
 const { evaluate, optimize } = require('../../dist/node.cjs');
+const { difference } = require('./compare.cjs');
 const { randomTensor } = require('./paddle-weights.cjs');
 
 let worker;
@@ -31,27 +32,13 @@ async function exportOnnx(input, options = {}) {
   return { model, report };
 }
 
-/** The largest difference, relative to the largest expected value. What is not finite must be so in both. */
-function differenceOf(expected, actual) {
-  if (expected.length !== actual.length) return Infinity;
-  let [worst, largest] = [0, 0];
-  expected.forEach((wanted, i) => {
-    const got = Number(actual[i]);
-    if (Number.isFinite(wanted) !== Number.isFinite(got)) worst = Infinity;
-    if (!Number.isFinite(wanted) || !Number.isFinite(got)) return;
-    worst = Math.max(worst, Math.abs(wanted - got));
-    largest = Math.max(largest, Math.abs(wanted));
-  });
-  return worst / (largest || 1);
-}
-
 const describeTensor = ({ name, dtype, shape }) => `${name}: ${dtype}[${shape}]`;
 
 function expectSameOutputs(expected, actual, tolerance) {
   expect(actual.map(describeTensor)).toEqual(expected.map(describeTensor));
   expected.forEach(({ dtype, data }, i) => {
     const allowed = { float32: tolerance, float64: tolerance * 1e-6 }[dtype] ?? 0;
-    expect(differenceOf(data, actual[i].data)).toBeLessThanOrEqual(allowed);
+    expect(difference(data, actual[i].data)).toBeLessThanOrEqual(allowed);
   });
 }
 
@@ -81,4 +68,4 @@ async function expectAgreement(input, { shapes, opsets = [17], spread = 1, toler
   return exported;
 }
 
-module.exports = { differenceOf, expectAgreement, exportOnnx, runOnnx };
+module.exports = { expectAgreement, exportOnnx, runOnnx };

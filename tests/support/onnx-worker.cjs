@@ -1,8 +1,12 @@
 // ONNX Runtime Web loads itself with import(), which Jest's sandbox lacks, so it runs in a worker.
 const { parentPort } = require('node:worker_threads');
+const { Float16Array } = require('@petamoriken/float16');
 const ort = require('onnxruntime-web');
 
 ort.env.wasm.numThreads = 1;
+
+/** Half floats come as bits, or as numbers in the same bits where Node has Float16Array. */
+const halvesIn = ({ buffer, byteOffset, length }) => Float32Array.from(new Float16Array(buffer, byteOffset, length));
 
 async function run({ model, inputs }) {
   const session = await ort.InferenceSession.create(model, { logSeverityLevel: 3 });
@@ -17,7 +21,7 @@ async function run({ model, inputs }) {
       runs.push(
         session.outputNames.map((name) => {
           const { type, dims, data } = results[name];
-          return { name, dtype: type, shape: dims, data };
+          return { name, dtype: type, shape: dims, data: type === 'float16' ? halvesIn(data) : data };
         }),
       );
     }

@@ -1,5 +1,6 @@
 // Our answer to one of the cases, in the form of the toolkit's, and how far the two may be apart.
 const { createReader, predict } = require('../../dist/run.cjs');
+const { largestGap } = require('../support/compare.cjs');
 const { backendOf, pictureOf, readFile } = require('./support.cjs');
 
 const NUMBERS = {
@@ -57,7 +58,10 @@ function toleranceOf(part, { judge }, level) {
 /** `expected` may hold only every `stride`-th value of `length`. */
 function distanceOf({ length, stride, values }, actual) {
   if (actual.length !== length) return Infinity;
-  return values.reduce((worst, value, i) => Math.max(worst, Math.abs(value - actual[i * stride])), 0);
+  return largestGap(
+    values,
+    values.map((_, i) => actual[i * stride]),
+  );
 }
 
 module.exports = { attempt, distanceOf, toleranceOf };

@@ -1,4 +1,5 @@
 // Holds an answer to Paddle's. Each function gives nothing if they agree, and otherwise `{ cause, detail }`.
+const { gapOf, largestGap, scaleOf } = require('../../support/compare.cjs');
 
 // A share of the output's largest value. Paddle keeps most attributes as float32, even for float64 tensors.
 const TOLERANCES = { float16: 2e-3, float32: 1e-4, float64: 1e-6 };
@@ -6,18 +7,10 @@ const TOLERANCES = { float16: 2e-3, float32: 1e-4, float64: 1e-6 };
 const SHADER_TOLERANCE = 1e-3;
 // An output near zero is mostly the rounding of its inputs, which are near 1.
 const SMALLEST_SCALE = 0.1;
-// Paddle writes the extremes of float32 where it has no value. They must not widen the limit for the other values.
-const HUGE = 1e30;
 
 function limitOf({ dtype, values }, inShaders) {
   if (!(dtype in TOLERANCES)) return inShaders ? SHADER_TOLERANCE : 0;
-  const largest = values.reduce((most, value) => (Math.abs(value) < HUGE ? Math.max(most, Math.abs(value)) : most), 0);
-  return Math.max(largest, SMALLEST_SCALE) * (inShaders ? SHADER_TOLERANCE : TOLERANCES[dtype]);
-}
-
-function isClose(wanted, got, limit) {
-  if (!Number.isFinite(wanted)) return Object.is(wanted, got);
-  return Math.abs(wanted - got) <= (Math.abs(wanted) < HUGE ? limit : Math.abs(wanted) * TOLERANCES.float32);
+  return Math.max(scaleOf(values), SMALLEST_SCALE) * (inShaders ? SHADER_TOLERANCE : TOLERANCES[dtype]);
 }
 
 function layoutFault(expected, actual, inShaders) {
@@ -30,7 +23,7 @@ function layoutFault(expected, actual, inShaders) {
 
 function valuesFault(expected, actual, inShaders) {
   const limit = limitOf(expected, inShaders);
-  const place = expected.values.findIndex((wanted, i) => !isClose(wanted, actual.values[i], limit));
+  const place = expected.values.findIndex((wanted, i) => gapOf(wanted, actual.values[i]) > limit);
   if (place >= 0)
     return { cause: 'values', detail: `${actual.values[place]} for ${expected.values[place]} at ${place}` };
 }
@@ -41,10 +34,7 @@ function rowsFault(expected, actual, inShaders) {
   const rowOf = ({ values }, row) => values.slice((row * values.length) / count, ((row + 1) * values.length) / count);
   const limits = expected.map((tensor) => limitOf(tensor, inShaders));
   const matches = (wanted, got) =>
-    expected.every((tensor, i) => {
-      const other = rowOf(actual[i], got);
-      return rowOf(tensor, wanted).every((value, column) => isClose(value, other[column], limits[i]));
-    });
+    expected.every((tensor, i) => largestGap(rowOf(tensor, wanted), rowOf(actual[i], got)) <= limits[i]);
   const unmatched = new Set(Array(count).keys());
   for (let row = 0; row < count; row++) {
     if (!unmatched.delete([...unmatched].find((other) => matches(row, other)))) {
