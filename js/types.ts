@@ -113,7 +113,7 @@ export interface Diagnostic {
   severity: 'error' | 'warning' | 'info';
   /** What is wrong. */
   message: string;
-  /** What to do about it, in words. It spells the `remedies` as the command line's flags. */
+  /** What to do about it, in words. It names the options of the `remedies` too. */
   hint?: string;
   /** Alternatives, the best first. */
   remedies?: Remedy[];

@@ -68,6 +68,7 @@ async function bundle() {
     banner: { js: "'use strict';\nconst moduleUrl = require('node:url').pathToFileURL(__filename).href;" },
   };
   const loader = { ...PLAIN, entryPoints: { loader: 'js/loader/index.ts' }, minify: true };
+  const tools = { ...PLAIN, entryPoints: { tools: 'js/tools.ts' } };
   const plugins = Object.fromEntries(BUNDLERS.map((name) => [name, `js/plugin/${name}.ts`]));
   const builds = [
     { ...library, format: 'esm', entryPoints: { browser: 'js/index.ts', development: 'js/development.ts' } },
@@ -87,6 +88,8 @@ async function bundle() {
     { ...nodeCommonJs, entryPoints: plugins, footer: { js: 'module.exports = paddlejs.default = paddlejs;' } },
     { ...loader, format: 'esm' },
     { ...loader, ...commonJs },
+    { ...tools, format: 'esm' },
+    { ...tools, ...commonJs },
     ...runBuilds({ ...PLAIN, minify: true }, MINI_PROGRAM_SYNTAX),
     {
       ...library,

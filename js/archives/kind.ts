@@ -10,5 +10,9 @@ export function archiveKindOf(start: Uint8Array): 'zip' | 'gzip' | 'tar' | undef
   return hasMark(257, 'ustar\0') || hasMark(257, 'ustar  \0') ? 'tar' : undefined;
 }
 
-/** What archivers and version control leave beside real files. */
-export const isLitter = (path: string): boolean => /(^|\/)(\._|\.DS_Store$|\.git\/|__MACOSX\/)/.test(path);
+/** The archive is sound, so it would not help to download it again. */
+export class Refusal extends Error {}
+
+/** What archivers, Jupyter and version control leave beside real files. */
+export const isLitter = (path: string): boolean =>
+  /(^|\/)(\._|\.DS_Store$|\.git\/|\.ipynb_checkpoints\/|__MACOSX\/)/.test(path);

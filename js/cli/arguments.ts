@@ -2,9 +2,10 @@
 import { parseArgs } from 'node:util';
 import { readLabels } from '../disk/read-labels.js';
 import { UsageError, orUsageError } from '../common/errors.js';
+import { flagOf } from '../flags/command-words.js';
+import { OPTION_FLAGS, optionsOf } from '../flags/option-flags.js';
 import { COMMAND_OPTIONS, type Command, type Options } from '../library/options.js';
 import { LEGACY_FLAGS, isOn, withSwitchValues } from './legacy-flags.js';
-import { OPTION_FLAGS, flagOf, optionsOf } from './option-flags.js';
 
 export type Invocation =
   | { command: 'help' }

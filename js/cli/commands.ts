@@ -1,6 +1,7 @@
 // What each command does with a model.
 import { basename, dirname } from 'node:path';
-import { isOurOnnx } from '../disk/earlier-model.js';
+import { startOf } from '../disk/contents.js';
+import { isEarlierOnnx } from '../disk/earlier-onnx.js';
 import { withoutParentSteps } from '../disk/paths.js';
 import { type ModelOnDisk, readModel } from '../disk/read-model.js';
 import { readSamples } from '../disk/samples.js';
@@ -22,7 +23,7 @@ export interface Outcome {
   answer?: string;
   message?: string;
   /** The result as JSON, in pieces, where that is printed even without --json. */
-  json?: Iterable<string>;
+  json?: () => Iterable<string>;
 }
 
 type Work = Extract<Invocation, { input: string }>;
@@ -41,7 +42,7 @@ async function convert(model: ModelOnDisk, work: Work): Promise<Outcome> {
   const write = (files: Files) => {
     holdBackSignals();
     const onnx = files['model.onnx'];
-    if (onnx) writeFiles(dirname(output), { [basename(output)]: onnx }, isOurOnnx, { model, samplePaths });
+    if (onnx) writeFiles(dirname(output), { [basename(output)]: onnx }, isEarlierOnnx, { model, samplePaths });
     else writeModel(output, files, { model, samplePaths }, options.graphOnly);
   };
   // A mini-program's files are made from the core's. All others go to disk without a copy.
@@ -57,7 +58,7 @@ async function convert(model: ModelOnDisk, work: Work): Promise<Outcome> {
 async function printAnswer(model: ModelOnDisk, { options }: Work): Promise<Outcome> {
   const limited: Options = { ...options, [INTERNAL]: { mostAnswerValues: MOST_PRINTED_VALUES } };
   const answer = await evaluate(model.input, limited);
-  return { result: answer, json: answerJson(answer) };
+  return { result: answer, json: () => answerJson(answer) };
 }
 
 async function writeAnswer(model: ModelOnDisk, { output, options, samplePaths }: Work): Promise<Outcome> {
@@ -65,7 +66,7 @@ async function writeAnswer(model: ModelOnDisk, { output, options, samplePaths }:
   const files = answerFiles(basename(output), answer.outputs);
   holdBackSignals();
   // No file of a model is a .npy file, so only the samples need to be told from an earlier answer.
-  writeFiles(dirname(output), files, (start) => start.startsWith(NPY_MAGIC), { samplePaths });
+  writeFiles(dirname(output), files, (path) => startOf(path).startsWith(NPY_MAGIC), { samplePaths });
   const paths = Object.keys(files).map((name) => output.slice(0, output.lastIndexOf(basename(output))) + name);
   const outputs = answer.outputs.map(({ name, dtype, shape }, index) => ({ name, dtype, shape, file: paths[index]! }));
   const result = { outputs, diagnostics: answer.diagnostics };

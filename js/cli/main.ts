@@ -1,11 +1,12 @@
 #!/usr/bin/env node
 import { readFileSync } from 'node:fs';
 import { WrongValueError } from '../common/errors.js';
+import { flagOf } from '../flags/command-words.js';
 import { ModelError, UsageError, listPasses } from '../node.js';
 import { parseInvocation } from './arguments.js';
 import { type Outcome, perform } from './commands.js';
 import { helpText } from './help.js';
-import { flagOf } from './option-flags.js';
+import { withFlagHint } from './hints.js';
 import { progressReporter } from './progress.js';
 import { printLine } from './standard-output.js';
 import { diagnosticsText, printable } from './terminal.js';
@@ -29,8 +30,9 @@ async function main(args: string[]): Promise<number> {
       return { result: { diagnostics: cause.diagnostics } };
     })
     .finally(clear);
+  result.diagnostics = result.diagnostics.map((each) => withFlagHint(each, invocation.input));
   if (result.diagnostics.length > 0) console.error(diagnosticsText(result.diagnostics));
-  if (json || invocation.json) await printLine(json ?? [JSON.stringify(result)]);
+  if (json || invocation.json) await printLine(json?.() ?? [JSON.stringify(result)]);
   else if (answer) await printLine([answer]);
   else if (message) console.error(message);
   return result.diagnostics.some(({ severity }) => severity === 'error') ? 1 : 0;

@@ -16,9 +16,6 @@ interface ModelJson {
 /** The files that list a model's other files. */
 export const isEntryFile = (name: string): boolean => name === 'model.json' || name === 'model.js';
 
-/** An ONNX file opens with the format's version and then the name of its producer. */
-export const isOurOnnx = (start: string): boolean => start[0] === '\x08' && start.startsWith('\x12\x0cpaddlejs-opt', 2);
-
 function jsonIn(path: string): ModelJson | undefined {
   const text = modelTextOf(path);
   try {

@@ -1,8 +1,8 @@
 // Where each tensor has a file of its own, one that is named "conv1/weights" lies in a subfolder. A model's folder may
 // also hold a whole data set, so only the paths that the model's file mentions are followed.
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { modelTextOf, startOf } from './contents.js';
+import { modelTextOf, sizeOfFile, startOf } from './contents.js';
 
 function couldHaveFilePerTensor(path: string, isEntry: boolean): boolean {
   const isJson = /\.json$/i.test(path);
@@ -43,4 +43,32 @@ export function nestedWeightNames(
       .flatMap((name) => [name, ...namesUnder(name, strings)]);
   }
   return subfolders.flatMap((subfolder) => namesUnder(subfolder, mentioned));
+}
+
+/** How protobuf spells the key of an ONNX tensor's external file. The length of the path and the path itself follow. */
+const LOCATION_KEY = Buffer.from('\x0a\x08location\x12', 'latin1');
+/** A larger file holds its weights itself. */
+const LARGEST_ONNX_GRAPH = 256 * 2 ** 20;
+
+function locationsIn(model: Buffer): string[] {
+  const locations: string[] = [];
+  for (let at = model.indexOf(LOCATION_KEY); at >= 0; at = model.indexOf(LOCATION_KEY, at + 1)) {
+    const lengthAt = at + LOCATION_KEY.length;
+    const [low = 0, high = 0] = model.subarray(lengthAt, lengthAt + 2);
+    const [start, length] = low < 128 ? [lengthAt + 1, low] : [lengthAt + 2, low - 128 + 128 * high];
+    locations.push(model.toString('utf8', start, start + length));
+  }
+  return locations;
+}
+
+/** Names, from `folder`, of the files in `subfolders` in which the ONNX files among `modelFiles` keep their weights. */
+export function externalDataNames(folder: string, subfolders: string[], modelFiles: string[]): string[] {
+  if (subfolders.length === 0) return [];
+  const locations = modelFiles
+    .map((name) => join(folder, name))
+    .filter((path) => /\.onnx$/i.test(path) && (sizeOfFile(path) ?? Infinity) <= LARGEST_ONNX_GRAPH)
+    .flatMap((path) => locationsIn(readFileSync(path)))
+    .map((location) => location.split(/[/\\]/).filter((name) => name !== '.'))
+    .filter((names) => subfolders.includes(names[0]!) && !names.includes('..') && !names.join().includes('\0'));
+  return [...new Set(locations.map((names) => names.join('/')))];
 }

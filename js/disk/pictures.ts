@@ -8,17 +8,12 @@ import { LazySample } from '../input/sample.js';
 import type { InspectResult } from '../types.js';
 
 const MOST_MEGAPIXELS = 64;
-
-function pngPixels(bytes: Buffer): Pixels {
-  const [width, height] = [bytes.readUInt32BE(16), bytes.readUInt32BE(20)];
-  if (width * height > MOST_MEGAPIXELS * 1e6) throw new Error(`it has more than ${MOST_MEGAPIXELS} million pixels`);
-  return PNG.sync.read(bytes);
-}
+const START_OF_SCAN = 0xda;
 
 /** From 1, which is upright, to 8. Browsers ignore Exif data that is damaged. */
 function orientationIn(exif?: Uint8Array): number {
   try {
-    return (exif && readExif(Buffer.from(exif.subarray(1))).Image?.Orientation) ?? 1;
+    return (exif && readExif(Buffer.from(exif)).Image?.Orientation) ?? 1;
   } catch {
     return 1;
   }
@@ -43,10 +38,48 @@ function upright(stored: Pixels, orientation: number): Pixels {
   return { width, height, data };
 }
 
+/** Browsers stop at the last chunk, and heed only Exif data that comes before the pixels. */
+function pngPixels(bytes: Buffer): Pixels {
+  const [width, height] = [bytes.readUInt32BE(16), bytes.readUInt32BE(20)];
+  if (width * height > MOST_MEGAPIXELS * 1e6) throw new Error(`it has more than ${MOST_MEGAPIXELS} million pixels`);
+  let exif: Buffer | undefined;
+  let [end, type, hasPixels] = [8, '', false];
+  while (type !== 'IEND' && end + 8 <= bytes.length) {
+    const [start, length] = [end + 8, bytes.readUInt32BE(end)];
+    type = bytes.toString('latin1', end + 4, start);
+    hasPixels ||= type === 'IDAT';
+    if (type === 'eXIf' && !hasPixels) exif ??= bytes.subarray(start, start + length);
+    end = start + length + 4; // After the checksum.
+  }
+  if (type !== 'IEND') throw new Error('it is cut short');
+  return upright(PNG.sync.read(bytes.subarray(0, end)), orientationIn(exif));
+}
+
+/** The segments before a JPEG's pixels, each as the code of its marker and its content. */
+function segmentsOf(bytes: Buffer): [code: number, content: Buffer][] {
+  const segments: [number, Buffer][] = [];
+  let at = 2;
+  while (at + 4 <= bytes.length && bytes[at + 1] !== START_OF_SCAN) {
+    const isMarker = bytes[at] === 0xff && bytes[at + 1] !== 0xff;
+    const end = isMarker ? at + 2 + bytes.readUInt16BE(at + 2) : at + 1;
+    if (isMarker) segments.push([bytes[at + 1]!, bytes.subarray(at + 4, end)]);
+    at = end;
+  }
+  return segments;
+}
+
 function jpegPixels(bytes: Buffer): Pixels {
+  const segments = segmentsOf(bytes);
+  const marked = (code: number, name: string) =>
+    segments.find(([own, content]) => own === code && content.toString('latin1', 0, name.length) === name)?.[1];
+  const frame = segments.find(([code]) => code >= 0xc0 && code <= 0xc2)?.[1];
+  const channelNames = String.fromCharCode(...[6, 9, 12].map((at) => frame?.[at] ?? 0));
+  const adobe = marked(0xee, 'Adobe');
+  // As libjpeg decides it. jpeg-js alone takes any three channels for brightness and chroma.
+  const isRgb = !marked(0xe0, 'JFIF\0') && (adobe ? adobe[11] === 0 : channelNames === 'RGB');
   const limits = { maxResolutionInMP: MOST_MEGAPIXELS, maxMemoryUsageInMB: 2048 };
-  const picture: Pixels & { exifBuffer?: Uint8Array } = decodeJpeg(bytes, { useTArray: true, ...limits });
-  return upright(picture, orientationIn(picture.exifBuffer));
+  const picture = decodeJpeg(bytes, { useTArray: true, ...limits, ...(isRgb && { colorTransform: false }) });
+  return upright(picture, orientationIn(marked(0xe1, 'Exif\0')));
 }
 
 export function pictureAsSample(path: string, bytes: Buffer, { inputs, recipe }: InspectResult): LazySample {

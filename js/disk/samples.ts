@@ -1,7 +1,8 @@
 // The files that are given as samples: tensors, or pictures that the model's recipe turns into tensors.
 import { readFileSync } from 'node:fs';
-import { orUsageError } from '../common/errors.js';
+import { UsageError, orUsageError } from '../common/errors.js';
 import { inspect } from '../node.js';
+import { pictureFormatOf } from '../input/picture-formats.js';
 import { NPY_START_BYTES } from '../input/npy.js';
 import { INTERNAL } from '../library/internal-options.js';
 import { COMMAND_OPTIONS, type Options } from '../library/options.js';
@@ -10,9 +11,7 @@ import type { InspectResult, SampleInput } from '../types.js';
 import { firstBytesOf, sizeOfFile } from './contents.js';
 import type { ModelOnDisk } from './read-model.js';
 
-const PICTURE_MARKS = { png: '\x89PNG\r\n\x1a\n', jpeg: '\xff\xd8\xff' };
-
-/** What is no regular file, such as a pipe, can be read only once, and so is read at once. */
+/** A pipe can be read only once, so anything but a regular file is read whole here. */
 function open(path: string): { start: Buffer; size: number; readAll: () => Buffer } {
   const readAll = () => orUsageError(() => readFileSync(path));
   const size = orUsageError(() => sizeOfFile(path));
@@ -37,8 +36,11 @@ export async function readSamples(
   const samples: LazySample[] = [];
   for (const path of paths) {
     const file = open(path);
-    const marks = file.start.toString('latin1', 0, 8);
-    if (marks.startsWith(PICTURE_MARKS.png) || marks.startsWith(PICTURE_MARKS.jpeg)) {
+    const format = pictureFormatOf(file.start);
+    if (format && format !== 'PNG' && format !== 'JPEG') {
+      throw new UsageError(`The sample ${path} is a ${format} picture. Save it as PNG or JPEG.`);
+    }
+    if (format) {
       const { pictureAsSample } = await import('./pictures.js');
       samples.push(pictureAsSample(path, file.readAll(), (description ??= await describe(model, options))));
     } else {

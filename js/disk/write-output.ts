@@ -2,7 +2,7 @@
 import { lstatSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { UsageError } from '../common/errors.js';
-import { bytesOf, holdsBytes, sizeOfFile, startOf } from './contents.js';
+import { bytesOf, holdsBytes, sizeOfFile } from './contents.js';
 import { earlierModelIn, isEntryFile } from './earlier-model.js';
 import { weightsForGraph } from './graph-only.js';
 import { identityOf, withoutParentSteps } from './paths.js';
@@ -52,7 +52,7 @@ function changeOf(
   );
   const foreign = replaced.find((name) => {
     const path = join(folder, name);
-    return !isEarlier(name) && sizeOfFile(path) !== 0 && !holdsBytes(path, write[name]!);
+    return sizeOfFile(path) !== 0 && !holdsBytes(path, write[name]!) && !isEarlier(name);
   });
   if (foreign) throw inTheWay(foreign);
   return { remove, write };
@@ -84,10 +84,8 @@ export function writeModel(path: string, files: Files, origin: Origin = {}, isGr
   });
 }
 
-/** Writes files that each stand alone. `isEarlier` tells an earlier output by its first bytes. */
-export function writeFiles(folder: string, files: Files, isEarlier: (start: string) => boolean, origin: Origin): void {
+/** Writes files that each stand alone. `isEarlier` tells whether the file at a path is an earlier output. */
+export function writeFiles(folder: string, files: Files, isEarlier: (path: string) => boolean, origin: Origin): void {
   const place = withoutParentSteps(folder);
-  replaceFiles(place, sharedStaging, () =>
-    changeOf(place, files, [], (name) => isEarlier(startOf(join(place, name))), origin),
-  );
+  replaceFiles(place, sharedStaging, () => changeOf(place, files, [], (name) => isEarlier(join(place, name)), origin));
 }

@@ -1,4 +1,5 @@
 // Reads NumPy's .npy files.
+import { getFloat16 } from '@petamoriken/float16';
 import { UsageError } from '../common/errors.js';
 
 type ReadValue = (view: DataView, offset: number, littleEndian: boolean) => number;
@@ -8,13 +9,6 @@ export const NPY_MAGIC = '\x93NUMPY';
 const LONGEST_HEADER = 65535;
 /** The header lies within so many bytes from the start. */
 export const NPY_START_BYTES = 12 + LONGEST_HEADER;
-
-function readHalf(view: DataView, offset: number, littleEndian: boolean): number {
-  const bits = view.getUint16(offset, littleEndian);
-  const [sign, exponent, fraction] = [bits >> 15 ? -1 : 1, (bits >> 10) & 31, bits & 1023];
-  if (exponent === 31) return fraction ? NaN : sign * Infinity;
-  return sign * (exponent ? (1024 + fraction) * 2 ** (exponent - 25) : fraction * 2 ** -24);
-}
 
 // In two halves, as a mini-program's engine may have no BigInt.
 const longReader =
@@ -35,7 +29,7 @@ const READERS: Record<string, ReadValue> = {
   u4: (view, offset, littleEndian) => view.getUint32(offset, littleEndian),
   i8: longReader('getInt32'),
   u8: longReader('getUint32'),
-  f2: readHalf,
+  f2: getFloat16,
   f4: (view, offset, littleEndian) => view.getFloat32(offset, littleEndian),
   f8: (view, offset, littleEndian) => view.getFloat64(offset, littleEndian),
 };

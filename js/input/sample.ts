@@ -1,5 +1,6 @@
 // Real input tensors: numbers, raw float32 bytes, or NumPy's .npy file.
 import { ModelError, UsageError } from '../common/errors.js';
+import { pictureFormatOf } from './picture-formats.js';
 import { isNpy, parseNpy, parseNpyHeader } from './npy.js';
 import type { Diagnostic, EvaluateOptions, SampleInput } from '../types.js';
 import { isBytes, kindOf, viewOf } from '../common/value-kinds.js';
@@ -35,6 +36,12 @@ export function sampleInFile(start: Uint8Array, size: number, readAll: () => Uin
   if (isNpy(start)) {
     const { count, shape } = parseNpyHeader(start, size);
     return new LazySample({ length: count, shape }, () => parseNpy(readAll()).values);
+  }
+  const format = pictureFormatOf(start);
+  if (format) {
+    throw new UsageError(
+      `The sample is a ${format} picture, and the library takes only values. prepareInput of paddlejs-opt/run makes them.`,
+    );
   }
   if (size % 4 !== 0) throw new UsageError('The sample is neither a .npy file nor raw float32 values.');
   return new LazySample({ length: size / 4 }, () => new Float32Array(new Uint8Array(readAll()).buffer));

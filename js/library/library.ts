@@ -7,8 +7,9 @@ import { INTERNAL } from './internal-options.js';
 import { forMiniProgram } from '../miniprogram/layout.js';
 import { type Call, type Options, checkInitOptions, coreOptions } from './options.js';
 import type { Platform } from '../core/platform.js';
+import { sizingBy } from './sample-size.js';
 import { RecipeWork } from './recipe-work.js';
-import { withFullHint } from './remedies.js';
+import { forLibrary } from './remedies.js';
 import { LazySample, listOfSamples, nonFiniteSamples, outlinesOf, samplesOf } from '../input/sample.js';
 import { sourceOf } from '../input/source.js';
 import type * as T from '../types.js';
@@ -62,29 +63,30 @@ export function createLibrary(platform: Platform): Library {
   async function admitSamples(job: Job, withheldSamples: object[]): Promise<void> {
     const { diagnostics } = (await core.call({ ...job, options: { ...job.options, withheldSamples } })).body;
     refuseMisuse(diagnostics);
-    if (diagnostics.some(isError)) throw new ModelError(diagnostics.map(withFullHint));
+    if (diagnostics.some(isError)) throw new ModelError(diagnostics.map(forLibrary));
   }
 
   async function call(command: Call, input: T.ModelInput, options: Options, on = core): Promise<Reply<Answer>> {
     const job = { options: coreOptions(command, options), source: sourceOf(input, platform) };
     const recipe = new RecipeWork(command, options, platform);
     const outlines = outlinesOf(options.sample);
-    if (listOfSamples(options.sample).some(isLargeAndUnread)) await admitSamples(job, outlines);
+    const amend = command === 'evaluate' ? sizingBy(outlines[0]?.shape, options) : recipe.amendmentFor(job.source);
+    if (listOfSamples(options.sample).some(isLargeAndUnread)) await admitSamples({ ...job, amend }, outlines);
     const samples = samplesOf(options.sample);
     const wrongSamples = nonFiniteSamples(samples);
     // `check` still lists the faults that it can find without a sample.
     if (wrongSamples.length > 0 && command !== 'check') throw new ModelError(wrongSamples);
     const reply = await on.call<Answer>({
       ...job,
-      amend: recipe.amendmentFor(job.source),
+      amend,
       samples: wrongSamples.length > 0 ? [] : samples,
       onProgress: options.onProgress,
       receive: options[INTERNAL]?.receive,
     });
     const diagnostics = [
-      ...reply.body.diagnostics.map(withFullHint),
+      ...reply.body.diagnostics.map(forLibrary),
       ...wrongSamples,
-      ...recipe.diagnostics.map(withFullHint),
+      ...recipe.diagnostics.map(forLibrary),
     ];
     reply.body.diagnostics = diagnostics;
     refuseMisuse(diagnostics);
@@ -134,7 +136,7 @@ export function createLibrary(platform: Platform): Library {
       const { body } = await call('openEvaluator', input, options, own);
       return evaluatorOf({ inputs: body.before.inputs, recipe: body.recipe }, async (job) => {
         const reply = await own.call<Answer>(job);
-        if (reply.body.diagnostics.some(isError)) throw new ModelError(reply.body.diagnostics.map(withFullHint));
+        if (reply.body.diagnostics.some(isError)) throw new ModelError(reply.body.diagnostics.map(forLibrary));
         return reply;
       });
     },

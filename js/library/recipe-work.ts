@@ -8,7 +8,7 @@ import { type RecipeOptions, mayChangeRecipe, settleRecipe } from '../recipe/set
 import type { Diagnostic, Report } from '../types.js';
 import { INTERNAL } from './internal-options.js';
 import type { Call, Options } from './options.js';
-import { withFullHint } from './remedies.js';
+import { forLibrary } from './remedies.js';
 
 type Inspection = Partial<Pick<Report, 'before' | 'recipe'>> & { entry?: string };
 
@@ -58,7 +58,7 @@ export class RecipeWork {
     const uncut = () => outlineOf(ask, source, { outputs: [] });
     const { changes, diagnostics } = settleRecipe(model ?? unseen(source), uncut, source, this.options, this.platform);
     const isError = ({ severity }: Diagnostic) => severity === 'error';
-    if (model && !this.onlyWarns && diagnostics.some(isError)) throw new ModelError(diagnostics.map(withFullHint));
+    if (model && !this.onlyWarns && diagnostics.some(isError)) throw new ModelError(diagnostics.map(forLibrary));
     this.diagnostics = model
       ? diagnostics.map((each) => (isError(each) ? { ...each, severity: 'warning' } : each))
       : [];

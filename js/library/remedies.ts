@@ -1,62 +1,39 @@
-// Puts remedies into words. The core gives them as options, and each surface has its own way to spell an option.
-import type { Diagnostic, Remedy } from '../types.js';
+// Puts a diagnostic's remedies into its hint. They are options, and each surface has its own way to write an option.
+import { gapIn } from '../flags/option-text.js';
+import type { Diagnostic, Remedy, RemedyValue } from '../types.js';
 
-/** Spells one option with one value, which is '' for a switch. Undefined if the surface has no such option. */
-export type Spelling = (option: string, value: string) => string | undefined;
+/** Writes one option with its value, or alone if the value is false. Undefined if the surface has no such option. */
+export type Spelling = (option: string, value: RemedyValue) => string | undefined;
 
-type Sizes = readonly (number | null)[];
-
-/** What stands in for a value that the user has to choose. */
-const PLACEHOLDERS: Record<string, string> = {
-  inputShape: 'SIZES',
-  inputValues: 'V,...',
-  outputs: 'NAME,...',
-  disable: 'PASS',
-  maxError: 'E',
-  labels: 'FILE',
-};
-
-/** The flag gives one input's values, and the option holds those of all. */
-export const flagOf = (option: string): string =>
-  option === 'inputValues' ? '--input-value' : `--${option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
-
-const asFlag: Spelling = (option, value) =>
-  option === 'format' ? `-o model.${value}` : `${flagOf(option)} ${value}`.trim();
-
-function valueText(option: string, value: unknown): string {
-  if (value === null) return PLACEHOLDERS[option] ?? 'VALUE';
-  if (typeof value === 'boolean') return '';
-  if (!Array.isArray(value)) return `${value as string | number}`;
-  const gap = (axis: number) => (option !== 'inputShape' ? 'V' : value.length === 4 ? 'NCHW'[axis] : 'SIZE');
-  return (value as Sizes).map((item, index) => item ?? gap(index)).join();
+function codeOf(option: string, value: RemedyValue): string {
+  if (value === null) return '...';
+  if (typeof value !== 'object') return JSON.stringify(value);
+  if (Array.isArray(value)) {
+    return `[${value.map((item, index) => (item === null ? gapIn(option, value, index) : codeOf(option, item))).join(', ')}]`;
+  }
+  const entries = Object.entries(value).map(([input, each]) => `${JSON.stringify(input)}: ${codeOf(option, each)}`);
+  return `{ ${entries.join(', ')} }`;
 }
 
-/** An option that goes by input is given once for each of them. */
-function valueTexts(option: string, value: unknown): string[] {
-  if (value === null || typeof value !== 'object' || Array.isArray(value)) return [valueText(option, value)];
-  const separator = option === 'inputShape' ? ':' : '=';
-  return Object.entries(value).map(([input, each]) => input + separator + valueText(option, each));
-}
+const asOption: Spelling = (option, value) => (value === false ? option : `{ ${option}: ${codeOf(option, value)} }`);
 
-/** Such as "use --outputs a,b to cut the model before it". */
+/** Such as "use { outputs: ["a"] } to cut the model before it". */
 function clauseFor({ purpose, options }: Remedy, spell: Spelling): string[] {
-  const words = Object.entries(options).flatMap(([option, value]) =>
-    valueTexts(option, value).map((text) => spell(option, text)),
-  );
+  const words = Object.entries(options).map(([option, value]) => spell(option, value));
   if (words.includes(undefined)) return [];
   return [`${Object.values(options).includes(false) ? 'leave out' : 'use'} ${words.join(' ')} to ${purpose}.`];
 }
 
-/** All that the user can do about a diagnostic, with options as `spell` gives them. */
-export function hintFor({ hint, advice, remedies }: Diagnostic, spell: Spelling): string | undefined {
-  if (!remedies) return hint;
-  const clauses = remedies.flatMap((remedy) => clauseFor(remedy, spell)).join(' Or ');
-  return [advice, clauses.charAt(0).toUpperCase() + clauses.slice(1)].filter(Boolean).join(' ');
+/** The same diagnostic, whose hint gives its `advice` and then its remedies. */
+export function withRemedies(diagnostic: Diagnostic, spell: Spelling): Diagnostic {
+  if (!diagnostic.remedies) return diagnostic;
+  const clauses = diagnostic.remedies.flatMap((remedy) => clauseFor(remedy, spell)).join(' Or ');
+  const hint = [diagnostic.advice, clauses.charAt(0).toUpperCase() + clauses.slice(1)].filter(Boolean).join(' ');
+  return { ...diagnostic, hint };
 }
 
-/** Adds the remedies to the `hint`, as flags, for the command line and for programs that only show the hint. */
-export function withFullHint(diagnostic: Diagnostic): Diagnostic {
-  if (!diagnostic.remedies) return diagnostic;
-  const advised = { ...diagnostic, ...(diagnostic.hint && { advice: diagnostic.hint }) };
-  return { ...advised, hint: hintFor(advised, asFlag) };
+/** For a diagnostic as it is made, whose hint holds only what is not about options. */
+export function forLibrary(diagnostic: Diagnostic): Diagnostic {
+  const { hint, remedies } = diagnostic;
+  return withRemedies(remedies && hint ? { ...diagnostic, advice: hint } : diagnostic, asOption);
 }

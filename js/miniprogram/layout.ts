@@ -3,7 +3,7 @@
 import partLoader from '#part-loader';
 import { ModelError } from '../common/errors.js';
 import { joined, sizeOf } from '../common/join-bytes.js';
-import { withFullHint } from '../library/remedies.js';
+import { forLibrary } from '../library/remedies.js';
 import type { Diagnostic, PackageReport, Report } from '../types.js';
 import { toBase64 } from './base64.js';
 import { encodeUtf8 } from './utf8.js';
@@ -61,11 +61,11 @@ function withSizeJudged(bytes: number, diagnostics: Diagnostic[]): Diagnostic[] 
   };
   if (bytes > ALL_PACKAGES) {
     const facts = over(ALL_PACKAGES, 'a mini-program');
-    throw new ModelError([...diagnostics, withFullHint({ id: 'miniprogram-too-large', severity: 'error', ...facts })]);
+    throw new ModelError([...diagnostics, forLibrary({ id: 'miniprogram-too-large', severity: 'error', ...facts })]);
   }
   if (bytes <= ALL_PACKAGES_OF_PROVIDER) return diagnostics;
   const facts = over(ALL_PACKAGES_OF_PROVIDER, 'a mini-program that a service provider develops');
-  return [...diagnostics, withFullHint({ id: 'miniprogram-large', severity: 'warning', ...facts })];
+  return [...diagnostics, forLibrary({ id: 'miniprogram-large', severity: 'warning', ...facts })];
 }
 
 /** `source` holds model.json and then its chunks, in order. */

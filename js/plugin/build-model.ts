@@ -2,7 +2,7 @@
 import { readFileSync, readdirSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { readLabels } from '../disk/read-labels.js';
-import { readModel } from '../disk/read-model.js';
+import { archiveOn, readModel } from '../disk/read-model.js';
 import { readSamples } from '../disk/samples.js';
 import { ModelError, UsageError, optimize } from '../node.js';
 import { coreOptions } from '../library/options.js';
@@ -61,7 +61,7 @@ export async function buildModel(id: string, defaults: ModelOptions, cacheFolder
   try {
     const { path, folder, options, samplePaths, labelsPath } = parseImport(id, defaults);
     modelFolder = folder;
-    named.push(path, ...samplePaths);
+    named.push(archiveOn(path) ?? path, ...samplePaths);
     if (labelsPath !== undefined) {
       named.push(labelsPath);
       options.labels = readLabels(labelsPath);

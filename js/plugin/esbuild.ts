@@ -2,7 +2,7 @@
 // its assets go, and we put the model's folder beside the marker.
 import { join, relative, resolve } from 'node:path';
 import type { BuildResult, OnLoadResult, OutputFile, Plugin, PluginBuild } from 'esbuild';
-import { isOurOnnx } from '../disk/earlier-model.js';
+import { isEarlierOnnx } from '../disk/earlier-onnx.js';
 import { writeFiles, writeModel } from '../disk/write-output.js';
 import type { ModelAssets } from './build-model.js';
 import { hashOf } from './cache.js';
@@ -36,7 +36,7 @@ function emitterFor(build: PluginBuild, root: string): (assets: ModelAssets) => 
         const files = Object.entries(model.files).map(([name, contents]) => outputFile(join(folder, name), contents));
         result.outputFiles.push(...files);
       } else if (model.entry.endsWith('.onnx')) {
-        writeFiles(folder, model.files, isOurOnnx, {});
+        writeFiles(folder, model.files, isEarlierOnnx, {});
       } else {
         writeModel(folder, model.files);
       }
@@ -83,14 +83,15 @@ function setUp(build: PluginBuild, options: PluginOptions): void {
   });
   build.onLoad({ filter: /./, namespace: PLUGIN_NAME }, async (module) => {
     const [path, query] = splitQuery(module.path);
-    const result: Required<Pick<OnLoadResult, 'errors' | 'warnings' | 'watchFiles'>> = {
+    const result: Required<Pick<OnLoadResult, 'errors' | 'warnings' | 'watchFiles' | 'watchDirs'>> = {
       errors: [],
       warnings: [],
       watchFiles: [],
+      watchDirs: [],
     };
     const contents = await moduleFor(`${resolve(root, path)}?${query}`, options, {
       root,
-      watch: (paths) => result.watchFiles.push(...paths),
+      watch: (paths, folder) => Object.assign(result, { watchFiles: paths, watchDirs: [folder] }),
       warn: (text) => result.warnings.push({ text }),
       fail: (text) => result.errors.push({ text }),
       emit,

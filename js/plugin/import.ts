@@ -1,11 +1,14 @@
 // What a `?paddlejs` import asks for.
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { OPTION_FLAGS, flagOf, optionsOf } from '../cli/option-flags.js';
+import { flagOf } from '../flags/command-words.js';
+import { OPTION_FLAGS, optionsOf } from '../flags/option-flags.js';
+import { formatOption } from '../flags/option-text.js';
+import { archiveOn } from '../disk/read-model.js';
 import { UsageError, orUsageError } from '../common/errors.js';
 import { COMMAND_OPTIONS } from '../library/options.js';
-import { hintFor } from '../library/remedies.js';
+import { type Spelling, withRemedies } from '../library/remedies.js';
 import type { Diagnostic, OptimizeOptions } from '../types.js';
 import { isListOf, isRecord } from '../common/value-kinds.js';
 
@@ -55,19 +58,31 @@ export function checkPluginOptions(options: PluginOptions): void {
   }
 }
 
+/** Commas, colons, equals signs and slashes mean nothing within a query's value, and read better as they are. */
+const queryText = (word: string) =>
+  encodeURIComponent(word)
+    .replace(/%(2C|3A|3D|2F)/g, decodeURIComponent)
+    .replaceAll("'", '%27');
+
+const asQuery: Spelling = (option, value) => {
+  if (!MODEL_OPTIONS.some((known) => known === option)) return undefined;
+  return formatOption(option, value)
+    .map((word) => `&${option}${word && `=${queryText(word)}`}`)
+    .join('');
+};
+
 /** Words the remedies as parts of an import's query, and leaves out those that an import cannot ask for. */
-export function withQueryHint(diagnostic: Diagnostic): Diagnostic {
-  const asQuery = (option: string, value: string) =>
-    MODEL_OPTIONS.some((known) => known === option) ? `&${option}${value && `=${value}`}` : undefined;
-  return { ...diagnostic, hint: hintFor(diagnostic, asQuery) };
-}
+export const withQueryHint = (diagnostic: Diagnostic): Diagnostic => withRemedies(diagnostic, asQuery);
 
 export function splitQuery(id: string): [path: string, query: string] {
   const start = id.lastIndexOf('?');
   return [id.slice(0, start), id.slice(start + 1)];
 }
 
-const isFolder = (path: string) => statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
+const isFolder = (path: string) => existsSync(path) && statSync(path).isDirectory();
+
+/** For a model within an archive, the archive's. */
+export const folderOf = (path: string): string => (isFolder(path) ? path : dirname(archiveOn(path) ?? path));
 
 /** Makes the path in an import absolute. `find` is the bundler's own way, which knows its aliases but no folders. */
 export async function resolveImport(
@@ -83,7 +98,7 @@ export async function resolveImport(
 /** `id` is the model's absolute path and the query. The query's files are found from the model's folder. */
 export function parseImport(id: string, { sample, labels, ...defaults }: ModelOptions): ModelImport {
   const [path, query] = splitQuery(id);
-  const folder = isFolder(path) ? path : dirname(path);
+  const folder = folderOf(path);
   const entries = [...new URLSearchParams(query)].filter(([name]) => name !== 'paddlejs');
   const names = entries.map(([name]) => name);
   refuseUnknown(names, MODEL_OPTIONS, 'A ?paddlejs import');

@@ -1,9 +1,10 @@
 // The module that a `?paddlejs` import becomes. What differs between bundlers is behind the interface Bundler.
 import { join, resolve } from 'node:path';
 import { diagnosticsText, printable } from '../cli/terminal.js';
+import { likelyRecipeNames } from '../recipe/file-names.js';
 import type { Diagnostic } from '../types.js';
 import { type ModelAssets, buildModel } from './build-model.js';
-import { type PluginOptions, splitQuery, withQueryHint } from './import.js';
+import { type PluginOptions, folderOf, splitQuery, withQueryHint } from './import.js';
 
 export const PLUGIN_NAME = 'paddlejs-opt';
 
@@ -19,7 +20,8 @@ export interface Emitted {
 export interface Bundler {
   /** The project's folder. Default: the working directory. */
   root?: string;
-  watch(paths: string[]): void;
+  /** Some of the files may not exist yet. A recipe of any other name may appear in `folder`. */
+  watch(paths: string[], folder: string): void;
   warn(message: string): void;
   /** Some bundlers stop here, and others go on. */
   fail(message: string): void;
@@ -38,10 +40,12 @@ export async function moduleFor(request: string, options: PluginOptions, bundler
   const { cacheDir, publicPath, ...defaults } = options;
   const cacheFolder = resolve(bundler.root ?? '', cacheDir ?? join('node_modules', '.cache', PLUGIN_NAME));
   const { assets, diagnostics, sources } = await buildModel(request, defaults, cacheFolder);
-  bundler.watch(sources);
+  const [path] = splitQuery(request);
+  const folder = folderOf(path);
+  const recipes = likelyRecipeNames(path).map((name) => join(folder, name));
+  bundler.watch([...new Set([...sources, ...recipes])], folder);
 
-  const describe = (some: Diagnostic[]) =>
-    `${printable(splitQuery(request)[0])}\n${diagnosticsText(some.map(withQueryHint))}`;
+  const describe = (some: Diagnostic[]) => `${printable(path)}\n${diagnosticsText(some.map(withQueryHint))}`;
   for (const warning of diagnostics.filter(({ severity }) => severity === 'warning')) bundler.warn(describe([warning]));
   if (!assets) {
     bundler.fail(describe(diagnostics.filter(({ severity }) => severity === 'error')));

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve, sep } from 'node:path';
 import type { Plugin, ResolvedConfig, ViteDevServer } from 'vite';
+import { isYaml } from '../recipe/file-names.js';
 import type { ModelAssets } from './build-model.js';
 import { type PluginOptions, checkPluginOptions } from './import.js';
 import { type Bundler, PLUGIN_NAME, moduleFor } from './plugin.js';
@@ -13,7 +14,7 @@ const ROUTE = '@paddlejs-opt';
 /** The dev server's models, by module id. It serves them from memory. */
 class ServedModels {
   private readonly assets = new Map<string, ModelAssets>();
-  private readonly sources = new Map<string, string[]>();
+  private readonly sources = new Map<string, { paths: string[]; folder: string }>();
 
   constructor(private readonly server: ViteDevServer) {
     server.middlewares.use((request, response, next) => {
@@ -31,9 +32,9 @@ class ServedModels {
   hooksFor(id: string): Pick<Bundler, 'watch' | 'emit'> {
     const { config, watcher } = this.server;
     return {
-      watch: (sources) => {
+      watch: (sources, folder) => {
         const paths = sources.map((source) => resolve(source));
-        this.sources.set(id, paths);
+        this.sources.set(id, { paths, folder: resolve(folder) });
         watcher.add(paths);
       },
       emit: (assets) => {
@@ -47,8 +48,8 @@ class ServedModels {
   // Vite's own watching would miss a file that appears, and one that mends a failed build.
   private reloadUsersOf(path: string): void {
     const { moduleGraph, ws } = this.server;
-    for (const [id, sources] of this.sources) {
-      if (!sources.includes(path)) continue;
+    for (const [id, { paths, folder }] of this.sources) {
+      if (!paths.includes(path) && !(dirname(path) === folder && isYaml(path))) continue;
       const module = moduleGraph.getModuleById(id);
       if (module) moduleGraph.invalidateModule(module);
       ws.send({ type: 'full-reload' });
@@ -83,8 +84,11 @@ export default function paddlejs(options: PluginOptions = {}): Plugin {
       const request = requestIn(id);
       if (!request) return undefined;
       const inBuild = bundlerOf(this, config.build.assetsDir, urlOf);
-      const watch = (paths: string[]) =>
-        inBuild.watch('rolldownVersion' in this.meta ? paths.map((path) => watchableInRolldown(path, config)) : paths);
+      const watch = (paths: string[], folder: string) =>
+        inBuild.watch(
+          'rolldownVersion' in this.meta ? paths.map((path) => watchableInRolldown(path, config)) : paths,
+          folder,
+        );
       return moduleFor(request, options, { ...inBuild, watch, root: config.root, ...served?.hooksFor(id) });
     },
   };

@@ -2,14 +2,13 @@
 import type { Platform } from '../core/platform.js';
 import type { Source, SourceFile } from '../input/source.js';
 import type { Diagnostic } from '../types.js';
+import { USUAL_NAMES, folderOf, isYaml, nameOf, stemOf } from './file-names.js';
 import { fitLabels } from './fitting-labels.js';
 import { type Outline, outputsReadBy } from './outputs.js';
 import { NOT_UTF_8 } from './text-file.js';
 import { type ToolkitFile, readToolkitFile } from './toolkit-file.js';
 import { type Recipe, TASKS, type Task } from './types.js';
 
-/** The names that the toolkits use. Where a folder has several, the first counts. */
-const USUAL_NAMES = ['inference', 'infer_cfg', 'deploy', 'model'];
 /** Other programs use these two as well. */
 const COMMON_NAMES = ['deploy', 'model'];
 /** What exporters call any model. */
@@ -20,15 +19,9 @@ const KINDRED_TASKS: Task[][] = [
   ['segment', 'matte'],
 ];
 
-const YAML_FILE = /(^|[/\\])[^/\\.][^/\\]*\.ya?ml$/i;
 const MODEL_FILE = /\.(onnx|pdmodel|pdiparams)$/i;
 
-const folderOf = (path: string) => path.replace(/[^/\\]*$/, '');
-const nameOf = (path: string) => path.slice(folderOf(path).length);
-const stemOf = (path: string) => nameOf(path).replace(/\.[^.]*$/, '');
 const keyOf = (path: string) => stemOf(path).toLowerCase();
-
-export const holdsYaml = ({ files }: Source): boolean => [...files.keys()].some((path) => YAML_FILE.test(path));
 
 interface Candidate {
   path: string;
@@ -43,7 +36,7 @@ interface Candidate {
 export function candidatesFor({ entry, format }: Outline, { files }: Source): Candidate[] {
   const isAsExported = format === 'pdmodel' || format === 'pir' || PLAIN_MODEL_NAMES.includes(keyOf(entry));
   return [...files]
-    .filter(([path]) => YAML_FILE.test(path) && folderOf(path) === folderOf(entry))
+    .filter(([path]) => isYaml(path) && folderOf(path) === folderOf(entry))
     .map(([path, file]) => {
       const usual = USUAL_NAMES.indexOf(keyOf(path));
       const isNamesake = keyOf(path) === keyOf(entry);

@@ -2,8 +2,9 @@
 import type { Platform } from '../core/platform.js';
 import type { Source } from '../input/source.js';
 import type { Diagnostic, ReadOptions } from '../types.js';
-import { candidatesFor, chooseFile, holdsYaml } from './choose-file.js';
+import { candidatesFor, chooseFile } from './choose-file.js';
 import { survivesCut } from './cutting.js';
+import { isYaml } from './file-names.js';
 import { fitLabels } from './fitting-labels.js';
 import type { Outline } from './outputs.js';
 import type { Recipe } from './types.js';
@@ -24,6 +25,7 @@ export interface Settlement {
 /** In the order in which they are stored. */
 const KEYS = ['task', 'steps', 'decoding', 'labels', 'unsupported', 'file', 'fixedInputs'] as const;
 
+const holdsYaml = ({ files }: Source) => [...files.keys()].some(isYaml);
 const hasAny = (given?: object) => Object.keys(given ?? {}).length > 0;
 
 /** Otherwise the model's recipe, if it has one, stays as it is. */

@@ -19,7 +19,7 @@ export const FLOAT: Step = { type: 'float' };
 
 export const lineSteps = (size: Size): Step[] => [{ type: 'line', ...size }, SYMMETRIC, { type: 'pad', ...size }];
 
-export const USUAL_STEPS: Record<Task, readonly Step[]> = {
+const USUAL_STEPS: Record<Task, readonly Step[]> = {
   classify: [{ type: 'fit', short: 256 }, { type: 'crop', width: 224, height: 224 }, IMAGENET],
   detect: [{ type: 'resize', width: 640, height: 640, interpolation: 'cubic' }, IMAGENET],
   segment: [FLOAT, SYMMETRIC],
@@ -32,11 +32,17 @@ export const USUAL_STEPS: Record<Task, readonly Step[]> = {
 };
 
 /** For a detector that takes nothing but the picture, as the SSD family does. */
-export const SSD_STEPS: readonly Step[] = [BGR, { type: 'resize', width: 300, height: 300 }, SYMMETRIC];
+const SSD_STEPS: readonly Step[] = [BGR, { type: 'resize', width: 300, height: 300 }, SYMMETRIC];
 
 /** For a detector that takes `im_info`, as the R-CNN family does. */
-export const RCNN_STEPS: readonly Step[] = [
+const RCNN_STEPS: readonly Step[] = [
   IMAGENET,
   { type: 'fit', short: 800, long: 1333, byFactor: true },
   { type: 'pad', multiple: 32 },
 ];
+
+/** `otherInputs` names the model's inputs beside the picture, which tell the families of detectors apart. */
+export function usualSteps(task: Task, otherInputs: readonly string[]): readonly Step[] {
+  if (task === 'detect' && otherInputs.length === 0) return SSD_STEPS;
+  return task === 'detect' && otherInputs.includes('im_info') ? RCNN_STEPS : USUAL_STEPS[task];
+}

@@ -64,6 +64,6 @@ test('advice that is not an option comes apart from the remedies', async () => {
   expect(refusal).toMatchObject({
     advice: 'Give the weights too.',
     remedies: [{ options: { graphOnly: false } }],
-    hint: 'Give the weights too. Leave out --graph-only to have the weights read.',
+    hint: 'Give the weights too. Leave out graphOnly to have the weights read.',
   });
 });

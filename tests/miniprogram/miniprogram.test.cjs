@@ -81,7 +81,7 @@ describe('output', () => {
       {
         id: 'miniprogram-too-large',
         values: { limit: 30 * 2 ** 20 },
-        hint: expect.stringContaining('--precision int8'),
+        hint: expect.stringContaining('precision: "int8"'),
       },
     ]);
   });

@@ -121,7 +121,7 @@ test('several inputs are refused for Paddle.js, unless a cut leaves one', async 
 async function expectCutThatConverts(files, op, tensor) {
   const found = (await errorsOf(optimize({ files }))).find(({ id }) => id === 'control-flow');
   expect(found.op).toBe(op);
-  const outputs = /--outputs (\S+)/.exec(found.hint)[1].split(',');
+  const outputs = found.remedies.find(({ options }) => options.outputs).options.outputs;
   expect(outputs).toContain(tensor);
   await expect(optimize({ files }, { outputs, verify: true })).resolves.toBeDefined();
 }

@@ -188,7 +188,7 @@ describe('open sizes', () => {
   const files = relu([-1, 3, -1, -1]);
 
   test('are asked for, with the flag to type', () =>
-    expect(optimize({ files })).rejects.toThrow('--input-shape 1,3,H,W'));
+    expect(optimize({ files })).rejects.toThrow('{ inputShape: [1, 3, H, W] }'));
 
   test.each([[[1, 3, 4, 6]], [{ x: [1, 3, 4, 6] }], [{ image: [1, 3, 4, 6] }]])('come from %j', async (inputShape) => {
     expect((await optimize({ files }, { inputShape })).model.feedShape).toEqual({ fc: 3, fh: 4, fw: 6 });
@@ -197,12 +197,12 @@ describe('open sizes', () => {
   test('do not stop a check, which says what it assumed', async () => {
     const { ok, diagnostics } = await check({ files });
     expect(ok).toBe(true);
-    expect(diagnostics[0]).toMatchObject({ id: 'input-shape-guessed', hint: expect.stringContaining('--input-shape') });
+    expect(diagnostics[0]).toMatchObject({ id: 'input-shape-guessed', hint: expect.stringContaining('inputShape') });
   });
 
   test('are asked for by name where there are several inputs', () => {
     const inputs = { a: { shape: [-1, 2] }, b: { shape: [-1, 3, -1, 2] } };
     const model = { inputs, ops: [['elementwise_add', { X: 'b', Y: 'a' }, 'y']], outputs: ['y'] };
-    return expect(evaluate({ files: pdmodelFiles(model) })).rejects.toThrow('--input-shape b:1,3,H,2');
+    return expect(evaluate({ files: pdmodelFiles(model) })).rejects.toThrow('{ inputShape: { "b": [1, 3, H, 2] } }');
   });
 });

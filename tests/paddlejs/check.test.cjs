@@ -70,9 +70,9 @@ test('what cannot be lowered is listed at once, with a cut that works', async ()
   const errors = await errorsOf(optimize(input));
   expect(errors).toMatchObject([
     { id: 'unsupported-op', op: 'sin' },
-    { id: 'unsupported-op', op: 'my_op', hint: expect.stringContaining('--allow-op my_op') },
+    { id: 'unsupported-op', op: 'my_op', hint: expect.stringContaining('allowOp: ["my_op"]') },
   ]);
-  const outputs = /--outputs (\S+)/.exec(errors[0].hint)[1].split(',');
+  const outputs = errors[0].remedies.find(({ options }) => options.outputs).options.outputs;
   expect((await optimize(input, { outputs, verify: true })).model.multiOutputs).toHaveLength(2);
 });
 

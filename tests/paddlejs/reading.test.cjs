@@ -129,7 +129,7 @@ describe('the input shape', () => {
     delete input.model.feedShape;
     delete input.model.vars.image;
     expect(await errorsOf(optimize(input))).toMatchObject([
-      { id: 'input-shape-needed', hint: expect.stringContaining('--input-shape 1,3,8,12') },
+      { id: 'input-shape-needed', hint: expect.stringContaining('inputShape: [1, 3, 8, 12]') },
     ]);
     expect((await optimize(input, { inputShape: [1, 3, 8, 12] })).model.feedShape).toEqual({ fc: 3, fh: 8, fw: 12 });
     expect(await shapeAt(input, [1, 3, 20, 4])).toEqual([1, 3, 10, 2]);

@@ -74,7 +74,7 @@ describe('reachability', () => {
   test('nothing is rewritten through control flow', async () => {
     const input = modelOf((b, x) => b.op('while', scale(b, x, 1, 0), { sub_block: 1 }, SHAPE));
     expect(await errorsOf(optimize(input))).toMatchObject([
-      { id: 'control-flow', hint: expect.stringContaining('--outputs scale_1') },
+      { id: 'control-flow', hint: expect.stringContaining('outputs: ["scale_1"]') },
     ]);
     const { model } = await optimize(input, { allowOp: ['while'] });
     expect(model.ops.at(-2)).toMatchObject({ type: 'while', inputs: { X: ['scale_1'] } });

@@ -38,6 +38,9 @@ async function importedFiles(project) {
   };
 }
 
+const SEGMENTER = 'Deploy: {transforms: []}';
+const importedTask = async (project) => JSON.parse((await importedFiles(project)).files['model.json']).recipe?.task;
+
 async function expectedFiles(files, options) {
   const result = await optimize({ files }, options);
   return Object.fromEntries(Object.entries(result.files).map(([name, bytes]) => [name, Buffer.from(bytes)]));
@@ -118,12 +121,46 @@ describe.each([
       paths.add(built.modelPath);
     }
   });
+
+  test('rebuilds when a recipe is added', async () => {
+    const project = projectWith(undefined, tools);
+    const nextLine = project.start(['bundle.mjs', bundler, '{ "watch": true }']);
+    await nextLine();
+    const writer = setInterval(() => project.write({ 'models/det/deploy.yaml': SEGMENTER }), 1000);
+    let task;
+    try {
+      while (!task) {
+        await nextLine();
+        task = await importedTask(project);
+      }
+    } finally {
+      clearInterval(writer);
+    }
+    expect(task).toBe('segment');
+  });
 });
 
 test('names an unknown option, in the query or in the configuration', async () => {
   const project = projectWith('../models/det/model.json?paddlejs&precison=f16');
   expect((await build(project, 'esbuild')).errors).toEqual([expect.stringContaining('no option "precison"')]);
   await expect(build(project, 'esbuild', { graphOnly: true })).rejects.toThrow('has no option "graphOnly"');
+});
+
+test('a recipe that is a broken link is reported, and the cache does not hide that it was mended', async () => {
+  const project = projectWith();
+  fs.symlinkSync('../later.yaml', project.path('models/det/deploy.yaml'));
+  expect((await build(project, 'esbuild')).warnings).toEqual([expect.stringContaining('[unreadable-recipe]')]);
+  project.write({ 'models/later.yaml': SEGMENTER });
+  expect((await build(project, 'esbuild')).warnings).toEqual([]);
+  expect(await importedTask(project)).toBe('segment');
+});
+
+test('a model within an archive is imported by its path', async () => {
+  const project = projectWith('../det.zip/det?paddlejs');
+  project.write({ 'det.zip': require('fflate').zipSync({ ...under('det', source), ...under('other', source) }) });
+  expect((await build(project, 'esbuild')).errors).toEqual([]);
+  const { modelPath } = JSON.parse(await project.run(['dist/main.js']));
+  expect(filesUnder(dirname(modelPath))).toEqual(await expectedFiles(source));
 });
 
 test('takes a public path of its own', async () => {
@@ -181,9 +218,9 @@ test('words a remedy as part of the query', async () => {
 test('takes labels as an array or as a file, and a change to that file is not hidden by the cache', async () => {
   const project = projectWith();
   for (const [labels, text, expected] of [
-    [['a', 'b'], '', ['a', 'b']],
-    ['labels.txt', 'cat\ndog\n', ['cat', 'dog']],
-    ['labels.txt', 'cat\nfox\n', ['cat', 'fox']],
+    [[...'abcd'], '', [...'abcd']],
+    ['labels.txt', 'a\nb\nc\nx\n', [...'abcx']],
+    ['labels.txt', 'a\nb\nc\ny\n', [...'abcy']],
   ]) {
     project.write({ 'labels.txt': text });
     expect((await build(project, 'esbuild', { task: 'segment', labels })).errors).toEqual([]);

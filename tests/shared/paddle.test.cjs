@@ -104,7 +104,7 @@ describeShared('Paddle models', () => {
     expect(errors[0]).toMatchObject({
       id: 'unsupported-op',
       op: 'gap',
-      hint: expect.stringContaining('--allow-op gap'),
+      hint: expect.stringContaining('allowOp: ["gap"]'),
     });
   });
 
@@ -113,7 +113,7 @@ describeShared('Paddle models', () => {
     const inputShape = [1, 3, 96, 96];
     const { op, hint } = (await errorsOf(optimize(input, { inputShape }))).find(({ id }) => id === 'control-flow');
     expect(op).toBe('while');
-    const outputs = /--outputs (\S+)/.exec(hint)[1].split(',');
+    const outputs = JSON.parse(/outputs: (\[.*?\]) \}/.exec(hint)[1]);
     expect((await optimize(input, { inputShape, outputs })).report.after.opCounts).toHaveProperty('conv2d');
   });
 

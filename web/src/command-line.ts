@@ -1,32 +1,16 @@
 // The command that gives the same bytes as the page.
-import type { OptimizeOptions } from 'paddlejs-opt';
+import { formatFlag, quoteWord } from 'paddlejs-opt/tools';
 import { baseName, folderOf } from './files/model-files.js';
 import type { Model } from './model.js';
 import { type PageOptions, type Settings, optionsFor } from './settings.js';
 
-// Names come from the model, and this text is going to be pasted into a shell.
-const quoted = (word: string) => (/^[\p{L}\p{N}_.,:/=@+-]+$/u.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
-const asPath = (path: string) => quoted(/^(-|(check|inspect|run)$)/.test(path) ? `./${path}` : path);
-const flag = (name: string, value: string) => `${name}${value.startsWith('-') ? '=' : ' '}${quoted(value)}`;
+const asPath = (path: string) => quoteWord(/^(-|(check|inspect|run)$)/.test(path) ? `./${path}` : path);
 
-function shapeWords(shapes: NonNullable<OptimizeOptions['inputShape']>): string[] {
-  if (Array.isArray(shapes)) return [shapes.join()];
-  return Object.entries(shapes as Record<string, number[]>).map(([name, sizes]) => `${name}:${sizes.join()}`);
-}
-
-function flagsFor({ inputShape, inputValues = {}, ...options }: PageOptions): string[] {
-  const flags = shapeWords(inputShape ?? {}).map((word) => flag('--input-shape', word));
-  for (const [name, values] of Object.entries(inputValues))
-    flags.push(flag('--input-value', `${name}=${values.join()}`));
-  for (const [option, value] of Object.entries(
-    options as Record<string, string | number | true | string[] | undefined>,
-  )) {
-    const name = `--${option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
-    // The output's name says which format it has.
-    if (value !== undefined && option !== 'format') flags.push(value === true ? name : flag(name, String(value)));
-  }
-  return flags;
-}
+/** The output's name says which format it has. */
+const flagsFor = (options: PageOptions) =>
+  Object.entries(options).flatMap(([name, value]) =>
+    value === undefined || name === 'format' ? [] : formatFlag(name, value),
+  );
 
 /** The folder's name says more than "inference.pdmodel" does, but an ONNX file has a name of its own. */
 export function modelName({ root, entry = '' }: Model): string {
@@ -41,7 +25,7 @@ export function outputName(model: Model, { target }: Settings): string {
   return `${modelName(model)}${model.summary?.format === 'onnx' ? '-opt' : ''}.onnx`;
 }
 
-/** The command can open an archive that is one model, but cannot name a file inside it. */
+/** The command is given an archive as it is only if that holds one model, and no labels are needed from it. */
 export function archivesToUnpack({ archives = [], choices }: Model, { labels }: Settings): string[] {
   return archives.length === 1 && choices.length === 1 && !labels ? [] : archives;
 }

@@ -1,5 +1,6 @@
 // The library's remedies as the page's settings.
 import type { Diagnostic, Remedy, RemedyValue } from 'paddlejs-opt';
+import { formatOption } from 'paddlejs-opt/tools';
 import { CPU_FALLBACK, type Settings, type TextSetting, parseNames, parseShapes, parseValues } from './settings.js';
 
 const TEXT_SETTINGS = [
@@ -25,21 +26,15 @@ const isComplete = (value: RemedyValue): boolean =>
 export const isByInput = (value: unknown): value is Record<string, RemedyValue> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
-function asTyped(value: RemedyValue, separator = ''): string {
-  if (value === null || value === false) return '';
-  if (Array.isArray(value)) return value.map((each) => asTyped(each)).join();
-  if (!isByInput(value)) return String(value);
-  return Object.entries(value)
-    .map(([input, each]) => input + separator + asTyped(each))
-    .join('; ');
-}
+const asTyped = (setting: TextSetting, value: RemedyValue | object) => formatOption(setting, value).join('; ');
 
 /** The setting's text once it has this value. What it says of other inputs and other ops stays. */
 export function withValue(settings: Settings, setting: TextSetting, value: RemedyValue): string {
-  if (setting === 'allowOp') return [...new Set([...parseNames(settings.allowOp), ...(value as string[])])].join();
-  if (!isByInput(value)) return asTyped(value);
+  if (setting === 'allowOp')
+    return asTyped(setting, [...new Set([...parseNames(settings.allowOp), ...(value as string[])])]);
+  if (!isByInput(value)) return asTyped(setting, value);
   const earlier = setting === 'inputShape' ? parseShapes(settings.inputShape) : parseValues(settings.inputValues);
-  return asTyped({ ...(isByInput(earlier) && earlier), ...value }, setting === 'inputShape' ? ':' : '=');
+  return asTyped(setting, { ...(isByInput(earlier) && earlier), ...value });
 }
 
 /** Undefined if the page has no setting for it. */

@@ -1,5 +1,6 @@
-// What the user has chosen, and its two spellings: the library's options and the command line's flags.
+// What the user has chosen, and the library's options for it.
 import type { OptimizeOptions } from 'paddlejs-opt';
+import { parseOption } from 'paddlejs-opt/tools';
 
 export interface Settings {
   target: 'web' | 'miniprogram' | 'onnx';
@@ -40,40 +41,22 @@ export const DEFAULT_SETTINGS: Settings = {
 export const CPU_FALLBACK = { cpuFallback: true, oldRuntime: false };
 export const OLD_RUNTIME = { cpuFallback: false, oldRuntime: true };
 
-const unlessEmpty = <T>(list: readonly T[]) => (list.length > 0 ? list : undefined);
-const numberIn = (text: string) => (text.trim() ? Number(text) : undefined);
+const nonEmpty = (words: string[]) => words.map((word) => word.trim()).filter(Boolean);
 
-const listIn = (text: string) =>
-  text
-    .replace(/[[\]()（）]/g, '')
-    .split(/[\s,，x×*]+/)
-    .filter(Boolean);
-
-/** "1, 3, 48, 320", "(1,3,48,320)", "1×3×48×320" and full-width commas all mean the same. */
-export const parseSizes = (text: string): number[] =>
-  listIn(text).map((size) => (/^(\?|None)$/.test(size) ? -1 : Number(size)));
-
-/** A part for each input, with semicolons between. Its name may hold the separator too, so the last one counts. */
-function byInput(text: string, separator: RegExp, parse: (list: string) => number[]) {
-  const named = (part: string): [string, number[]] => {
-    const list = part.split(separator).at(-1)!;
-    return [part.slice(0, -list.length - 1).trim(), parse(list)];
-  };
-  const parts = text.split(/[;；]/).filter((part) => part.trim());
-  return parts.length > 0 ? Object.fromEntries(parts.map(named)) : undefined;
-}
-
-const COLON = /[:：]/;
+/** A field has a part for each input, with a semicolon after each list. One within a name does not end a part. */
+const partsOf = (text: string) => nonEmpty(text.split(/(?<=[:：=][^:：=;；]*)[;；]/));
 
 /** One shape, or "NAME:SIZES" for each input. */
-export const parseShapes = (text: string): OptimizeOptions['inputShape'] =>
-  COLON.test(text) || !text.trim() ? byInput(text, COLON, parseSizes) : parseSizes(text);
+export const parseShapes = (text: string) => parseOption('inputShape', partsOf(text));
 
 /** "NAME=VALUES" for each input. */
-export const parseValues = (text: string): OptimizeOptions['inputValues'] =>
-  byInput(text, /=/, (list) => listIn(list).map(Number));
+export const parseValues = (text: string) => parseOption('inputValues', partsOf(text));
 
-export const parseNames = (text: string): string[] => text.split(/[,，]/).flatMap((name) => name.trim() || []);
+/** People type a space after a comma, and a Chinese keyboard gives a wide one. */
+export const parseNames = (text: string): string[] =>
+  nonEmpty([...parseOption('outputs', [text.replaceAll('，', ',')])!]);
+
+const unlessEmpty = <T>(list: readonly T[]) => (list.length > 0 ? list : undefined);
 
 /** The library's options, except that `labels` still names a file, as the command line's flag does. */
 export type PageOptions = Omit<OptimizeOptions, 'labels'> & { labels?: string };
@@ -89,8 +72,12 @@ export function optionsFor(settings: Settings): PageOptions {
     disable: unlessEmpty(settings.disabled),
     verify: settings.verify || undefined,
   };
-  const packing = precision !== 'f32' && { precision, maxError: numberIn(settings.maxError) };
-  if (target === 'onnx') return { ...common, format: 'onnx', opset: numberIn(settings.opset), ...packing };
+  const packing = precision !== 'f32' && {
+    precision,
+    maxError: parseOption('maxError', nonEmpty([settings.maxError])),
+  };
+  if (target === 'onnx')
+    return { ...common, format: 'onnx', opset: parseOption('opset', nonEmpty([settings.opset])), ...packing };
   return {
     ...common,
     allowOp: unlessEmpty(parseNames(settings.allowOp)),

@@ -1,7 +1,6 @@
 // The size to offer for a picture whose size the model leaves open.
-import type { InspectResult } from 'paddlejs-opt';
-import { SSD_STEPS, USUAL_STEPS } from '../../js/recipe/usual-steps.js';
-import type { Size, Step } from '../../js/recipe/types.js';
+import type { InspectResult, Step } from 'paddlejs-opt';
+import { usualSteps } from 'paddlejs-opt/tools';
 import { TEXT_INPUT_SHAPES, guessTask, textRoleOf } from './task-guess.js';
 
 export interface UsualShape {
@@ -11,7 +10,9 @@ export interface UsualShape {
 }
 
 function shapeAfter(steps: readonly Step[] = []): number[] | undefined {
-  const last = (steps as readonly Partial<Size>[]).filter(({ width, height }) => width && height).at(-1);
+  const last = (steps as readonly { width?: number; height?: number }[])
+    .filter(({ width, height }) => width && height)
+    .at(-1);
   return last && [1, 3, last.height!, last.width!];
 }
 
@@ -23,6 +24,7 @@ export function usualShapeOf(summary: InspectResult): UsualShape | undefined {
   const role = textRoleOf(summary);
   if (role) return role === 'classifier' ? undefined : { shape: TEXT_INPUT_SHAPES[role] };
   const task = recipe?.task ?? guessTask(summary);
-  const shape = shapeAfter(task === 'detect' && inputs.length === 1 ? SSD_STEPS : task && USUAL_STEPS[task]);
+  const others = inputs.filter(({ shape }) => shape.length !== 4).map(({ name }) => name);
+  const shape = task && shapeAfter(usualSteps(task, others));
   return shape && { shape };
 }

@@ -1,12 +1,16 @@
 // A model whose input holds integers takes the picture's bytes, and does any normalizing itself.
 import { UsageError } from '../../common/errors.js';
 import type { NormalizeStep, Step } from '../../recipe/types.js';
-import type { PictureInput } from './plan.js';
+
+interface Input {
+  name: string;
+  dtype?: string;
+}
 
 const isNormalize = (step: Step): step is NormalizeStep => step.type === 'normalize';
 
 /** A task's usual steps, without those that change the values. */
-export function keepingBytes(usual: readonly Step[], { name, dtype }: PictureInput): Step[] {
+export function keepingBytes(usual: readonly Step[], { name, dtype }: Input): Step[] {
   if (dtype === 'int8' || dtype === 'bool') {
     throw new UsageError(
       `The input "${name}" is ${dtype}, which cannot hold a picture's bytes. Give the option steps.`,
@@ -23,7 +27,7 @@ export function keepingBytes(usual: readonly Step[], { name, dtype }: PictureInp
 }
 
 /** Rounding what such steps give would leave a few levels of the picture's 256, with no sign of it. */
-export function refuseFractions(steps: readonly Step[], { name, dtype }: PictureInput): void {
+export function refuseFractions(steps: readonly Step[], { name, dtype }: Input): void {
   const levelsKept = steps
     .filter(isNormalize)
     .reduce((share, { scale, std }) => (share * Math.abs(scale)) / Math.max(...(std ?? [1]).map(Math.abs)), 1);

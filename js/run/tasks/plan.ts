@@ -3,7 +3,7 @@ import { UsageError, WrongValueError } from '../../common/errors.js';
 import { holdsIntegers } from '../../input/feeds.js';
 import { RECIPE_RULES } from '../../recipe/option-rules.js';
 import { type Decoding, type Recipe, type Size, type Step, TASKS, type Task } from '../../recipe/types.js';
-import { RCNN_STEPS, SSD_STEPS, USUAL_STEPS } from '../../recipe/usual-steps.js';
+import { usualSteps } from '../../recipe/usual-steps.js';
 import type { TensorInfo } from '../../types.js';
 import { isListOf, isRecord } from '../../common/value-kinds.js';
 import { keepingBytes, refuseFractions } from './integer-input.js';
@@ -54,11 +54,6 @@ function pictureInputOf(inputs: readonly TensorInfo[]): PictureInput {
     if (channels < 0 || isChannels(channels)) return { name, dtype, channels, height, width, channelsLast };
   }
   throw new UsageError(`No input of this model takes one picture: it has ${shapesText(inputs)}. Use run().`);
-}
-
-function usualSteps(task: Task, otherNames: string[]): readonly Step[] {
-  if (task === 'detect' && otherNames.length === 0) return SSD_STEPS;
-  return task === 'detect' && otherNames.includes('im_info') ? RCNN_STEPS : USUAL_STEPS[task];
 }
 
 function stepsOf(input: PictureInput, usual: readonly Step[], stated?: readonly Step[]): readonly Step[] {

@@ -1,5 +1,5 @@
-import { Unpacker } from '../../../js/archives/unpacker.js';
-import { type Files, folderOf, graphFiles, isLitter, readBytes } from './model-files.js';
+import { Unpacker, isLitter } from 'paddlejs-opt/tools';
+import { type Files, folderOf, graphFiles, readBytes } from './model-files.js';
 
 /** Replaces each archive with a folder of its files. Archives beside a model are no part of it, and are left out. */
 export async function unpack(dropped: Files): Promise<Files> {

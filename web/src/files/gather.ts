@@ -1,6 +1,7 @@
 // From a drop or a file dialog to files by path.
+import { isLitter } from 'paddlejs-opt/tools';
 import { h } from '../dom.js';
-import { type Files, isLitter } from './model-files.js';
+import type { Files } from './model-files.js';
 
 async function childrenOf(folder: FileSystemDirectoryEntry): Promise<FileSystemEntry[]> {
   const reader = folder.createReader();

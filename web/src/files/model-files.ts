@@ -1,8 +1,6 @@
 // The user's files, by path. They stay Blobs, which reach a worker without being copied.
 import { messageOf, problem } from '../problem.js';
 
-export { isLitter } from '../../../js/archives/kind.js';
-
 export type Files = ReadonlyMap<string, Blob>;
 
 export interface ModelFiles {

@@ -1,6 +1,6 @@
 // A model's files as the library takes them.
 import type { OptimizeOptions } from 'paddlejs-opt';
-import { checkLabelsSize, parseLabels } from '../../../js/recipe/labels.js';
+import { checkLabelsSize, parseLabels } from 'paddlejs-opt/tools';
 import { messageOf, problem } from '../problem.js';
 import type { PageOptions } from '../settings.js';
 import { type Files, filesWhere, folderOf, readAll, readBytes } from './model-files.js';

@@ -1,5 +1,6 @@
 // Finds the models among a drop's files. Like the command line, it takes one folder at a time.
 import { type Diagnostic, inspect } from 'paddlejs-opt';
+import { isLitter } from 'paddlejs-opt/tools';
 import type { Choice, Model } from '../model.js';
 import { diagnosticsOf } from '../problem.js';
 import { unpack } from './archives.js';
@@ -11,7 +12,6 @@ import {
   graphFiles,
   holdsGraph,
   isChunk,
-  isLitter,
   readAll,
   withCommonRoot,
 } from './model-files.js';

@@ -1,7 +1,7 @@
 // The page's words. Every other language has this shape, so the compiler finds what one lacks.
 import type { Diagnostic, Task } from 'paddlejs-opt';
 import { formatCount } from '../format.js';
-import type { Wordings } from './wording.js';
+import type { Wordings } from './phrases.js';
 
 const counted = (count: number, noun: string, plural = `${noun}s`) =>
   `${formatCount(count)} ${count === 1 ? noun : plural}`;

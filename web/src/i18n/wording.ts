@@ -2,11 +2,7 @@
 import type { Diagnostic } from 'paddlejs-opt';
 import type { TextSetting } from '../settings.js';
 import { lookUp, t } from './index.js';
-
-type Text = string | ((diagnostic: Diagnostic) => string);
-
-/** What is wrong and what to do, by id. Where a part is left out, the library's stands. */
-export type Wordings = Record<string, { message?: Text; advice?: Text }>;
+import type { Phrase } from './phrases.js';
 
 export interface Wording {
   message: string;
@@ -26,10 +22,10 @@ function wrongSetting({ id, values }: Diagnostic): Wording | undefined {
 
 export function wordingOf(diagnostic: Diagnostic): Wording {
   const { id, message, remedies } = diagnostic;
-  // With remedies, the library's hint spells them as flags.
+  // With remedies, the library's hint names options, where the page has buttons.
   const advice = remedies ? diagnostic.advice : diagnostic.hint;
   const own = lookUp(t.diagnostics.wordings, id) ?? {};
-  const say = (text?: Text) => (typeof text === 'function' ? text(diagnostic) : text);
+  const say = (text?: Phrase) => (typeof text === 'function' ? text(diagnostic) : text);
   const setting = wrongSetting(diagnostic);
   if (setting) return setting;
   if (t.code === 'en') return { message: say(own.message) ?? message, advice: say(own.advice) ?? advice };

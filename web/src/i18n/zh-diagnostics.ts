@@ -2,7 +2,7 @@
 import type { Diagnostic } from 'paddlejs-opt';
 import { formatCount, formatNumber } from '../format.js';
 import type { Strings } from './en.js';
-import type { Wordings } from './wording.js';
+import type { Wordings } from './phrases.js';
 
 export function placeOf({ file, op, tensor }: Diagnostic): string {
   const result = tensor && (op ? `（结果为 ${tensor}）` : `张量 ${tensor}`);

@@ -1,10 +1,11 @@
 // The two questions about a model's inputs: how large is the picture, and what are the values of the others?
 import type { Diagnostic, RemedyValue } from 'paddlejs-opt';
+import { parseOption } from 'paddlejs-opt/tools';
 import { h } from '../dom.js';
 import { t } from '../i18n/index.js';
 import { isByInput, suggested, withValue } from '../remedies.js';
 import type { Session } from '../session.js';
-import { parseShapes, parseSizes } from '../settings.js';
+import { parseShapes } from '../settings.js';
 import { type UsualShape, usualShapeOf } from '../usual-size.js';
 import { field } from './widgets.js';
 
@@ -72,7 +73,8 @@ export function valuesForm(session: Session, wanted: Record<string, RemedyValue>
   return form(
     inputs.map((input) => field(input.name, input)),
     () => {
-      const values = Object.fromEntries(inputs.map(({ name, value }) => [name, parseSizes(value)]));
+      const words = inputs.map(({ name, value }) => `${name}=${value}`);
+      const values = parseOption('inputValues', words) as Record<string, number[]>;
       session.change({ inputValues: withValue(session.settings, 'inputValues', values) });
     },
   );

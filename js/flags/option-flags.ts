@@ -2,8 +2,7 @@
 import type { parseArgs } from 'node:util';
 import { UsageError } from '../common/errors.js';
 import type { OptimizeOptions } from '../types.js';
-
-export { flagOf } from '../library/remedies.js';
+import { type ParsedOption, parseOption } from './option-text.js';
 
 export const OPTION_FLAGS = {
   'input-shape': { type: 'string', multiple: true },
@@ -27,47 +26,28 @@ export const OPTION_FLAGS = {
 
 type Flags = ReturnType<typeof parseArgs<{ options: typeof OPTION_FLAGS }>>['values'];
 
-const listOf = (words?: string[]) => words?.flatMap((word) => word.split(',')).filter(Boolean);
-const toNumber = (word: string) => Number(word.trim() || NaN);
-const numberOf = (word?: string) => (word === undefined ? undefined : toNumber(word));
-
-function shapesOf(words?: string[]): OptimizeOptions['inputShape'] {
-  const entries = words?.map((word): [string, number[]] => {
-    const colon = word.lastIndexOf(':');
-    const sizes = word.slice(colon + 1).replace(/^\[|\]$/g, '');
-    return [word.slice(0, Math.max(colon, 0)), sizes.split(/[,x]/).map(Number)];
-  });
-  return entries && Object.fromEntries(entries);
-}
-
-function valuesOf(words?: string[]): OptimizeOptions['inputValues'] {
-  const entries = words?.map((word): [string, number[]] => {
-    const equals = word.lastIndexOf('='); // A name may hold one too.
-    if (equals < 1) throw new UsageError(`--input-value must be NAME=V,..., not "${word}".`);
-    const values = word.slice(equals + 1).replace(/^\[|\]$/g, '');
-    return [word.slice(0, equals), values.split(',').map(toNumber)];
-  });
-  return entries && Object.fromEntries(entries);
-}
+const parsed = (name: ParsedOption, words: string | string[] = []) => parseOption(name, [words].flat());
 
 /** All but the samples and the labels, whose paths mean something else to each caller. The library checks the values. */
 export function optionsOf(flags: Flags): OptimizeOptions {
+  const nameless = flags['input-value']?.find((word) => word.lastIndexOf('=') < 1);
+  if (nameless !== undefined) throw new UsageError(`--input-value must be NAME=V,..., not "${nameless}".`);
   const all = {
-    inputShape: shapesOf(flags['input-shape']),
-    inputValues: valuesOf(flags['input-value']),
-    outputs: listOf(flags.outputs),
+    inputShape: parsed('inputShape', flags['input-shape']),
+    inputValues: parsed('inputValues', flags['input-value']),
+    outputs: parsed('outputs', flags.outputs),
     task: flags.task,
     graphOnly: flags['graph-only'],
-    disable: listOf(flags.disable),
+    disable: parsed('disable', flags.disable),
     verify: flags.verify,
     cpuFallback: flags['cpu-fallback'],
-    allowOp: listOf(flags['allow-op']),
+    allowOp: parsed('allowOp', flags['allow-op']),
     oldRuntime: flags['old-runtime'],
-    chunkSize: numberOf(flags['chunk-size']),
-    opset: numberOf(flags.opset),
+    chunkSize: parsed('chunkSize', flags['chunk-size']),
+    opset: parsed('opset', flags.opset),
     target: flags.target,
     precision: flags.precision,
-    maxError: numberOf(flags['max-error']),
+    maxError: parsed('maxError', flags['max-error']),
   };
   return Object.fromEntries(Object.entries(all).filter(([, value]) => value !== undefined));
 }
