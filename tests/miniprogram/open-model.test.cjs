@@ -39,7 +39,14 @@ test('what version 0.1 wrote still opens', async () => {
   expect(difference(require('../fixtures/0.1/answers.json').f32, outputs[0].data)).toBeLessThan(TOLERANCE);
 });
 
-test('a model predicts on Paddle.js, with the canvas that the plugin gives', async () => {
+const WITHOUT_FLOAT32 = `const gl = paddlejs.env.get('canvas').getContext('webgl2');
+  const getExtension = gl.getExtension.bind(gl);
+  gl.getExtension = (name) => (name === 'EXT_color_buffer_float' ? null : getExtension(name));`;
+
+test.each([
+  ['on Paddle.js, with the canvas that the plugin gives', '', true],
+  ['on the CPU, if that canvas only has half floats and they are not known to be safe', WITHOUT_FLOAT32, false],
+])('a model predicts %s', async (_, setUp, isOnGpu) => {
   const project = newProject();
   const files = {
     ...packedPackages('paddlejs-opt', '@paddlejs/paddlejs-core', '@paddlejs/paddlejs-backend-webgl'),
@@ -50,13 +57,17 @@ test('a model predicts on Paddle.js, with the canvas that the plugin gives', asy
       data: {},
       async onLoad() {
         const paddlejs = require('@paddlejs/paddlejs-core');
-        const model = await require('paddlejs-opt/run').openModel(require('./m/model.js'), { paddlejs });
+        ${setUp}
+        const stored = await require('./m/model.js').read();
+        stored.json.optimizer = {}; // As if the conversion had not measured half floats.
+        const source = { load() {}, read: async () => stored };
+        const model = await require('paddlejs-opt/run').openModel(source, { paddlejs });
         const { classes } = await model.predict(${JSON.stringify({ ...picture, data: [...picture.data] })});
-        this.setData({ classes, isLean: model.gpuBytes > 0 });
+        this.setData({ classes, isOnGpu: model.gpuBytes > 0 });
         await model.dispose();
       },
     });`,
   };
   const page = await open(await project.serveMiniProgram(files));
-  expect(await page.shown()).toEqual({ classes: expectedClasses, isLean: true });
+  expect(await page.shown()).toEqual({ classes: expectedClasses, isOnGpu });
 });

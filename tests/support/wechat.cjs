@@ -73,8 +73,8 @@ function launch(files) {
 }
 
 // Runs in a browser's worker, which has WebGL and no document.
-function hostPage(start, pagePath) {
-  const { OffscreenCanvas, postMessage } = self;
+function hostPage(start, pagePath, modules) {
+  const { OffscreenCanvas, WebAssembly, atob, postMessage } = self;
   const absent = [
     'fetch',
     'XMLHttpRequest',
@@ -92,6 +92,15 @@ function hostPage(start, pagePath) {
     App() {},
     Page: (definition) => (page = { ...definition, setData: (data) => Object.assign(page.data, data) }),
     wx: { createOffscreenCanvas: () => new OffscreenCanvas(1, 1) },
+    WXWebAssembly: {
+      async instantiate(location, imports) {
+        if (!modules[location]) throw { errMsg: `no such file in the package: ${location}` };
+        return WebAssembly.instantiate(
+          Uint8Array.from(atob(modules[location]), (byte) => byte.charCodeAt(0)),
+          imports,
+        );
+      },
+    },
     requirePlugin: () => ({
       register({ env }, wx) {
         env.set('canvas', wx.createOffscreenCanvas({ type: 'webgl' }));
@@ -111,7 +120,10 @@ function hostPage(start, pagePath) {
 /** A worker's script that opens the project's first page, and posts that page's data once it has loaded. */
 function workerScript(files) {
   const [firstPage] = JSON.parse(Buffer.from(files['app.json'])).pages;
-  return `(${hostPage})(${compile(files)}, ${JSON.stringify(firstPage)});`;
+  const modules = Object.entries(files)
+    .filter(([name]) => name.endsWith('.wasm.br'))
+    .map(([name, bytes]) => [`/${name}`, brotliDecompressSync(bytes).toString('base64')]);
+  return `(${hostPage})(${compile(files)}, ${JSON.stringify(firstPage)}, ${JSON.stringify(Object.fromEntries(modules))});`;
 }
 
 module.exports = { launch, workerScript };
