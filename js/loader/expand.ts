@@ -4,7 +4,7 @@ import { joined } from '../common/join-bytes.js';
 
 /** Spread it into the options of `new Runner()`. It serves any number of runners. */
 export interface LoadedModel {
-  /** Overrides a path that was spread before it, which the runtime would prefer. */
+  /** The runtime prefers a path to `modelObj`, so this clears any that the caller has spread into the same options. */
   modelPath: undefined;
   // eslint-disable-next-line @typescript-eslint/no-explicit-any -- must fit whichever types the caller has for the runtime
   modelObj: { model: any; params: any };
@@ -20,7 +20,7 @@ type Encoding = [bits: number, rows: number, columns: number];
 
 export interface ModelJson {
   chunkNum?: number;
-  /** Text in its place says why the stock runtime cannot take this model. */
+  /** A packed model has a message here, which makes the stock runtime fail instead of reading garbage. */
   vars: Var[] | Record<string, Var> | string;
   packedVars?: Record<string, Var>;
   packing?: { version: number; chunks: number; tensors: Encoding[] };
@@ -110,7 +110,7 @@ export function runnerOptionsOf({ json, chunks }: StoredModel): LoadedModel {
       get model(): unknown {
         return JSON.parse(text) as unknown;
       },
-      // The runtime copies anything but an array into one, number by number. Of an array it only takes slices.
+      // The runtime would copy a typed array number by number. A plain array it only slices, so ours gives views.
       params: Object.assign([], { slice: (start: number, end: number) => floats.subarray(start, end) }),
     },
   };

@@ -15,12 +15,12 @@ const MAIN_PACKAGE_SHARE = 1_000_000;
 export const ALL_PACKAGES = 30 * 1024 * 1024;
 /** For a mini-program that a service provider develops on its owner's behalf. */
 const ALL_PACKAGES_OF_PROVIDER = 20 * 1024 * 1024;
-/** More than the code around a part's data. */
+/** The bytes that we set aside for the code around a part's data. */
 const PART_OVERHEAD = 100;
 
 type Files = Record<string, Uint8Array>;
 
-// By these, a later version tells what this one wrote from other people's modules.
+// Before it replaces a module, the command uses these marks to check that we wrote it.
 const ENTRY_MARK = '// Written by paddlejs-opt.';
 export const isOurEntryModule = (start: string): boolean => start.startsWith(ENTRY_MARK);
 export const isOurPartModule = (start: string): boolean => /^exports\.checksum = -?\d+;\s+exports\.data =/.test(start);

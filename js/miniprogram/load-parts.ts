@@ -6,7 +6,7 @@ import { fromBase64 } from './base64.js';
 import { decodeUtf8 } from './utf8.js';
 
 interface Part {
-  /** Of the whole output, so that parts of two models are never mixed. */
+  /** The checksum of the whole output, so that parts of two models are never mixed. */
   checksum: number;
   data: string;
 }

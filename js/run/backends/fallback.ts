@@ -45,7 +45,7 @@ async function openGpuPart(gpu: Gpu, part: Part, weights: Uint8Array): Promise<B
   };
 }
 
-/** To the core, it is a model of this one part. */
+/** The core opens only whole models, so it is given one that has just this part. */
 function openCpuPart(fallback: Fallback, part: Part, weights: Uint8Array): Promise<Backend> {
   const outputs = part.outputs.map(({ name }) => ({ name, tensor: name }));
   const alone = { ...fallback, chunks: 1, bytes: part.bytes, inputs: part.inputs, outputs, parts: [part] };

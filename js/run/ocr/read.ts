@@ -32,7 +32,7 @@ export interface TextLine extends ReadText {
 
 export type Reader = (picture: Picture) => Promise<TextLine[]>;
 
-/** PaddleOCR pads lines to the longest of six that are near in length. The padding sways a doubtful letter. */
+/** PaddleOCR pads lines to the longest of six that are near in length. We do too, as the padding can change a letter. */
 const BATCH = 6;
 /** How sure the classifier of PP-OCRv2 to v4 must be. The later ones are plain classifiers, and are always believed. */
 const SURELY_TURNED = 0.9;

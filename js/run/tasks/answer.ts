@@ -14,7 +14,7 @@ export interface Answer {
   plan: Plan;
 }
 
-/** A comparison with NaN is false, which would pass for a picture with nothing in it. */
+/** Refuses NaN. It reaches no threshold, so the result would look like that of a picture with nothing in it. */
 export async function outputsFor(backend: Backend, feeds: Record<string, Feed>): Promise<Tensor[]> {
   const outputs = await backend.run(feeds);
   const broken = outputs.find(({ data }) => data.includes(NaN));
@@ -36,7 +36,7 @@ export function checkLabelCount({ labels }: Plan, classes: number): void {
   if (fault) throw new UsageError(`The labels do not fit: ${fault}.`);
 }
 
-/** For a model whose outputs do not show how many classes it has. Its labels then fit for as long as none is missed. */
+/** Where the outputs do not show the number of classes, we can only check that each class that is found has a label. */
 export function checkHasLabel({ labels }: Plan, index: number): void {
   if (labels && !labels[index]) {
     throw new UsageError(

@@ -21,7 +21,7 @@ function rowsOf(outputs: Tensor[]): Candidate[] | undefined {
   );
 }
 
-/** SSD's boxes run from about 0 to 1. In pixels, hardly any box would end so near the corner. */
+/** SSD's boxes run from about 0 to 1. If they were in pixels, most would end within two pixels of the corner. */
 const seemRelative = (found: Candidate[]) =>
   found.filter(({ box }) => box[2] < 2 && box[3] < 2).length * 2 > found.length;
 

@@ -24,7 +24,7 @@ function withoutWholePage(boxes: DetectedBox[], page: Box, imageClass?: number):
   return kept.length > 0 ? kept : boxes;
 }
 
-/** The boxes that one way of merging drops. With `ofClass`, it looks only at the boxes of that class that it prefers. */
+/** The boxes that one way of merging drops. With `ofClass`, the box that it keeps must be of that class. */
 function mergedAway(boxes: DetectedBox[], way: Merging, formulaClass?: number, ofClass?: number): DetectedBox[] {
   const [inners, outers] = [new Set<DetectedBox>(), new Set<DetectedBox>()];
   for (const inner of boxes) {

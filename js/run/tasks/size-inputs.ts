@@ -7,7 +7,7 @@ import { unmoved } from './geometry.js';
 import type { Plan } from './plan.js';
 import { type Frame, forChannel } from './prepare.js';
 
-/** Each input's values. The older models' inputs of the same names are longer. */
+/** The values for each input. Older models use the same names for longer inputs, which `length` tells apart. */
 const VALUES = new Map<string, (frame: Frame, resized: number[], length?: number) => number[]>([
   [
     'scale_factor',
@@ -27,7 +27,7 @@ export function mapsBoxesItself({ otherInputs, fixedInputs }: Plan, { scaleX, sc
   return isTold && !isAnyFixed && !losesStretch && left === 0 && top === 0;
 }
 
-/** A model that cannot map its boxes is told that the input is the picture. */
+/** If the model cannot map its boxes to the picture, it is told that nothing was resized, and we map them. */
 export function sizeFeeds(plan: Plan, frame: Frame): Record<string, Feed> {
   const told = mapsBoxesItself(plan, frame) ? frame : { ...unmoved(frame), picture: frame };
   const resized = [told.picture.height * told.scaleY, told.picture.width * told.scaleX];

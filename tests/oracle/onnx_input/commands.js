@@ -1,4 +1,4 @@
-// The oracle's commands for ONNX input. See docs/onnx-input.md.
+// The oracle's commands for ONNX input. See docs/dev/oracle-onnx.md.
 import { spawnSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';

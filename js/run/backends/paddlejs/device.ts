@@ -13,7 +13,7 @@ function newCanvas(): Canvas {
   return typeof document === 'object' ? document.createElement('canvas') : new OffscreenCanvas(1, 1);
 }
 
-/** Where the application gave both us and the stock backend one canvas, the stock one expects its own framebuffer. */
+/** If we share a canvas with the stock backend, binds its framebuffer again, as it never does that itself. */
 export function handBack(stock: WebGlBackend, { gl }: WebGlBackend): void {
   if (stock.gl === gl) gl.bindFramebuffer(gl.FRAMEBUFFER, stock.frameBuffer);
 }

@@ -80,7 +80,7 @@ export async function gpuFor(paddlejs: PaddleJs, isSafeInHalves: boolean): Promi
   return { paddlejs, insides: { globals, device }, usesHalfFloats: precision === 'half' };
 }
 
-/** The runtime notes where it keeps them when its first Runner is made. */
+/** The runtime exposes its globals only once a Runner has been constructed, so this constructs an empty one. */
 function globalsOf(paddlejs: PaddleJs): Globals | undefined {
   newRunner(paddlejs, { model: {}, params: [] }, [1, 1, 1, 1], 'model');
   return (paddlejs.env.get('ns') as { GLOBALS?: Globals } | undefined)?.GLOBALS;

@@ -65,7 +65,7 @@ export async function openLeanSession(gpu: Gpu, runner: Runner): Promise<Session
 
   let gpuBytes = bytesOfUploads(device, plan, usesHalfFloats);
   try {
-    gl.getError(); // It may be someone else's.
+    gl.getError(); // Clears an earlier error, which may be from other code on this context.
     compile(device, plan.ops, programs);
     gpuBytes += allocateResults(backend, plan);
     warmUp();

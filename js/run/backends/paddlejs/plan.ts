@@ -49,7 +49,7 @@ function inRunningOrder({ weightMap }: Runner): OpData[] {
   return ops;
 }
 
-// The runtime only logs these, and then answers with whatever is in the texture.
+// For an op with no shader or no input, the runtime only logs an error, and answers with whatever is in the texture.
 function refuseGaps(ops: OpData[]): void {
   const written = new Set<string>();
   for (const { name, program, inputTensors, outputTensors } of ops) {

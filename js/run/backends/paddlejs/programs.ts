@@ -15,7 +15,7 @@ export function compile({ gl, vShader }: WebGlBackend, ops: OpData[], programs: 
       gl.attachShader(program, vShader);
       gl.attachShader(program, shader);
       gl.linkProgram(program);
-      gl.deleteShader(shader); // It goes when its program does.
+      gl.deleteShader(shader); // WebGL keeps it until its program is deleted.
       programs.set(code, program);
     }
     wanted!.program = programs.get(code)!;

@@ -9,7 +9,7 @@ async function finished(gl: WebGL2RenderingContext): Promise<void> {
   gl.deleteSync(fence);
 }
 
-/** It is done with the framebuffer before it yields. On WebGL 2 the page stays responsive while the GPU works. */
+/** Reads the framebuffer before the first `await`. On WebGL 2 the page then stays responsive while the GPU works. */
 export async function readBack({ gl, glVersion }: WebGlBackend, tensor: RuntimeTensor): Promise<Float32Array> {
   const { width_texture: width, height_texture: height } = tensor;
   const texels = new Float32Array(4 * width * height);

@@ -1,4 +1,4 @@
-// The insides of @paddlejs/paddlejs-core 2.2 and its WebGL backend 1.2, as far as we lean on them.
+// The internals of @paddlejs/paddlejs-core 2.2 and its WebGL backend 1.2 that we use.
 
 /** `import * as core from '@paddlejs/paddlejs-core'`. */
 export interface PaddleJs {
