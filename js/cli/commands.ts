@@ -28,7 +28,7 @@ export interface Outcome {
 
 type Work = Extract<Invocation, { input: string }>;
 
-/** With a listener, a signal waits for the synchronous writing to end. */
+/** Node runs a signal's listener only between tasks, so adding one lets the synchronous writing finish first. */
 function holdBackSignals(): void {
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => process.kill(process.pid, signal));
 }
@@ -65,7 +65,7 @@ async function writeAnswer(model: ModelOnDisk, { output, options, samplePaths }:
   const answer = await evaluate(model.input, options);
   const files = answerFiles(basename(output), answer.outputs);
   holdBackSignals();
-  // No file of a model is a .npy file, so only the samples need to be told from an earlier answer.
+  // Any .npy file but a sample counts as an earlier answer, and is replaced.
   writeFiles(dirname(output), files, (path) => startOf(path).startsWith(NPY_MAGIC), { samplePaths });
   const paths = Object.keys(files).map((name) => output.slice(0, output.lastIndexOf(basename(output))) + name);
   const outputs = answer.outputs.map(({ name, dtype, shape }, index) => ({ name, dtype, shape, file: paths[index]! }));

@@ -3,7 +3,7 @@ import { Socket } from 'node:net';
 import { ModelError, messageOf } from '../common/errors.js';
 
 async function write(text: string): Promise<void> {
-  // Node's own stream for a file takes a write that was cut short, as on a full disk, for a whole one.
+  // When the output is a file, Node's stream does not report a write that a full disk has cut short.
   if (!((process.stdout as object) instanceof Socket)) return writeFileSync(process.stdout.fd, text);
   await new Promise<void>((resolve, reject) => {
     process.stdout.write(text, (failure) => (failure ? reject(failure) : resolve()));
@@ -12,7 +12,7 @@ async function write(text: string): Promise<void> {
 
 /** Prints one line, given in pieces. Unlike `console.log`, it fails if the text does not arrive. */
 export async function printLine(pieces: Iterable<string>): Promise<void> {
-  process.stdout.on('error', () => {}); // Each write is told of its own failure.
+  process.stdout.on('error', () => {}); // Failures are handled in each write's callback.
   try {
     for (const piece of pieces) await write(piece);
     await write('\n');

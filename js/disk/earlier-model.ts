@@ -36,12 +36,12 @@ function webFiles(folder: string): string[] {
 function miniProgramFiles(folder: string): string[] {
   const entry = join(folder, 'model.js');
   if (!isOurEntryModule(startOf(entry))) return [];
-  // What lies behind a linked folder may serve another model too.
+  // Parts in a linked folder are left alone, as another model may use them.
   const isOurs = (path: string) => isOurPartModule(startOf(path)) && lstatSync(join(path, '..')).isDirectory();
   return ['model.js', ...partsRequiredBy(modelTextOf(entry)).filter((name) => isOurs(join(folder, name)))];
 }
 
-/** A copy of the input is not ours, but nothing is lost with it. */
+/** A copy of the input may be replaced too, since the input still exists. */
 function copiedFiles(folder: string, input: ModelOnDisk): string[] {
   const isCopy = (name: string) => haveSameContent(join(folder, name), join(input.folder, name));
   const isInput = input.pathsRead.has(join(input.folder, 'model.json'));

@@ -12,7 +12,7 @@ function couldHaveFilePerTensor(path: string, isEntry: boolean): boolean {
   return !isJson || startOf(path).includes('"base_code"');
 }
 
-/** The strings with a slash in a protobuf or JSON file, each once. Some have a stray letter at either end. */
+/** The strings with a slash in a protobuf or JSON file. A byte of protobuf's own may cling to either end of one. */
 function pathsMentionedIn(modelPath: string): string[] {
   const strings = modelTextOf(modelPath).match(/[^\p{Cc}"]{3,}/gu) ?? [];
   return [...new Set(strings.filter((text) => text.includes('/')))].map((text) => text.replaceAll('\\/', '/'));
@@ -33,7 +33,7 @@ export function nestedWeightNames(
     .filter((path) => couldHaveFilePerTensor(path, entry !== undefined))
     .flatMap(pathsMentionedIn);
 
-  // A loop of links ends too, as no string is long enough to mention all of it.
+  // Links that form a loop cannot make this endless: the path grows until no string contains it.
   function namesUnder(subfolder: string, outer: string[]): string[] {
     const strings = outer.filter((text) => text.includes(`${subfolder}/`));
     if (strings.length === 0 || !isFolder(join(folder, subfolder))) return [];

@@ -23,7 +23,7 @@ export class Obstacle extends Error {
   }
 }
 
-/** Says whether the folder is gone. Never more than an empty one is removed: another program may be using it. */
+/** Removes the folder only if it is empty, as another program may be using it. Returns whether it did. */
 function removeIfEmpty(folder: string): boolean {
   try {
     fs.rmdirSync(folder);
@@ -56,7 +56,7 @@ class Transaction {
     }
   }
 
-  /** After `apply` or `undo` has succeeded, and only then, as the earlier files are in the staging folder. */
+  /** Call this only after `apply` or `undo` has succeeded: until then, the staging folder holds the earlier files. */
   cleanUp(): void {
     fs.rmSync(this.staging, { recursive: true, force: true });
     for (const folder of this.foldersTouched) if (folder !== this.folder) removeIfEmpty(folder);

@@ -22,8 +22,8 @@ function rivalOf(staging: string, folder: string): string | undefined {
 export const sharedStaging = (folder: string): string => fs.mkdtempSync(join(folder, '.paddlejs-opt-'));
 
 /**
- * Also a lock, as two runs that moved their files in at once would leave a mix of two models. Its name holds the id of
- * the process, so the folder of a run that was killed locks nothing.
+ * The folder is also a lock, as two runs that moved their files in at once would leave a mix of two models. Its name
+ * holds the id of the process, so the folder of a run that was killed locks nothing.
  */
 export function exclusiveStaging(folder: string): string {
   const deadline = Date.now() + PATIENCE_MS;

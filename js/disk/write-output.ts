@@ -58,7 +58,7 @@ function changeOf(
   return { remove, write };
 }
 
-/** The entry file leaves last and arrives first, so that even a killed run leaves no weights that nothing claims. */
+/** The entry file is removed last and written first, so that a killed run leaves no unlisted weights. */
 function inSafeOrder({ remove, write }: Change): Change {
   const entryFirst = (a: string, b: string) => Number(isEntryFile(b)) - Number(isEntryFile(a));
   return {

@@ -25,10 +25,10 @@ export class LazySample {
   ) {}
 }
 
-/** As many as the evaluator can hold. */
+/** The most values that the evaluator can hold. */
 const MOST_VALUES = 2 ** 28;
 
-/** These are what a file is read into. Every other typed array holds the values themselves. */
+/** A sample of one of these types holds a file's bytes. Any other typed array holds the values themselves. */
 const FILE_CONTENTS = ['ArrayBuffer', 'DataView', 'Uint8Array'];
 
 /** A .npy file or raw float32 values, given the file's start. */

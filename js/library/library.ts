@@ -59,7 +59,7 @@ function withModel(output: Omit<T.OptimizeResult, 'model'>, json: string): T.Opt
 export function createLibrary(platform: Platform): Library {
   const core = Cores.on(platform);
 
-  /** Has the core say whether samples of these sizes can be used, so that a useless one is never read. */
+  /** Asks the core whether samples of these sizes can be used, so that a large one is not read only to be refused. */
   async function admitSamples(job: Job, withheldSamples: object[]): Promise<void> {
     const { diagnostics } = (await core.call({ ...job, options: { ...job.options, withheldSamples } })).body;
     refuseMisuse(diagnostics);
@@ -90,7 +90,7 @@ export function createLibrary(platform: Platform): Library {
     ];
     reply.body.diagnostics = diagnostics;
     refuseMisuse(diagnostics);
-    // To `check`, errors are an answer, as long as it could read the model.
+    // `check` returns its errors rather than throws them, unless it could not read the model.
     if (diagnostics.some(isError) && !(command === 'check' && 'before' in reply.body))
       throw new ModelError(diagnostics);
     return reply;

@@ -64,7 +64,7 @@ export const COMMAND_OPTIONS = {
 };
 
 export type Command = keyof typeof COMMAND_OPTIONS;
-/** What the library can ask of the core. The command line has no use for the last. */
+/** What the library can ask of the core: the commands, and `openEvaluator`. */
 export type Call = Command | 'openEvaluator';
 
 function refuseConflicts({

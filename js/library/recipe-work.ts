@@ -22,7 +22,7 @@ function outlineOf(ask: Ask, source: Source, changes: object = {}): Outline | un
   return before && { ...before, nodes: before.nodes ?? [], recipe, entry: entry ?? source.options.entry ?? bySize() };
 }
 
-/** Stands in for a model that only the call itself can read, or say what is wrong with. */
+/** Stands in for a model that `inspect` cannot read. The call itself then reads it, or reports why it cannot. */
 const unseen = ({ options }: Source): Outline => ({
   format: 'paddlejs',
   entry: options.entry ?? '',
@@ -44,7 +44,7 @@ export class RecipeWork {
   ) {
     // A copy, since the call may have to wait its turn.
     const given = JSON.parse(JSON.stringify({ task, labels, inputValues, outputs })) as RecipeOptions;
-    this.options = { ...given, isForInput: internal?.preparesPictures };
+    this.options = { ...given, isForInput: internal?.preparesPictures, isForRunning: command === 'openEvaluator' };
     this.onlyWarns = command === 'inspect' && !internal?.preparesPictures;
   }
 

@@ -31,7 +31,7 @@ let ownHash: string | undefined;
 const hashOfOptimizer = () =>
   (ownHash ??= hashOf(['core.wasm', '../package.json'].map((name) => readFileSync(new URL(name, import.meta.url)))));
 
-/** A new file of these kinds can change what is read, though no file that was read has changed. */
+/** Their names are part of the cache's key, since adding such a file can change the result. */
 const modelFilesIn = (folder: string) =>
   readdirSync(folder).filter((name) => /^chunk_|params|^__model__$|\.(json|pdmodel|onnx|ya?ml)$/i.test(name));
 
@@ -66,7 +66,8 @@ export async function buildModel(id: string, defaults: ModelOptions, cacheFolder
       named.push(labelsPath);
       options.labels = readLabels(labelsPath);
     }
-    coreOptions('optimize', options); // Before the cache is asked, as a Map and an empty object make the same key.
+    // Checked before the cache is asked: a wrong option such as a Map has the same key as an empty one.
+    coreOptions('optimize', options);
     const startedMs = Date.now();
     const onDisk = await readModel(path);
     pathsRead = onDisk.pathsRead;

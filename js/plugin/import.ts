@@ -12,7 +12,7 @@ import { type Spelling, withRemedies } from '../library/remedies.js';
 import type { Diagnostic, OptimizeOptions } from '../types.js';
 import { isListOf, isRecord } from '../common/value-kinds.js';
 
-/** An import is a whole model for the web, and has no report. */
+/** The options that an import cannot use: it always gives a whole model for the web, and no report. */
 const LEFT_OUT = ['graphOnly', 'target', 'nodes', 'onProgress'] as const;
 const MODEL_OPTIONS = COMMAND_OPTIONS.optimize.filter((name) => !LEFT_OUT.some((each) => each === name));
 

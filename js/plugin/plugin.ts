@@ -23,7 +23,7 @@ export interface Bundler {
   /** Some of the files may not exist yet. A recipe of any other name may appear in `folder`. */
   watch(paths: string[], folder: string): void;
   warn(message: string): void;
-  /** Some bundlers stop here, and others go on. */
+  /** This throws in some bundlers, and returns in others. */
   fail(message: string): void;
   emit(assets: ModelAssets): Emitted;
 }

@@ -28,7 +28,7 @@ class ServedModels {
     server.watcher.on('all', (_, path) => this.reloadUsersOf(resolve(path)));
   }
 
-  /** In place of a build's way to watch and to emit, for the module `id`. */
+  /** How the dev server watches and emits for the module `id`. */
   hooksFor(id: string): Pick<Bundler, 'watch' | 'emit'> {
     const { config, watcher } = this.server;
     return {

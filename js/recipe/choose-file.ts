@@ -13,7 +13,7 @@ import { type Recipe, TASKS, type Task } from './types.js';
 const COMMON_NAMES = ['deploy', 'model'];
 /** What exporters call any model. */
 const PLAIN_MODEL_NAMES = ['model', 'inference', '__model__'];
-/** The second of each pair is a use of the same kind of model. */
+/** The two tasks of each pair can be done by the same model. */
 const KINDRED_TASKS: Task[][] = [
   ['classify', 'text-direction'],
   ['segment', 'matte'],
@@ -58,7 +58,7 @@ function otherOwnerOf({ path }: Candidate, named: string | undefined, { entry }:
 
 const areKindred = (a: Task, b: Task) => a === b || KINDRED_TASKS.some((pair) => pair.includes(a) && pair.includes(b));
 
-/** Why the file is not this model's. Its own file gets the benefit of the doubt, and any other has to fit in full. */
+/** Why the file is not this model's. A file whose name does not tie it to the model is held to stricter rules. */
 function misfitOf({ task, labels }: Partial<Recipe>, isOwn: boolean, model: Outline, given?: Task): string | undefined {
   if (!task) return undefined;
   const fits = (each?: Task) => each !== undefined && outputsReadBy(each, model).length > 0;

@@ -3,6 +3,7 @@ import type { Platform } from '../core/platform.js';
 import type { Source } from '../input/source.js';
 import type { Diagnostic, ReadOptions } from '../types.js';
 import { candidatesFor, chooseFile } from './choose-file.js';
+import { evidentTaskOf } from './classes.js';
 import { survivesCut } from './cutting.js';
 import { isYaml } from './file-names.js';
 import { fitLabels } from './fitting-labels.js';
@@ -10,8 +11,10 @@ import type { Outline } from './outputs.js';
 import type { Recipe } from './types.js';
 
 export interface RecipeOptions extends Pick<ReadOptions, 'task' | 'labels' | 'inputValues' | 'outputs'> {
-  /** Only the way into the model is going to be used, which no cut changes. */
+  /** Only the steps that prepare the input are going to be used, and no cut changes those. */
   isForInput?: boolean;
+  /** The model is only opened, and its caller may bring other labels, so wrong ones in its file are left out. */
+  isForRunning?: boolean;
 }
 
 /** The core puts these in the recipe that the model may already have. Null takes a key out. */
@@ -101,9 +104,11 @@ export function settleRecipe(
   const recipe: Partial<Recipe> = { ...given.recipe };
   const { diagnostics } = given;
 
-  const losesMeaning = isCut && recipe.task !== undefined && !(whole && survivesCut(recipe.task, whole, model));
+  // A recognizer for `openOcr` needs no task, only its characters.
+  const task = recipe.task ?? (recipe.labels && whole && evidentTaskOf(whole));
+  const losesMeaning = isCut && task !== undefined && !(whole && survivesCut(task, whole, model));
   if (losesMeaning && !options.task && !options.isForInput) {
-    diagnostics.push(cutNote(recipe.task!));
+    diagnostics.push(cutNote(task));
     recipe.task = recipe.decoding = recipe.labels = undefined;
   }
   recipe.task = options.task ?? recipe.task;
@@ -114,7 +119,7 @@ export function settleRecipe(
   if (labels && !isSettled) {
     const fitting = fitLabels(labels, recipe.task, model, !options.labels);
     if (fitting.fault === undefined) recipe.labels = fitting.labels;
-    else if (losesMeaning && !options.labels) recipe.labels = undefined;
+    else if ((losesMeaning || options.isForRunning) && !options.labels) recipe.labels = undefined;
     else diagnostics.push(wrongLabels(fitting.fault, options.labels || model.recipe?.labels ? undefined : recipe.file));
   }
   return { changes: changesFrom(model.recipe ?? {}, recipe), diagnostics };

@@ -175,6 +175,11 @@ describe('a cut', () => {
     expect(await convert(files, undefined, { outputs })).toMatchObject({ recipe: { task }, notes: [] });
   });
 
+  test("takes a recognizer's characters away, though it has no task", async () => {
+    const { files } = await convert({ 'm.onnx': models.recognizer(4) }, undefined, { labels: ['a', 'b'] });
+    expect((await convert(files, undefined, { outputs: ['logits'] })).recipe).toEqual({ version: 1 });
+  });
+
   test('keeps the recipe if the task is named', async () => {
     const { recipe } = await convert(pets, undefined, { outputs: ['logits'], task: 'classify' });
     expect(recipe).toMatchObject({ task: 'classify', labels: ['cat', 'dog'] });

@@ -1,6 +1,6 @@
 // Labels are read as people write them, and counted against the model's classes.
 const { join } = require('node:path');
-const { inspect, optimize } = require('../../dist/node.cjs');
+const { inspect, openEvaluator, optimize } = require('../../dist/node.cjs');
 const { cli, errorsOf, scratchFolder } = require('../support/index.cjs');
 const { asInput } = require('../support/onnx-model.cjs');
 const models = require('./models.cjs');
@@ -84,6 +84,11 @@ describe("the labels in a toolkit's file", () => {
     expect(await faultOf(pets)).toContain('the labels in inference.yml do not fit');
     expect((await inspect({ files: pets })).diagnostics).toMatchObject([{ id: 'wrong-labels', severity: 'warning' }]);
     expect(await storedLabels(pets, { labels: [...'xyz'] })).toEqual([...'xyz']);
+  });
+
+  test('are left out of a model that is only opened, if they do not fit', async () => {
+    const { recipe } = await openEvaluator({ files: pets });
+    expect([recipe.task, recipe.labels]).toEqual(['classify', undefined]);
   });
 
   test('may be more than its own detector has classes, as PaddleDetection exports them, but not fewer', async () => {

@@ -77,7 +77,7 @@ test('an archive that is damaged or too large is refused', async () => {
     'flipped.zip': [zipWith((zip) => (zip[zip.indexOf(SMALL['chunk_1.dat'])] ^= 1)), 'a checksum is wrong'],
     'huge.zip': [zipWith((zip) => zip.writeUInt32LE(6e8, zip.indexOf('PK\x01\x02') + 24)), 'more than 512 MB'],
     'huge.tar.gz': [gzipSync(Buffer.alloc(513e6), { level: 1 }), 'more than 512 MB'],
-    'short.tar': [tarOf(NET).subarray(0, 1100), 'it ends too soon'],
+    'short.tar': [tarOf(NET).subarray(0, 1100), 'truncated'],
     'page.tar': ['<!doctype html>', 'not a zip or tar file'],
   };
   for (const [name, [archive, complaint]] of Object.entries(archives)) {

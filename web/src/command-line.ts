@@ -30,7 +30,7 @@ export function archivesToUnpack({ archives = [], choices }: Model, { labels }: 
   return archives.length === 1 && choices.length === 1 && !labels ? [] : archives;
 }
 
-/** A folder is named only if it was dropped, and holds no other model. Loose files may lie among anything. */
+/** The command names a dropped folder that holds one model. Otherwise it names the model's own file. */
 function inputOf(model: Model, settings: Settings): string {
   const { root, entry = '', archives, choices } = model;
   if (archives && archivesToUnpack(model, settings).length === 0) return archives[0]!;

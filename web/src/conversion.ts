@@ -1,4 +1,4 @@
-// One model with one set of settings, on its way to a result.
+// The conversion of one model with one set of settings, and its status.
 import type { Diagnostic, Progress } from 'paddlejs-opt';
 import type { Model } from './model.js';
 import { diagnosticsOf, problem } from './problem.js';

@@ -18,10 +18,10 @@ export function h<T extends Tag>(
   return element;
 }
 
-/** What makes a control the same one to the user, though it has been made anew. */
+/** Identifies a control across redraws, which replace its element. */
 const identityOf = (control: Element) => `${control.tagName} ${control.id || control.ariaLabel || control.textContent}`;
 
-/** Replaces an element's children. If one of them had the keyboard, its like gets it, or else what surrounds it. */
+/** Replaces an element's children. If one had the focus, that goes to its replacement, or else to the element. */
 export function fill(parent: Element, ...children: Child[]): void {
   const focused = document.activeElement;
   const hadFocus = focused !== parent && parent.contains(focused);
@@ -35,7 +35,7 @@ export function fill(parent: Element, ...children: Child[]): void {
   heir?.focus({ preventScroll: true });
 }
 
-/** Through the style object, as the page's security policy forbids style attributes. */
+/** Sets styles through the style object, as the page's security policy forbids style attributes. */
 export function withWidth(element: HTMLElement, share: number): HTMLElement {
   element.style.width = `${100 * share}%`;
   return element;

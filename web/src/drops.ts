@@ -33,7 +33,7 @@ export function labelFileFor({ files, entry = '' }: Model): string {
   return lists.sort((a, b) => folderOf(b).length - folderOf(a).length)[0] ?? '';
 }
 
-/** Only what says where the result is going carries over from the last model. */
+/** Of the last model's settings, only the target, the opset and `verify` carry over. */
 export function conversionOf(model: Model, { target, opset, verify }: Settings): Conversion {
   return new Conversion(model, { ...DEFAULT_SETTINGS, target, opset, verify, labels: labelFileFor(model) });
 }

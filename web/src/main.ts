@@ -35,7 +35,7 @@ function showSession(): void {
   workspace.update();
 }
 
-/** If the control that had the keyboard is gone, or there is a question to answer, the keyboard moves on. */
+/** Moves the focus if the focused control is gone, or if the page has a question to ask. */
 function keepFocus(): void {
   if (!document.activeElement?.matches('body, h1, [hidden], [hidden] *')) return;
   const places = ['.notice input:is(.open, :invalid)', '.notice h2', 'h1'];
@@ -47,7 +47,7 @@ function keepFocus(): void {
 
 /**
  * Leaving a field changes a setting, which redraws the page. If that came between the press and the release of a button,
- * there would be no click. So the field keeps the keyboard until the click is on its way.
+ * there would be no click. So the field keeps the focus until the button is released.
  */
 function keepFirstClick(): void {
   const buttonPressedWhileTyping = ({ target }: Event) =>
@@ -79,7 +79,7 @@ function take(transfer: DataTransfer): void {
 
 function acceptFiles(): void {
   const holdsFiles = ({ dataTransfer }: DragEvent) => dataTransfer?.types.includes('Files');
-  // A drag enters the next element before it leaves the last, so it is gone when it leaves the one it last entered.
+  // `dragenter` comes before `dragleave`, so a drag has left the page when it leaves the element that it entered last.
   let entered: EventTarget | null = null;
   const welcome = (event: DragEvent) => {
     if (!holdsFiles(event)) return;

@@ -17,7 +17,7 @@ export function remember(key: string, value: string): void {
   try {
     localStorage.setItem(`paddlejs-opt.${key}`, value);
   } catch {
-    // `chosen` has it.
+    // The choice is still kept in `chosen`.
   }
 }
 

@@ -26,7 +26,7 @@ export class Session {
   private selected = 0;
   private history: Conversion[][] = [];
   private opening?: AbortController;
-  /** The last files that made no model. The next model gets them, if it turns out to lack its weights. */
+  /** The last drop that held no model. Its files are added to the next model, if that lacks its weights. */
   private spare?: Model;
 
   get current(): Conversion | undefined {

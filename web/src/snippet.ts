@@ -29,7 +29,7 @@ function asCode(value: unknown): string {
 const propertiesOf = (object: object) =>
   Object.entries(object).flatMap(([key, value]) => (value === undefined ? [] : `${key}: ${asCode(value)}`));
 
-/** Without a call, the model does not take a picture. */
+/** `call` is undefined for a model that takes no picture. */
 function callsFor(results: Result[], runtime: string, call?: Call): { imports: string; lines: string[] } {
   const options = `{ ${[runtime, ...(call && call.method !== 'run' ? propertiesOf(call.options) : [])].join(', ')} }`;
   if (call?.method === 'read') {

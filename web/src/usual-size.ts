@@ -16,7 +16,7 @@ function shapeAfter(steps: readonly Step[] = []): number[] | undefined {
   return last && [1, 3, last.height!, last.width!];
 }
 
-/** Undefined where there is no telling, as for two classes, which may be the directions of text or anything else. */
+/** Undefined if the model does not suggest a size. Two classes, for example, need not be the directions of text. */
 export function usualShapeOf(summary: InspectResult): UsualShape | undefined {
   const { recipe, inputs } = summary;
   const recorded = shapeAfter(recipe?.steps);

@@ -45,11 +45,11 @@ export async function survey({ root, files, archives }: ModelFiles): Promise<Mod
     findings.push(await lookAt(await readAll(neighbours), graphFiles(neighbours)));
   }
   const choices = findings.flatMap((finding) => finding.choices).sort((a, b) => a.entry.localeCompare(b.entry));
-  // The library names a file if it knows it for something of Paddle's. Any JSON file can be broken, or be something else.
+  // An error that names a file shows that the file is Paddle's, except for these two, which any JSON file can get.
   const knowsFile = ({ error }: Finding) => error?.file && !['wrong-format', 'invalid-json'].includes(error.id);
   const isModelLike =
     choices.length > 0 || holdsGraph(files) || [...files.keys()].some(isChunk) || findings.some(knowsFile);
-  // A folder that holds nothing of a model must not lend its name to the one that follows.
+  // Without `root`, a model that is dropped later is not named after a folder that held none.
   return {
     root: isModelLike ? root : '',
     files,

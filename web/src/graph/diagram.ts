@@ -66,7 +66,7 @@ export function titleOf({ type, attrs }: GraphNode): string {
   return [type, ...fused.filter((name) => name && typeof name === 'string')].join(' + ');
 }
 
-/** Where in the other graph a node belongs, even if it was removed or added: by the nearest ancestor that is in both. */
+/** A node's place in the other graph. One that was removed or added gets that of its nearest ancestor in both. */
 export function landmarksOf(node: DiagramNode): DiagramNode[] {
   const ancestors = new Set([node]);
   for (const ancestor of ancestors) {

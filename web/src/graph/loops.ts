@@ -8,7 +8,7 @@ export interface NestingNode extends GraphNode {
 
 const hasBody = ({ type }: GraphNode) => ['Loop', 'If', 'Scan'].includes(type);
 
-/** A body follows its op. It stands for no op of the original, and nothing outside it reads its results. */
+/** A body follows its op. Its ops have no origin in the input, and no op outside it reads their results. */
 export function withBodiesInside({ nodes = [], outputs }: Summary): NestingNode[] {
   const outerReads = nodes.flatMap(({ origin, inputs }) => (origin === undefined ? [] : inputs));
   const isReadOutside = new Set([...outerReads, ...outputs].map(({ name }) => name));

@@ -28,7 +28,7 @@ export interface Scene {
 
 export interface Emphasis {
   selected?: DiagramNode;
-  /** The selected node, and those that share its fate. */
+  /** The selected node, and the nodes that became the same op. */
   related: ReadonlySet<DiagramNode>;
   /** While there is a search, all else is faint. */
   found?: ReadonlySet<DiagramNode>;

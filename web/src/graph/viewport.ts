@@ -11,7 +11,7 @@ const MARGIN = 20;
 const clamp = (value: number, low: number, high: number) => Math.min(Math.max(value, low), high);
 const centreOf = ({ left, top, right, bottom }: Rect) => ({ x: (left + right) / 2, y: (top + bottom) / 2 });
 
-/** Keeps a view that reaches so far from its centre on the graph, or else keeps the whole graph in the view. */
+/** Limits the view's centre along one axis: the view stays on the graph, or a smaller graph stays in the view. */
 const within = (centre: number, start: number, end: number, reach: number) =>
   clamp(centre, Math.min(start + reach, end - reach), Math.max(start + reach, end - reach));
 
@@ -72,7 +72,7 @@ export class Viewport {
     this.lookAt(centreOf(wanted));
   }
 
-  /** Goes so far down the graph, from 0 to 1, and sideways to the op that is there. */
+  /** Scrolls to a share of the graph's height, from 0 to 1, and centres the op that is there. */
   scrollTo(share: number): void {
     if (!this.scene) return;
     const { boxes, bounds } = this.scene;

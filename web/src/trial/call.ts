@@ -25,10 +25,8 @@ export const USUAL_CHOICES: Choices = { scaling: 'usual', halfFloats: false };
 
 const hasLabels = ({ report }: Result) => Boolean(report.recipe?.labels?.length);
 
-/** A recipe speaks of the whole model, so it does not hold for one that was cut. */
-export function taskOf({ report, settings }: Result, choices: Choices): Task | 'run' {
-  const recorded = settings.outputs.trim() ? undefined : report.recipe?.task;
-  return choices.task ?? recorded ?? guessTask(report.before) ?? 'run';
+export function taskOf({ report }: Result, choices: Choices): Task | 'run' {
+  return choices.task ?? report.recipe?.task ?? guessTask(report.before) ?? 'run';
 }
 
 /** Whether there is a recognizer that does not know its characters. */
@@ -37,7 +35,7 @@ export function lacksCharacters(results: Result[], choices: Choices): boolean {
   return recognizer ? !hasLabels(recognizer) : taskOf(first!, choices) === 'text-recognition' && !hasLabels(first!);
 }
 
-/** Whether the recipe, or else the task, must not be overruled about the pixels' values. */
+/** Whether the recipe or the task fixes how pixels are scaled, so that the user is offered no choice. */
 export function hasOwnScaling(result: Result, choices: Choices): boolean {
   const { steps, unsupported } = result.report.recipe ?? {};
   return !unsupported && (steps !== undefined || taskOf(result, choices).startsWith('text-'));

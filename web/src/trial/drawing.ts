@@ -8,7 +8,7 @@ import { canvasOf } from './picture.js';
 import { preview } from './preview.js';
 
 const MOST_LISTED = 12;
-/** Each is told from its neighbours, and carries white text. */
+/** Colours that differ from their neighbours in the list, and are dark enough for white text. */
 const COLOURS = ['#d6204b', '#0a7d5c', '#3b49df', '#b35900', '#8a2be2', '#00759e', '#a3127d', '#5c6b00'];
 
 type Pen = CanvasRenderingContext2D;

@@ -23,7 +23,7 @@ export interface ResultJob extends Experiment {
   runtime: 'paddlejs' | 'onnxruntime';
 }
 
-/** An original, which is fed as its result is. */
+/** A model before its conversion. It gets the same input as the converted one. */
 export interface Original extends Source, Pick<Backend, 'inputs' | 'recipe'> {
   options: ReadOptions;
   outputs: TensorInfo[];

@@ -8,11 +8,11 @@ const PATIENCE_MS = 1000;
 
 export interface Opened {
   answer: () => Promise<Answer>;
-  /** For a single model: the way to its outputs. */
+  /** Gives the model's raw outputs. Missing when several models read text together. */
   backend?: Omit<Backend, 'dispose'>;
 }
 
-/** Has every texture's size noted from now on, and gives the way to their sum. */
+/** Starts to record the size of every texture, and returns a function that gives their sum. */
 function meterTextures(): () => number {
   const sizes = new Map<unknown, number>();
   const [HALF_FLOAT, HALF_FLOAT_OES] = [0x140b, 0x8d61];
@@ -66,8 +66,8 @@ async function time(open: () => Promise<Opened>, experiment: Experiment): Promis
 }
 
 /**
- * `prepare` loads the runtime, which is not timed, and gives the way to open the model. The time of a prediction is the
- * median of a few. A failure is the runtime's, unless the task does not suit the model.
+ * `prepare` loads the runtime, which is not timed, and returns a function that opens the model.
+ * The time of a prediction is the median of a few. A failure is the runtime's, unless the task does not suit the model.
  */
 export async function measure(
   runtime: string,

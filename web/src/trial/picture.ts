@@ -2,7 +2,7 @@
 import type { Pixels } from 'paddlejs-opt/run';
 import { h } from '../dom.js';
 
-/** No model looks at more, and every worker gets a copy. */
+/** Larger pictures are shrunk: no model needs more, and every worker gets a copy. */
 const LONGEST_SIDE = 1600;
 
 type Pen = CanvasRenderingContext2D;
@@ -43,7 +43,7 @@ const onBothSides = ([colour, x, ...rest]: Oval): Oval[] => [
   [colour, x, ...rest],
 ];
 
-/** From the back to the front, about the middle of the face. */
+/** The parts of the face in drawing order, with positions relative to its middle. */
 const PORTRAIT: Oval[] = [
   ['#31407f', 0, 230, 150, 120],
   ['#c98f6e', 0, 95, 36, 50],

@@ -10,7 +10,7 @@ export class Memory {
   picture?: ImageData;
   private drop?: unknown;
 
-  /** Forgets what was about another model. Models that read text together were dropped to be tried. */
+  /** Resets the choices for a new model. Models that read text together open on "Try it". */
   follow({ model, conversions }: Session): void {
     if (model?.choices === this.drop) return;
     this.drop = model?.choices;

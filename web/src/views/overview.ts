@@ -42,7 +42,7 @@ function passList(passes: PassReport[]): HTMLElement {
 
 const goodNews = (text: string) => h('p', 'good-news', icon('check'), text);
 
-/** Verifying looks at the float model. What smaller weights do to the answer is measured apart, and said apart. */
+/** Verifying looks at the float model. The error of smaller weights is measured and shown separately. */
 function verdict({ verification, precision }: Report): Child {
   if (!verification) return undefined;
   const words = t.overview;

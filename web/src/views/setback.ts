@@ -1,4 +1,4 @@
-// What stands in the result's place when there is none: a question if the user can answer it, or else the errors.
+// Shown in place of a result: a question if the user can answer it, or else the errors.
 import type { Diagnostic } from 'paddlejs-opt';
 import { type Child, h } from '../dom.js';
 import { baseName, isChunk } from '../files/model-files.js';
@@ -58,7 +58,7 @@ function question(session: Session, errors: Diagnostic[]): HTMLElement | undefin
   return missing.length > 0 ? askForMissing(session, missing) : undefined;
 }
 
-/** The ways out come first, then what is wrong, and then where. */
+/** Shows the remedies, then the errors, and then their place in the graph. */
 function refusal(session: Session, diagnostics: Diagnostic[], errors: Diagnostic[]): HTMLElement {
   const { setback } = t;
   const values = suggested(errors, 'inputValues');

@@ -61,7 +61,7 @@ function verdict({ difference, referenceFailure, result }: Trial, excuse?: strin
   return excuse ? banner('warning', excuse, text) : banner('error', words.differ, text);
 }
 
-/** Two models that find nothing agree, whatever else they would do. */
+/** If neither model finds anything, their agreement proves nothing. */
 function isBlank({ answer, outputs }: Run): boolean {
   const isZero = (value: number) => Math.abs(value) < 1e-6;
   return answer.task === 'read' ? answer.lines.length === 0 : outputs.every(({ data }) => data.every(isZero));

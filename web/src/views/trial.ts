@@ -69,7 +69,7 @@ export class TrialTab {
     this.update();
   }
 
-  /** Ends whatever the outcome was showing. */
+  /** Stops the trial that is running. */
   private restart(): AbortSignal {
     this.work.abort();
     this.isStale = false;
