@@ -37,6 +37,11 @@ bool starts_like_onnx(std::string_view start) {
          std::string_view("\x12\x1A\x22\x32\x3A").find(start[2]) != std::string_view::npos;
 }
 
+// The length of a JSON header in eight bytes, and then the header.
+bool starts_like_safetensors(std::string_view start) {
+  return start.size() > 10 && start.substr(4, 6) == std::string_view("\0\0\0\0{\"", 6);
+}
+
 bool starts_like_pir(std::string_view start) {
   const size_t key = start.find("\"base_code\"");
   return key != std::string_view::npos && key == start.find_first_not_of("\xEF\xBB\xBF{ \t\r\n");
@@ -46,6 +51,7 @@ bool starts_like_pir(std::string_view start) {
 
 FileKind kind_of_content(std::string_view name, std::string_view start) {
   start = start.substr(0, kTellingBytes);
+  if (starts_like_safetensors(start) || name.ends_with(".safetensors")) return FileKind::kSafetensors;
   if (starts_like_pdmodel(start)) return FileKind::kPdmodel;
   if (starts_like_pir(start)) return FileKind::kPir;
   if (starts_like_onnx(start)) return FileKind::kOnnx;
@@ -73,6 +79,12 @@ Diagnostic explain_kind(FileKind kind) {
     case FileKind::kCheckpoint:
       return error("training-checkpoint", "this is a training checkpoint, not an inference model",
                    cat("Export it with paddle.jit.save or your toolkit's export script, or download ", wanted));
+    case FileKind::kSafetensors:
+      return error(
+          "safetensors", "this holds weights for the Transformers library, and no graph",
+          cat("Take the download of the same name without \"_safetensors\", or the one that ends in \"_onnx\". "
+              "The first has ",
+              wanted));
     case FileKind::kLite:
       return error("paddle-lite", "this is a Paddle-Lite model, which is compiled for one kind of device",
                    cat("Give what it was made from, ", wanted));

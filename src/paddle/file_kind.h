@@ -14,6 +14,7 @@ enum class FileKind : uint8_t {
   kParameters,
   kArchive,
   kCheckpoint,
+  kSafetensors,
   kLite,
 };
 

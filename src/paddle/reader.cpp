@@ -42,17 +42,26 @@ Result<WeightValues> load_weights(const Program& program, const std::string& nam
   return explain_missing_weights(name, files);
 }
 
-// A newer Paddle may have given an op a meaning that we do not know of.
-void warn_of_unknown_attributes(const Graph& graph, Diagnostics& diagnostics) {
+// The releases that the oracle has checked ignore an attribute that we do not know. A newer one may not.
+void report_unknown_attributes(int64_t paddle_version, Model& model, Diagnostics& diagnostics) {
+  constexpr int64_t kFirstUncheckedPaddle = 3'004'000;
   std::set<std::pair<std::string, std::string>> told;
-  for (const Op* op : nested_ops(graph)) {
+  for (const Op* op : nested_ops(model.graph)) {
     for (const auto& [name, value] : op->unknown_attrs) {
       if (!told.emplace(op->name(), name).second) continue;
-      diagnostics.push_back(in_op(op->name(), op->result()->name,
-                                  warning("unknown-attribute",
-                                          cat("its attribute ", quoted(name), " (", value.text().substr(0, 40),
-                                              ") is not known, and is taken to have no effect"),
-                                          "Compare the answers with Paddle's own.")));
+      const std::string unknown =
+          cat("its attribute ", quoted(name), " (", value.text().substr(0, 40), ") is not known");
+      if (paddle_version < kFirstUncheckedPaddle) {
+        diagnostics.push_back(in_op(op->name(), op->result()->name,
+                                    warning("unknown-attribute", cat(unknown, ", and is taken to have no effect"),
+                                            "Compare the answers with Paddle's own.")));
+      } else {
+        model.obstacles.push_back(
+            in_op(op->name(), op->result()->name,
+                  error("unknown-attribute",
+                        cat(unknown, ", and a Paddle newer than 3.3 wrote it, so it may change the answer"),
+                        "Update paddlejs-opt, or export the model with Paddle 3.3 or older.")));
+      }
     }
   }
 }
@@ -74,7 +83,7 @@ Result<Model> read_model(const Program& program, const std::string& name, const 
   });
   if (!model) return model;
 
-  warn_of_unknown_attributes(model->graph, diagnostics);
+  report_unknown_attributes(program.version, *model, diagnostics);
   Summary& summary = model->source;
   summary.format = program.format;
   summary.model_bytes = files.sizes.at(name);

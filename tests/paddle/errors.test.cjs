@@ -195,3 +195,12 @@ test('rrelu is refused while it draws random slopes', async () => {
   const found = await errorOf(withOps([['rrelu', { X: 'y' }, 'z', { is_test: false }]], Z));
   expect(found).toMatchObject({ id: 'invalid-op', text: expect.stringContaining('random slopes') });
 });
+
+test('a download for the Transformers library is told which download to take', async () => {
+  const header = Buffer.from('{"__metadata__":{}}');
+  const weights = Buffer.concat([Buffer.from(BigUint64Array.of(BigInt(header.length)).buffer), header]);
+  const files = { 'config.json': Buffer.from('{"model_type":"det"}'), 'model.safetensors': weights };
+  expect(await errorsOf(optimize({ files }))).toMatchObject([
+    { id: 'safetensors', file: 'model.safetensors', hint: expect.stringContaining('without "_safetensors"') },
+  ]);
+});

@@ -27,6 +27,14 @@ describe('an attribute', () => {
     );
   });
 
+  test('that is not declared is refused only in a file from a newer Paddle than the oracle has checked', async () => {
+    const writtenBy = (version) => modelOf(['relu', { X: 'x' }, 'y', { use_magic: 1 }], { version });
+    expect(idsOf(await exportOnnx(writtenBy(3_003_001)))).toEqual(['unknown-attribute']);
+    for (const call of [optimize, exportOnnx, evaluate]) {
+      expect(await errorsOf(call(writtenBy(3_004_000)))).toMatchObject([{ id: 'unknown-attribute', op: 'relu' }]);
+    }
+  });
+
   test("that is Paddle's bookkeeping, or a calibration of one of the op's tensors, is not", async () => {
     const attrs = { op_role: 0, use_mkldnn: true, out_threshold: 2.5, X0_threshold: 1.5, Out0_threshold: 1.5 };
     expect(idsOf(await exportOnnx(modelOf(['relu', { X: 'x' }, 'y', attrs])))).toEqual([]);

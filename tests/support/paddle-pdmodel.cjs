@@ -56,7 +56,7 @@ function variable(name, tensor, persistable) {
  * Feeds and fetches are written last to first, as Paddle's are, so only `col` gives their order.
  * `blocks` lists the ops of blocks 1, 2 and so on, which an op names by its attribute `sub_block`.
  */
-function pdmodel({ inputs = {}, weights = {}, types = {}, ops, outputs = [], blocks = [] }) {
+function pdmodel({ inputs = {}, weights = {}, types = {}, ops, outputs = [], blocks = [], version }) {
   const feeds = Object.keys(inputs).map((name, col) => ['feed', { X: 'feed' }, name, { col }]);
   const fetches = outputs.map((name, col) => ['fetch', { X: name }, 'fetch', { col }]);
   const main = field.bytes(
@@ -69,7 +69,7 @@ function pdmodel({ inputs = {}, weights = {}, types = {}, ops, outputs = [], blo
     [...feeds.reverse(), ...ops, ...fetches.reverse()].map(operator),
   );
   const bodies = blocks.map((body, i) => field.bytes(1, field.int(1, i + 1), field.int(2, 0), body.map(operator)));
-  return Buffer.concat([main, ...bodies]);
+  return Buffer.concat([main, ...bodies, ...(version ? [field.bytes(4, field.int(1, version))] : [])]);
 }
 
 const pdmodelFiles = (model) => ({

@@ -1,5 +1,6 @@
 #include "onnx/read/parse.h"
 
+#include <algorithm>
 #include <charconv>
 
 #include "base/limits.h"
@@ -19,6 +20,12 @@ Result<int64_t> standard_opset(const ModelProto& model) {
                  "Export the model again with one of those.");
   }
   return onnx::kDefaultOpset;
+}
+
+// In the model's folder, or in one below it.
+bool stays_in_folder(std::string_view path) {
+  return !path.empty() && !path.starts_with('/') && path.find(':') == std::string_view::npos &&
+         std::ranges::count(words_of(path, '/'), "..") == 0;
 }
 
 class TensorCollector {
@@ -68,10 +75,11 @@ class TensorCollector {
       if (problem != std::errc() || end != text.data() + text.size() || number < 0)
         return error("invalid-model", cat("the ", field, " of its external data cannot be ", quoted(text)));
     }
-    if (place.file.empty() || place.file.find_first_of("/\\") != std::string::npos) {
+    std::ranges::replace(place.file, '\\', '/');
+    if (!stays_in_folder(place.file)) {
       return error("invalid-model",
                    cat("its values are said to be in ", quoted(place.file), ", outside the model's folder"),
-                   "External data is read only from files beside the model.");
+                   "External data is read only from the model's folder and those below it.");
     }
     place.file.insert(0, folder_);
     return place;

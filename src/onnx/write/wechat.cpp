@@ -5,13 +5,12 @@
 namespace pdopt::onnx {
 namespace {
 
-// The list has the engine's own names, such as Permute and Pooling2D. These are ONNX's for them.
+// The list has the engine's own names, such as NMS, Permute and Pooling2D. These are ONNX's for them.
 constexpr Word kListed =
     "ArgMax ArgMin AveragePool BatchNormalization Cast Concat Constant ConstantOfShape Conv ConvTranspose CumSum "
     "DepthToSpace Dropout Expand Flatten Gather GatherND Gemm GlobalAveragePool GlobalMaxPool GroupNormalization GRU "
     "Identity InstanceNormalization LayerNormalization LpNormalization LRN LSTM MatMul MaxPool NonMaxSuppression "
-    "OneHot "
-    "Pad Range Reshape Resize RNN ScatterND Shape Slice Softmax SpaceToDepth Split Squeeze Tile TopK Transpose "
+    "OneHot Pad Range Reshape Resize RNN ScatterND Shape Slice Softmax SpaceToDepth Split Squeeze Tile TopK Transpose "
     "Unsqueeze Where";
 
 // Its entries Activation, Binary, Unary, Reduce and FakeQuantize each stand for a family. These are the usual members,

@@ -28,9 +28,24 @@ Value* as_zeros_and_ones(Builder& builder, const OpSpec& op) {
   return op.type == ops::logical_not ? negated(is_nonzero(builder, x)) : nullptr;
 }
 
+// Integers of 8 or 16 bits wrap around. Wider ones would do so only where float32 no longer holds them anyway.
+Value* wrapped(Builder& builder, Value* whole, DType dtype) {
+  if (dtype == DType::kBool || dtype >= DType::kInt32) return whole;
+  const double span = dtype == DType::kInt16 ? 0x1p16 : 0x1p8;
+  const double offset = dtype == DType::kUInt8 ? 0 : 0.5;
+  return builder.sum(whole, builder.scale(builder.apply(ops::floor, builder.scale(whole, 1 / span, offset)), -span));
+}
+
+// The others only move values, or pick among them.
+bool may_overflow(const Op& op) {
+  return op.is(ops::elementwise_add, ops::elementwise_sub, ops::elementwise_mul, ops::elementwise_pow, ops::scale,
+               ops::pow, ops::square, ops::abs, ops::reduce_sum, ops::reduce_prod, ops::cumsum) ||
+         has_trait(&op, Trait::kLayer);
+}
+
 Value* cast_as_float(Builder& builder, Value* x, DType to) {
   if (to == DType::kBool) return is_nonzero(builder, x);
-  return is_float(to) ? x : builder.apply(ops::trunc, x);
+  return is_float(to) ? x : wrapped(builder, builder.apply(ops::trunc, x), to);
 }
 
 }  // namespace
@@ -73,6 +88,7 @@ bool lower_types(Rewriter& rewriter, Op& op) {
   if (makes_fractions(op)) {
     results[0] = rewriter.apply(ops::trunc, rewriter.scale(results[0], 1 + 0x1p-21));
   }
+  if (may_overflow(op)) results[0] = wrapped(rewriter, results[0], dtype);
   return rewriter.replace(op, results);
 }
 
