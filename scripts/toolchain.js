@@ -10,6 +10,7 @@ export const cache =
   process.env.PADDLEJS_OPT_TOOLCHAIN ?? join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'paddlejs-opt');
 
 const EMSCRIPTEN = '4.0.9';
+const BOOST = 'libboost-headers=1.91';
 const PROTOBUF = '3.21.12';
 const PROTOBUF_SHA256 = '930c2c3b5ecc6c9c12615cf5ad93f1cd6e12d0aba862b572e076259970ac3a53';
 
@@ -89,13 +90,15 @@ function installLibraries() {
   const packages = [`libprotobuf=${PROTOBUF}`, ...headers, 'cmake', 'ninja'];
   const prefix = condaPrefix('packages', ...packages);
   const onnx = condaPrefix('onnx', '--no-deps', 'onnx=1.22.0');
+  const boost = condaPrefix('boost', '--no-deps', BOOST);
   const protobuf = protobufSource();
-  return cached('libraries', [...packages, 'licenses'].join(' '), (folder) => {
+  return cached('third-party', [...packages, BOOST].join(' '), (folder) => {
     const schema = fs.readdirSync(onnx, { recursive: true }).find((path) => path.endsWith('/onnx/onnx.proto'));
     const links = {
       'include/rapidjson': join(prefix, 'include/rapidjson'),
       'include/Eigen': join(prefix, 'include/eigen3/Eigen'),
       'include/ankerl': join(prefix, 'include/ankerl'),
+      'include/boost/crc.hpp': join(boost, 'include/boost/crc.hpp'),
       'onnx.proto': join(onnx, schema),
       protobuf,
       ...Object.fromEntries(['protoc', 'cmake', 'ninja'].map((tool) => [`bin/${tool}`, join(prefix, 'bin', tool)])),
@@ -107,6 +110,7 @@ function installLibraries() {
     for (const [name] of headers.map((each) => each.split('='))) {
       fs.cpSync(licensesOf(name, prefix), join(folder, 'licenses', name), { recursive: true });
     }
+    fs.cpSync(licensesOf('libboost-headers', boost), join(folder, 'licenses/boost'), { recursive: true });
   });
 }
 

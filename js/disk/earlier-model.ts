@@ -7,7 +7,8 @@ import { haveSameContent, modelTextOf, sizeOfFile, startOf } from './contents.js
 import type { ModelOnDisk } from './read-model.js';
 
 interface ModelJson {
-  optimizer?: unknown;
+  /** Only the name, in files that were written before there were hashes. */
+  optimizer?: string | { name?: unknown } | null;
   chunkNum?: unknown;
   packing?: { chunks?: unknown };
   fallback?: { chunks?: unknown };
@@ -27,7 +28,8 @@ function jsonIn(path: string): ModelJson | undefined {
 
 function webFiles(folder: string): string[] {
   const json = jsonIn(join(folder, 'model.json'));
-  if (json?.optimizer !== 'paddlejs-opt') return [];
+  const writer = typeof json?.optimizer === 'string' ? json.optimizer : json?.optimizer?.name;
+  if (!json || writer !== 'paddlejs-opt') return [];
   const count = Number((json.packing ?? json.fallback)?.chunks ?? json.chunkNum);
   const chunks = readdirSync(folder).filter((name) => Number(/^chunk_([1-9]\d*)\.dat$/.exec(name)?.[1]) <= count);
   return ['model.json', ...chunks.filter((name) => sizeOfFile(join(folder, name)) !== undefined)];

@@ -62,7 +62,6 @@ inline constexpr auto kDiagnosticIds = std::to_array<std::string_view>({
     "runtime-fragile",
     "runtime-refuses",
     "runtime-wrong",
-    "resized-after-optimizing",
     "safetensors",
     "several-inputs",
     "several-models",

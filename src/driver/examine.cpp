@@ -131,8 +131,7 @@ Status evaluate_into(const Request& request, Response& response) {
   const Loaded loaded = TRY(load(request.files, request.entry, request.read, response.diagnostics));
   std::ranges::copy(loaded.model.obstacles, std::back_inserter(response.diagnostics));
   if (!loaded.model.obstacles.empty()) return kOk;
-  if (const std::optional<Diagnostic> broken = find_negative_variance(loaded.model.graph, advice_on_weights(loaded)))
-    response.diagnostics.emplace_back(*broken).severity = Severity::kWarning;
+  TRY(check_variances(loaded.model.graph, advice_on_weights(loaded)));
   const Graph& graph = loaded.model.graph;
   const int64_t total = std::ssize(graph.sorted_ops());
   int64_t done = 0;

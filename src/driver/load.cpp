@@ -11,6 +11,7 @@
 #include "paddle/pdmodel.h"
 #include "paddle/pir/pir.h"
 #include "paddle/reader.h"
+#include "sizes/resizing.h"
 
 namespace pdopt {
 namespace {
@@ -154,7 +155,14 @@ Result<Loaded> load(const InputFiles& files, const std::string& entry, const Rea
                     Diagnostics& diagnostics) {
   const ModelFile file = TRY(entry.empty() ? find_model_file(files) : open_named(files, entry));
   Result<Loaded> loaded = read_opened(file, files, options, diagnostics);
-  return loaded ? std::move(loaded) : in_file(file.name, loaded.problem());
+  if (!loaded) return in_file(file.name, loaded.problem());
+  const Status follows = check_resizing(loaded->model, options, [&](const ReadOptions& others) -> Result<Model> {
+    Diagnostics ignored;
+    return TRY(read_opened(file, files, others, ignored)).model;
+  });
+  if (!follows) return in_file(file.name, follows.problem());
+  loaded->model.source.file = file.name;
+  return loaded;
 }
 
 std::string_view advice_on_weights(const Loaded& loaded) {

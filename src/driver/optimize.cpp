@@ -8,6 +8,7 @@
 #include "ir/recipe.h"
 #include "paddlejs/faults/value_faults.h"
 #include "paddlejs/format/packing.h"
+#include "paddlejs/write/half_float_mark.h"
 #include "paddlejs/write/writer.h"
 #include "verify/broken_weights.h"
 
@@ -83,10 +84,7 @@ Result<std::optional<Written>> convert(const Request& request, std::optional<pad
   TRY(admit_source_to_packages(request));
   Loaded loaded = TRY(load(request.files, request.entry, request.read, response.diagnostics));
   TRY(require_weights(request, loaded));
-  if (std::optional<Diagnostic> broken = find_negative_variance(loaded.model.graph, advice_on_weights(loaded))) {
-    if (request.verify) return *broken;
-    response.diagnostics.emplace_back(*broken).severity = Severity::kWarning;
-  }
+  TRY(check_variances(loaded.model.graph, advice_on_weights(loaded)));
   loaded.model.kept_keys.erase(paddlejs::kPackingKey);
   TRY(change_recipe(loaded.model, request.recipe_changes));
   response.recipe = recipe_of(loaded.model);
@@ -110,6 +108,15 @@ Result<std::optional<Written>> convert(const Request& request, std::optional<pad
   return written;
 }
 
+// An answer that does not depend on the input shows nothing about half floats either.
+bool is_shown_safe_in_half_floats(const Response& response) {
+  const auto is_doubt = [](const Diagnostic& each) {
+    return each.id == "half-float-error" || each.id == "half-float-overflow";
+  };
+  const std::optional<Verification>& done = response.verification;
+  return done && done->half_float_error && done->complete && std::ranges::none_of(response.diagnostics, is_doubt);
+}
+
 Status optimize_into(const Request& request, Response& response) {
   if (request.cpu_fallback && request.precision != Width::kFloat) {
     return error("cannot-pack-parts", "this model needs the CPU for some ops, and such a model cannot be packed")
@@ -125,6 +132,12 @@ Status optimize_into(const Request& request, Response& response) {
   if (request.precision != Width::kFloat) {
     response.precision = TRY(apply_precision(request, source, *written, response.diagnostics));
     if (response.verification) account_for_packing(*response.precision, *response.verification);
+  }
+  if (is_shown_safe_in_half_floats(response)) {
+    TRY(paddlejs::mark_as_safe_in_half_floats(*written));
+  } else if (const auto stamp =
+                 source && !request.verify ? paddlejs::stamp_in(source->document.other_keys) : std::nullopt) {
+    TRY(paddlejs::keep_half_float_mark(*stamp, *response.before, *written));
   }
   response.files = std::move(written->files);
   response.after = std::move(written->summary);

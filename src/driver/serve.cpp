@@ -4,6 +4,7 @@
 
 #include "driver/admission.h"
 #include "driver/commands.h"
+#include "driver/compare.h"
 #include "driver/lean.h"
 #include "driver/session.h"
 #include "driver/targets.h"
@@ -171,6 +172,7 @@ void write_precision(JsonWriter& json, PackReport report) {
 std::string response_json(const Response& response) {
   JsonWriter json;
   json.begin_object();
+  if (response.before && !response.before->file.empty()) json.field("entry", response.before->file);
   write_summary(json, "before", response.before);
   write_summary(json, "after", response.after);
   if (response.graph) json.field("graph", *response.graph);
@@ -205,6 +207,7 @@ Result<Reply> dispatch(std::string_view options_json, Request& request) {
   TRY(read_options(options, request));
   const std::string_view command = as_string(member(&options, "command")).value_or("");
   if (command == "passes") return Reply{passes_json(), {}};
+  if (command == "compare") return Reply{TRY(compare_answers(options, request.files)), {}};
   // JavaScript asks first, before it reads large samples.
   if (const Json* withheld = member(&options, "withheldSamples")) {
     TRY(admit_samples(command, request, shapes_in(withheld)));

@@ -62,9 +62,9 @@ Result<TrialRun> trial_run(const Loaded& loaded, std::span<const Tensor> samples
   if (!samples.empty() || is_worth_evaluating(loaded.model, samples)) inputs = TRY(test_inputs(graph, samples));
   if (!loaded.model.has_weights) inputs.clear();
 
+  const Status variances = check_variances(graph, advice_on_weights(loaded));
   TrialRun run{loaded.paddlejs ? find_faulty_ops(graph, inputs) : Diagnostics(),
-               find_negative_variance(loaded.model.graph, advice_on_weights(loaded))};
-  if (!run.broken_weights) run.broken_weights = find_answer_of_nan(loaded, inputs, samples);
+               variances ? find_answer_of_nan(loaded, inputs, samples) : variances.problem()};
   if (run.broken_weights) run.broken_weights->fixable = false;
   return run;
 }

@@ -151,7 +151,7 @@ class Verifier {
   void note_rounding(Name tensor, const Trace& actual) {
     const Graph& graph = original_.model.graph;
     const ChoiceChanges choices = changes_in_choices(graph, expected_, actual);
-    const double error = gives_detections(graph) ? choices.farthest_row : output_difference(expected_, actual);
+    const double error = gives_detections(graph) ? choices.farthest_row.relative : output_difference(expected_, actual);
     if (!rounding_ || error > rounding_->error) rounding_ = {tensor, error, choices};
   }
 

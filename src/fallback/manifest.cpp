@@ -5,6 +5,7 @@
 #include "base/limits.h"
 #include "ir/attribute_json.h"
 #include "paddlejs/format/chunks.h"
+#include "paddlejs/format/stamp.h"
 
 namespace pdopt::fallback {
 namespace {
@@ -30,7 +31,8 @@ Result<std::vector<NamedType>> parse_tensors(const Json* list) {
   return tensors;
 }
 
-Result<Bytes> read_weights(const Json* fallback, const std::string& folder, const InputFiles& files) {
+Result<Bytes> read_weights(const Json* fallback, const Attributes& other_keys, const std::string& folder,
+                           const InputFiles& files) {
   const int64_t needed = as_int(member(fallback, "bytes")).value_or(-1);
   const int64_t declared = as_int(member(fallback, "chunks")).value_or(-1);
   if (needed < 0 || declared < 0) return malformed();
@@ -38,12 +40,14 @@ Result<Bytes> read_weights(const Json* fallback, const std::string& folder, cons
     return limit_exceeded(cat("the weights take ", needed, " bytes; the limit is ", limits::kWeightBytes),
                           limits::kWeightBytes);
   }
+  const std::vector<std::string> hashes = paddlejs::expected_hashes(other_keys, declared);
   OutputFile all;
   for (int64_t number = 1, given = 0; given < needed && number <= declared; ++number) {
     const std::string name = paddlejs::chunk_name(folder, number);
     if (!files.has(name))
       return in_file(name, error("missing-file", "this file of weights is missing", "Put it beside the model's JSON."));
-    given += static_cast<int64_t>(all.pieces.emplace_back(TRY(files.read(name, limits::kWeightBytes))).size());
+    all.pieces.push_back(TRY(paddlejs::read_chunk(files, name, hashes, number - 1)));
+    given += static_cast<int64_t>(all.pieces.back().size());
   }
   if (all.size() == needed) return all.pieces.size() == 1 ? all.pieces.front() : all.joined();
   return error("weights-mismatch", cat("the chunks hold ", all.size(), " bytes, but the model's weights take ", needed),
@@ -70,9 +74,11 @@ OutputFiles write_manifest(const Manifest& manifest, int64_t chunk_bytes) {
   OutputFile weights;
   for (const StoredPart& part : manifest.parts) std::ranges::copy(part.weights.pieces, back_inserter(weights.pieces));
   OutputFiles files = paddlejs::cut_into_chunks(weights.pieces, chunk_bytes);
+  Attributes other_keys = manifest.other_keys;
+  paddlejs::set_stamp(other_keys, {paddlejs::hashes_of(files)});
 
   JsonWriter json;
-  json.begin_object().field("vars", kVarsStandIn).fields(manifest.other_keys).key(kFallbackKey).begin_object();
+  json.begin_object().field("vars", kVarsStandIn).fields(other_keys).key(kFallbackKey).begin_object();
   json.field("version", kFallbackVersion).field("chunks", files.size()).field("bytes", weights.size());
   write_tensors(json, "inputs", manifest.inputs);
   json.key("outputs").begin_array();
@@ -103,11 +109,11 @@ Result<Manifest> read_manifest(const Json& json, const std::string& name, const 
     manifest.outputs.push_back(
         {as_string(member(&output, "name")).value_or(""), as_string(member(&output, "tensor")).value_or("")});
   }
-  Bytes weights = TRY(read_weights(fallback, folder_of(name), files));
-  for (const Json& part : elements(member(fallback, "parts"))) manifest.parts.push_back(TRY(parse_part(part, weights)));
-  if (weights.size() > 0 || manifest.outputs.empty()) return malformed();
   manifest.other_keys =
       TRY(to_attributes(&json, [](std::string_view key, const Json&) { return is_one_of(key, "vars fallback"); }));
+  Bytes weights = TRY(read_weights(fallback, manifest.other_keys, folder_of(name), files));
+  for (const Json& part : elements(member(fallback, "parts"))) manifest.parts.push_back(TRY(parse_part(part, weights)));
+  if (weights.size() > 0 || manifest.outputs.empty()) return malformed();
   return manifest;
 }
 

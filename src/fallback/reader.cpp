@@ -92,6 +92,7 @@ Result<Model> read_model(const Json& json, const std::string& name, const InputF
   const Manifest manifest = TRY(read_manifest(json, name, files));
   TRY(refuse_changes(manifest.inputs, options));
   Model model{.source = {.format = "paddlejs", .model_bytes = files.sizes.at(name)}, .kept_keys = manifest.other_keys};
+  model.is_resizable = false;
   PartJoiner joiner(model);
   for (const NamedType& input : manifest.inputs) joiner.add_input(input);
   for (const StoredPart& part : manifest.parts) {

@@ -144,7 +144,6 @@ Result<Written> write_model(const Model& model, const WriteOptions& options, Dia
   Summary& summary = written.summary;
   describe_interface(graph, summary);
   Manifest manifest{summary.inputs, {}, std::move(attempt.parts), model.kept_keys};
-  manifest.other_keys.set(paddlejs::kProducerKey, "paddlejs-opt");
   for (const Op* fetch : graph.outputs())
     manifest.outputs.push_back({output_name(fetch), handover_name(fetch->input())});
   written.files = write_manifest(manifest, options.gpu.chunk_bytes);

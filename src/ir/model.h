@@ -52,6 +52,13 @@ struct Model {
   bool has_weights = true;
   // The application gets its answer as a list of named outputs, even if there is only one.
   bool lists_outputs = false;
+  // The inputs as the file has them, whatever sizes were asked for.
+  std::vector<NamedType> declared_inputs;
+  // Whether the output's fixed sizes may be changed later. A file that we wrote records this; for any other, it is
+  // worked out before the passes run.
+  std::optional<bool> is_resizable;
+  // The reader has worked sizes into constants, so the graph does not show all that depends on them.
+  bool has_folded_sizes = false;
   // Without weights: every weight of the file, used or not, in the order of its bytes.
   std::vector<UnreadWeight> unread_weights;
   // Top-level keys of a Paddle.js file that are written back as they are.

@@ -16,6 +16,8 @@ class JsonWriter;
 struct NamedType {
   Name name;
   TensorType type;
+
+  bool operator==(const NamedType&) const = default;
 };
 
 // As a list of {name, dtype, shape}, with -1 for an open size.
@@ -43,6 +45,7 @@ struct Node {
 
 struct Summary {
   std::string format;                        // "paddlejs", "pdmodel", "pir" or "onnx".
+  std::string file;                          // Of a model that was read: its own file, as the user named it.
   std::map<std::string, int64_t> op_counts;  // Without feeds and fetches.
   int64_t model_bytes = 0;
   int64_t weight_bytes = 0;

@@ -13,21 +13,16 @@ double largest_magnitude(const Tensor& tensor) {
   return largest;
 }
 
-double relative_difference(const Tensor& expected, const Tensor& actual) {
-  if (expected.size() != actual.size()) return INFINITY;
+Difference difference_between(const Tensor& expected, const Tensor& actual) {
+  if (expected.size() != actual.size()) return kIncomparable;
   double worst = 0;
   double largest = 0;
   for (int64_t i = 0, size = expected.size(); i < size; ++i) {
     const double want = expected.at(i);
-    const double got = actual.at(i);
-    if (std::isfinite(want) && std::isfinite(got)) {
-      worst = std::max(worst, std::abs(want - got));
-      largest = std::max(largest, std::abs(want));
-    } else if (want != got && !(std::isnan(want) && std::isnan(got))) {
-      return INFINITY;
-    }
+    worst = std::max(worst, distance_between(want, actual.at(i)));
+    if (std::isfinite(want)) largest = std::max(largest, std::abs(want));
   }
-  return worst / (largest == 0 ? 1 : largest);
+  return {worst, worst / (largest == 0 ? 1 : largest)};
 }
 
 }  // namespace pdopt

@@ -34,6 +34,7 @@ class ProgramImporter {
     TRY(define_weights(needed, values));
     for (const size_t index : order) {
       model_.begin_source_op(index);
+      model_.has_folded_sizes |= is_one_of(program_.ops[index].type, "numel size");
       if (const Status added = add_op(importer_, program_, index); !added) return with_size_hint(added.problem());
     }
     model_.dead_ops = std::ssize(program_.ops) - std::ssize(order);
@@ -106,6 +107,7 @@ class ProgramImporter {
     if (!shape) return shape.problem();
     if (!std::ranges::equal(*shape, declared->shape, may_equal)) exported_for_ = declared->shape;
     for (size_t axis = 1; axis < shape->size(); ++axis) resized_ |= !may_equal((*shape)[axis], declared->shape[axis]);
+    model_.declared_inputs.push_back({name, declared->in_graph()});
     Value* input = model_.graph.add_input(name, {declared->in_graph().dtype, *shape});
     if (!batch_ && input->rank() > 0) batch_ = Batch{declared->shape[0], input->shape()[0]};
     importer_.define(name, input);

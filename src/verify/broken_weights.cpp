@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "ops/op_def.h"
+#include "ops/blocks.h"
 
 namespace pdopt {
 
-std::optional<Diagnostic> find_negative_variance(const Graph& graph, std::string_view advice) {
-  for (const Op* op : graph.sorted_ops()) {
+Status check_variances(const Graph& graph, std::string_view advice) {
+  for (const Op* op : nested_ops(graph)) {
     const Value* variance = op->is(ops::batch_norm) ? op->input("Variance") : nullptr;
     if (!variance || !variance->data || variance->dtype() != DType::kFloat32) continue;
     const std::span<const float> values = variance->data->floats();
@@ -20,7 +20,7 @@ std::optional<Diagnostic> find_negative_variance(const Graph& graph, std::string
                                                   ", so its batch norm answers NaN"),
                                               advice));
   }
-  return std::nullopt;
+  return kOk;
 }
 
 std::optional<Name> output_of_nan(const Trace& trace) {

@@ -6,8 +6,8 @@
 
 namespace pdopt {
 
-// An error for the first batch norm whose variance is negative, which no training gives. `advice` is its hint.
-std::optional<Diagnostic> find_negative_variance(const Graph& graph, std::string_view advice);
+// Refuses the first batch norm whose variance is negative, which no training gives. `advice` is its hint.
+Status check_variances(const Graph& graph, std::string_view advice);
 
 // The first output that holds nothing but NaN.
 std::optional<Name> output_of_nan(const Trace& trace);

@@ -78,12 +78,10 @@ describe('vars that an editor has sorted', () => {
   const sorted = { ...input, model: { ...input.model, vars: Object.fromEntries(entries) } };
   const cause = { id: 'broken-weights', tensor: 'variance', hint: expect.stringContaining('reordered `vars`') };
 
-  test('stop verify and check, and plain optimize and evaluate warn', async () => {
-    expect(await errorsOf(optimize(sorted, { verify: true }))).toMatchObject([cause]);
+  test('stop optimize, evaluate and check', async () => {
+    expect(await errorsOf(optimize(sorted))).toMatchObject([cause]);
+    expect(await errorsOf(evaluate(sorted))).toMatchObject([cause]);
     expect((await check(sorted)).diagnostics).toContainEqual(expect.objectContaining({ ...cause, severity: 'error' }));
-    const { report } = await optimize(sorted);
-    expect(report.diagnostics).toContainEqual(expect.objectContaining({ ...cause, severity: 'warning' }));
-    expect((await evaluate(sorted)).diagnostics).toMatchObject([{ ...cause, severity: 'warning' }]);
   });
 
   test('are not suspected in the original', async () => {

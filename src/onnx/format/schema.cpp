@@ -89,6 +89,11 @@ std::vector<std::string_view> names_defined_within(const NodeProto& node) {
   return names;
 }
 
+std::string_view entry_in(const Metadata& metadata, std::string_view key) {
+  const auto found = std::ranges::find(metadata, key, &::onnx::StringStringEntryProto::key);
+  return found == metadata.end() ? std::string_view() : found->value();
+}
+
 bool set_entry(Metadata& metadata, const std::string& key, const std::string& value) {
   const auto found = std::ranges::find(metadata, key, &::onnx::StringStringEntryProto::key);
   if (found != metadata.end() && found->value() == value) return false;

@@ -49,6 +49,8 @@ std::vector<std::string_view> names_defined_within(const NodeProto& node);
 
 using Metadata = google::protobuf::RepeatedPtrField<::onnx::StringStringEntryProto>;
 
+// Empty if there is no such entry.
+std::string_view entry_in(const Metadata& metadata, std::string_view key);
 // Says whether that was a change.
 bool set_entry(Metadata& metadata, const std::string& key, const std::string& value);
 

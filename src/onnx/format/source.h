@@ -14,6 +14,8 @@ namespace pdopt::onnx {
 struct KeptNode {
   NodeProto node;
   Names captured;  // What its bodies call the op's Captured.
+  // It stands for an input with a default value. The frame has both the input and its initializer.
+  bool is_default_input = false;
 
   // Such a node is written as an initializer. It stands for a tensor of a type that the graph does not have.
   bool is_initializer() const { return node.op_type().empty(); }
@@ -23,7 +25,8 @@ struct KeptNode {
 inline constexpr AttributeKey<int64_t> kKeptNode{"kept"};
 
 struct Source {
-  // The model to write, with its metadata, its inputs and its outputs, but no nodes and no initializers.
+  // The model to write, with its metadata, its inputs and its outputs, but no nodes, and no initializers
+  // other than the defaults of inputs.
   ModelProto frame;
   int64_t opset = 0;  // The one to write.
   std::deque<KeptNode> kept;
@@ -36,5 +39,7 @@ inline constexpr const char* kRecipeEntry = "paddlejs-opt.recipe";        // In 
 inline constexpr const char* kPrecisionEntry = "paddlejs-opt.precision";  // In the graph's.
 // In the graph's too: how many nodes were left once every pass had run. An edit of the file makes it untrue.
 inline constexpr const char* kNodesEntry = "paddlejs-opt.nodes";
+// In the graph's too, as "true", if the sizes that the file fixes may be changed.
+inline constexpr const char* kResizableEntry = "paddlejs-opt.resizable";
 
 }  // namespace pdopt::onnx

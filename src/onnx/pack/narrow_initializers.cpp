@@ -39,7 +39,9 @@ NarrowInitializers::NarrowInitializers(GraphProto& graph, Summary& summary) : gr
 
 void NarrowInitializers::widen_halves() {
   NameMap<int64_t> readers;
-  for (const ValueInfoProto& output : graph_.output()) ++readers[output.name()];
+  for (const auto* ports : {&graph_.input(), &graph_.output()}) {
+    for (const ValueInfoProto& port : *ports) ++readers[port.name()];
+  }
   for (NodeProto& node : *graph_.mutable_node()) {
     for (const std::string& name : node.input()) ++readers[name];
     for_each_capture(node, [&](const std::string& name) { ++readers[name]; });

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "onnx/format/seal.h"
 #include "onnx/pack/narrow_initializers.h"
 #include "onnx/read/model_reading.h"
 #include "onnx/read/tensors.h"
@@ -67,13 +68,15 @@ Result<PackReport> pack(Written& written, const PackOptions& options, Diagnostic
   if (!set_entry(*graph.mutable_metadata_props(), kPrecisionEntry, std::string(width_name(options.precision))))
     return report_on_packed(graph, options);
   file.pieces.clear();
+  remove_seal(parsed.model);
 
   NarrowInitializers initializers(graph, written.summary);
   initializers.widen_halves();
   std::vector<TensorProto*> tensors;
   std::vector<Tensor> exact;
   for (TensorProto& tensor : *graph.mutable_initializer()) {
-    if (tensor.data_type() != TensorProto::FLOAT) continue;
+    const bool is_default_of_input = std::ranges::count(graph.input(), tensor.name(), &ValueInfoProto::name) > 0;
+    if (tensor.data_type() != TensorProto::FLOAT || is_default_of_input) continue;
     exact.push_back(TRY(from_onnx::values_of(*tensors.emplace_back(&tensor))));
     tensor.clear_float_data();
   }
@@ -91,6 +94,7 @@ Result<PackReport> pack(Written& written, const PackOptions& options, Diagnostic
   for (size_t i = 0; i < weights.size(); ++i) initializers.store(*tensors[i], weights[i].stored);
   initializers.finish();
   file.pieces = {Bytes::copy_of(parsed.model.SerializeAsString())};
+  seal(file);
   written.summary.weight_bytes = 0;
   for (const TensorProto& tensor : graph.initializer()) written.summary.weight_bytes += payload_bytes(tensor);
   written.summary.model_bytes = file.size() - written.summary.weight_bytes;

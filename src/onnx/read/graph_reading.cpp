@@ -10,6 +10,7 @@
 #include "onnx/read/tensors.h"
 #include "onnx/write/translate.h"
 #include "onnx/write/wechat.h"
+#include "sizes/free_of_sizes.h"
 
 namespace pdopt::from_onnx {
 namespace {
@@ -122,6 +123,23 @@ Status GraphReading::plan(const Names& given, const Names& outputs) {
   return kOk;
 }
 
+Value* GraphReading::kept_tensor(const TensorProto& tensor, Name name, const TensorType& type) {
+  const OpSpec spec{.attrs = {{onnx::kKeptNode, file_.source.kept.size()}}, .spelling = "Constant"};
+  *file_.source.kept.emplace_back().node.add_attribute()->mutable_t() = tensor;
+  Value* value = builder().graph().add_op(spec, nullptr, {type})->result();
+  value->name = name;
+  return value;
+}
+
+Value* GraphReading::optional_input(const TensorProto& tensor, const std::optional<Shape>& shape) {
+  const Typing typing = shape && check_shape_limits(*shape) ? file_.typing_for(tensor.data_type()) : Typing::kUntyped;
+  Value* value =
+      kept_tensor(tensor, tensor.name(),
+                  typing == Typing::kUntyped ? no_type() : TensorType{*widened_dtype(tensor.data_type()), *shape});
+  file_.source.kept.back().is_default_input = true;
+  return file_.typed(value, typing);
+}
+
 Result<Value*> GraphReading::stored(const TensorProto& tensor, Name name) {
   Graph& graph = builder().graph();
   const bool is_typed = widened_dtype(tensor.data_type()).has_value();
@@ -138,16 +156,12 @@ Result<Value*> GraphReading::stored(const TensorProto& tensor, Name name) {
             .with(remedy::write_onnx()));
   }
   const TensorType type = is_typed ? TRY(values_of(tensor)).type() : no_type();
-  const OpSpec spec{.attrs = {{onnx::kKeptNode, file_.source.kept.size()}}, .spelling = "Constant"};
-  *file_.source.kept.emplace_back().node.add_attribute()->mutable_t() = tensor;
-  Value* value = graph.add_op(spec, nullptr, {type})->result();
-  value->name = name;
-  return file_.typed(value, is_typed ? Typing::kHalves : Typing::kUntyped);
+  return file_.typed(kept_tensor(tensor, name, type), is_typed ? Typing::kHalves : Typing::kUntyped);
 }
 
 Result<Values> GraphReading::read_nodes() {
   for (const TensorProto& tensor : proto_.initializer()) {
-    if (!needs(tensor.name())) continue;
+    if (!needs(tensor.name()) || (file_.depth == 0 && file_.settled_inputs.contains(tensor.name()))) continue;
     const Result<Value*> value = stored(tensor, tensor.name());
     if (!value) return in_tensor(tensor.name(), value.problem());
     define(tensor.name(), *value);
@@ -230,6 +244,10 @@ Result<GraphReading::Translation> GraphReading::translate() {
     return may_be_valid ? error(kUnsupported, results.problem().message) : results.problem();
   }
   Translation translation{*results};
+  for (size_t id = first_new; id < graph.op_id_limit(); ++id) {
+    const Op& op = *graph.op_with_id(id);
+    translation.is_free_of_sizes &= op.erased || means_the_same_at_any_size(op);
+  }
   if (rule->kind == Rule::kHandsOn || !file_.writes_onnx()) return translation;
 
   const auto is_real = [](const Value* value) { return value->dtype() == DType::kFloat32; };
@@ -326,7 +344,8 @@ Status GraphReading::keep(const Result<Translation>& translation) {
     typings.push_back(typing);
   }
   OpSpec spec = TRY(importer_.resolve(current_));
-  spec.attrs = {{onnx::kKeptNode, file_.source.kept.size()}};
+  spec.attrs = {{onnx::kKeptNode, file_.source.kept.size()},
+                {kKeptFreeOfSizes, translation && translation->is_free_of_sizes}};
   const std::span<const Name> captured = tensors_in(descs_[current_].inputs, "Captured");
   file_.source.kept.push_back({node(), {captured.begin(), captured.end()}});
   Op* op = builder().graph().add_op(std::move(spec), nullptr, std::move(types));

@@ -27,6 +27,7 @@ struct FileReading {
   // Recorded sizes are often left over from another input shape, so they count only where the inputs' are all fixed.
   bool trusts_recorded_sizes = false;
   bool has_widened = false;  // Arithmetic in half floats has become float32.
+  NameSet settled_inputs;    // Those with a default value that are defined as something other than that value.
   int64_t nodes_read = 0;
   int64_t depth = 0;  // Of the body that is being read.
   std::map<const Value*, Typing> typings;
@@ -68,6 +69,9 @@ class GraphReading {
   // A tensor of the file as a weight or, if the graph lacks its element type, as the result of a node that stays whole.
   Result<Value*> stored(const TensorProto& tensor, Name name);
 
+  // For an input with a default value, which no pass may take for a constant.
+  Value* optional_input(const TensorProto& tensor, const std::optional<Shape>& shape);
+
   FileReading& file() const { return file_; }
   Builder& builder() { return importer_.builder(); }
 
@@ -76,8 +80,10 @@ class GraphReading {
     Values results;
     Typing of_reals = Typing::kExact;  // What the results that are float32 in the graph are in the file.
     bool is_better_whole = false;
+    bool is_free_of_sizes = true;
   };
 
+  Value* kept_tensor(const TensorProto& tensor, Name name, const TensorType& type);
   const NodeProto& node() const { return proto_.node(static_cast<int>(current_)); }
   Values values_in(SlotName slot) const;
   bool reads(Typing typing) const;

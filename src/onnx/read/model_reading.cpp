@@ -3,13 +3,14 @@
 #include <algorithm>
 
 #include "onnx/format/element_type.h"
+#include "onnx/read/default_inputs.h"
 #include "onnx/read/graph_reading.h"
 #include "onnx/read/tensors.h"
 
 namespace pdopt::from_onnx {
 namespace {
 
-// Writes the known sizes into the declaration. An open size keeps its name.
+// Writes the known sizes into the declaration. An open size keeps its name, or gets one.
 void declare_sizes(const Shape& shape, ValueInfoProto& port) {
   auto& declared = *port.mutable_type()->mutable_tensor_type()->mutable_shape();
   if (declared.dim_size() != rank(shape)) declared.clear_dim();
@@ -17,10 +18,21 @@ void declare_sizes(const Shape& shape, ValueInfoProto& port) {
     auto& dim = axis < declared.dim_size() ? *declared.mutable_dim(axis) : *declared.add_dim();
     if (is_known(shape[axis])) {
       dim.set_dim_value(shape[axis]);
-    } else if (dim.has_dim_value()) {
-      dim.clear_value();
+    } else if (dim.dim_param().empty()) {
+      dim.set_dim_param(cat(port.name(), "_dim", axis));
     }
   }
+}
+
+// Rules work out what these nodes make of sizes, and the graph then shows only the result.
+bool takes_sizes(const NodeProto& node) {
+  if (is_one_of(node.op_type(), "Shape Size")) return true;
+  if (node.op_type() == "Resize") return node.input_size() > 3 && !node.input(3).empty();
+  if (!is_one_of(node.op_type(), "AveragePool Conv ConvTranspose MaxPool")) return false;
+  const Attributes attrs = attributes_of(node);
+  const bool has_stride = std::ranges::any_of(attrs.get_or("strides", Ints()), [](int64_t each) { return each > 1; });
+  return attrs.find("output_shape") || (has_stride && (attrs.get_or("auto_pad", std::string()).starts_with("SAME") ||
+                                                       attrs.get_or("ceil_mode", false)));
 }
 
 class ModelReading {
@@ -28,6 +40,7 @@ class ModelReading {
   ModelReading(const ParsedFile& parsed, const ReadOptions& options, onnx::Source& source,
                std::optional<int64_t> open_size)
       : proto_(parsed.model.graph()),
+        defaults_(default_inputs_of(parsed.model)),
         options_(options),
         open_size_(open_size),
         ports_(*source.frame.mutable_graph()),
@@ -50,6 +63,8 @@ class ModelReading {
     model_.graph.erase_unused_ops();
     model_.has_weights = model_.unread_weights.empty();
     describe_interface(model_.graph, model_.source);
+    model_.has_folded_sizes = std::ranges::any_of(proto_.node(), takes_sizes);
+    if (!fixed_defaults_.empty()) diagnostics.push_back(note_on_fixed_defaults());
     if (file_.has_widened) {
       diagnostics.push_back(info("halves-widened", "what the model computes in half floats is computed in float32",
                                  "The answers may differ by the rounding of half floats."));
@@ -59,30 +74,59 @@ class ModelReading {
 
  private:
   Status define_inputs() {
-    // Old files list their initializers among the inputs.
-    NameSet taken;
-    for (const TensorProto& tensor : proto_.initializer()) taken.insert(tensor.name());
+    NameSet initializers;
+    for (const TensorProto& tensor : proto_.initializer()) initializers.insert(tensor.name());
+    NameSet seen;
     ReadOptions left = options_;
     std::vector<const ValueInfoProto*> inputs;
     Names names;
     for (const ValueInfoProto& input : proto_.input()) {
-      if (!taken.insert(input.name()).second) continue;
+      const bool has_default = defaults_.values.contains(input.name());
+      if (!seen.insert(input.name()).second || (initializers.contains(input.name()) && !has_default)) continue;
       const auto values = left.input_values.extract(input.name());
       if (values) TRY(define_constant(input, values.mapped()));
       if (values || (!options_.outputs.empty() && !graph_.needs(input.name()))) {
         left.input_shapes.erase(input.name());
-        continue;
+      } else if (has_default && (!file_.writes_onnx() || defaults_.are_just_weights)) {
+        fixed_defaults_.emplace_back(input.name());
+      } else {
+        inputs.push_back(&input);
+        if (!has_default) names.emplace_back(input.name());
       }
-      inputs.push_back(&input);
-      names.emplace_back(input.name());
     }
     if (names.empty() && !left.input_shapes.empty()) return error("wrong-input-shape", "the model has no input left");
     accept_paddlejs_input_name(names, left);
     TRY(check_input_names(names, left));
     file_.trusts_recorded_sizes = true;
     ports_.clear_input();
-    for (const ValueInfoProto* input : inputs) TRY(define_input(*input, left, inputs.size() > 1));
+    ports_.clear_initializer();
+    for (const ValueInfoProto* input : inputs) {
+      if (defaults_.values.contains(input->name())) {
+        define_optional_input(*input);
+      } else {
+        TRY(define_input(*input, left, names.size() > 1));
+      }
+    }
     return kOk;
+  }
+
+  void define_optional_input(const ValueInfoProto& input) {
+    const TensorProto& value = *defaults_.values.at(input.name());
+    const std::optional<Shape> shape = declared_shape(input);
+    ValueInfoProto& port = *ports_.add_input() = input;
+    if (shape) declare_sizes(*shape, port);
+    *ports_.add_initializer() = value;
+    file_.settled_inputs.insert(input.name());
+    graph_.define(input.name(), graph_.optional_input(value, shape));
+  }
+
+  Diagnostic note_on_fixed_defaults() const {
+    const size_t others = fixed_defaults_.size() - 1;
+    return about_tensor(
+        fixed_defaults_.front(),
+        info("default-input-fixed", cat("the input ", quoted(fixed_defaults_.front()), " is fixed at its default value",
+                                        others > 0 ? cat(", and so are ", others, " more") : ""))
+            .with({"inputValues", "fix it at another value", Datum().add(fixed_defaults_.front(), {})}));
   }
 
   Status define_constant(const ValueInfoProto& input, const Floats& values) {
@@ -93,6 +137,7 @@ class ModelReading {
     }
     const TensorType type{*widened_dtype(element_type), declared_shape(input).value_or(Shape{kUnknown})};
     TRY(check_shape_limits(type.shape));
+    file_.settled_inputs.insert(input.name());
     graph_.define(input.name(),
                   model_.graph.add_weight(TRY(constant_input(input.name(), type, values, options_)), input.name()));
     return kOk;
@@ -110,8 +155,9 @@ class ModelReading {
     if (shape) {
       if (open_size_ && !shape->empty()) std::replace(shape->begin() + 1, shape->end(), kUnknown, *open_size_);
       shape = TRY(choose_input_shape(name, *shape, options, has_others));
-      if (shape != declared) declare_sizes(*shape, port);
+      declare_sizes(*shape, port);
     }
+    if (declared) model_.declared_inputs.push_back({name, {.shape = *declared}});
     is_resized_ = is_resized_ || shape != declared;
     if (is_resized_ || !shape || !is_static(*shape)) file_.trusts_recorded_sizes = false;
 
@@ -142,6 +188,7 @@ class ModelReading {
     port.set_name(name.str());
     const Typing typing = file_.typing_of(&value);
     const std::optional<Shape> declared = declared_shape(port);
+    if (declared) declare_sizes(*declared, port);
     const bool may_be_stale = is_resized_ || !options_.input_values.empty() || !is_own_output(name);
     if (typing == Typing::kUntyped) {
       if (declared && may_be_stale) declare_sizes(Shape(declared->size(), kUnknown), port);
@@ -165,10 +212,12 @@ class ModelReading {
   }
 
   const GraphProto& proto_;
+  DefaultInputs defaults_;
   const ReadOptions& options_;
   std::optional<int64_t> open_size_;
   GraphProto& ports_;
   bool is_resized_ = false;
+  Names fixed_defaults_;
   Model model_;
   FileReading file_;
   GraphReading graph_;

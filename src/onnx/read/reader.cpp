@@ -5,8 +5,10 @@
 #include "base/limits.h"
 #include "ir/recipe.h"
 #include "onnx/format/opsets.h"
+#include "onnx/format/seal.h"
 #include "onnx/read/graph_reading.h"
 #include "onnx/read/model_reading.h"
+#include "onnx/read/tensors.h"
 
 namespace pdopt::from_onnx {
 namespace {
@@ -38,13 +40,8 @@ bool have_same_ports(const GraphProto& a, const GraphProto& b) {
   const auto is_same = [](const ValueInfoProto& x, const ValueInfoProto& y) {
     return x.SerializeAsString() == y.SerializeAsString();
   };
-  return std::ranges::equal(a.input(), b.input(), is_same) && names_of(a.output()) == names_of(b.output());
-}
-
-void keep_recipe(const ModelProto& proto, Model& model) {
-  for (const auto& entry : proto.metadata_props()) {
-    if (entry.key() == onnx::kRecipeEntry) set_recipe(model, entry.value());
-  }
+  return std::ranges::equal(a.input(), b.input(), is_same) && names_of(a.output()) == names_of(b.output()) &&
+         std::ranges::none_of(a.output(), has_unnamed_open_size);
 }
 
 }  // namespace
@@ -57,21 +54,24 @@ Result<Model> read_model(const std::string& name, const InputFiles& files, const
   }
   std::optional<Bytes> bytes = TRY(files.read(name, limits::kWeightBytes));
   ParsedFile parsed = TRY(parse_file(*bytes, name, files, options));
+  const bool is_ours = parsed.model.producer_name() == onnx::kProducer;
+  const bool was_edited = onnx::remove_seal(parsed.model) && options.onnx_output && !onnx::has_true_seal(*bytes);
   const auto read = std::make_shared<onnx::Source>();
   const std::optional<int64_t> wanted = options.onnx_output ? options.onnx_output->opset : std::nullopt;
   read->opset = wanted.value_or(std::max(parsed.opset, onnx::kOldestWrittenOpset));
   read->frame = frame_of(parsed.model, parsed.opset, read->opset);
-  if (parsed.model.producer_name() != onnx::kProducer || parsed.external_bytes > 0 || parsed.opset != read->opset)
-    bytes.reset();
+  if (!is_ours || was_edited || parsed.external_bytes > 0 || parsed.opset != read->opset) bytes.reset();
 
   Model model = TRY(read_at_given_or_guessed_size(options, diagnostics, [&](std::optional<int64_t> open_size) {
     return read_graph(parsed, options, *read, diagnostics, open_size);
   }));
   if (have_same_ports(parsed.model.graph(), read->frame.graph())) read->own_file = bytes;
+  if (is_ours)
+    model.is_resizable = onnx::entry_in(parsed.model.graph().metadata_props(), onnx::kResizableEntry) == "true";
   model.source.format = "onnx";
   model.source.weight_bytes = parsed.weight_bytes;
   model.source.model_bytes = files.sizes.at(name) - (parsed.weight_bytes - parsed.external_bytes);
-  keep_recipe(parsed.model, model);
+  set_recipe(model, std::string(onnx::entry_in(parsed.model.metadata_props(), onnx::kRecipeEntry)));
   source = read;
   return model;
 }

@@ -1,5 +1,7 @@
 #include "onnx/read/tensors.h"
 
+#include <algorithm>
+
 #include "base/half.h"
 #include "base/strings.h"
 
@@ -89,6 +91,12 @@ std::optional<Shape> declared_shape(const ValueInfoProto& info) {
   for (const auto& dim : info.type().tensor_type().shape().dim())
     shape.push_back(dim.has_dim_value() && dim.dim_value() >= 0 ? dim.dim_value() : kUnknown);
   return shape;
+}
+
+bool has_unnamed_open_size(const ValueInfoProto& info) {
+  return std::ranges::any_of(info.type().tensor_type().shape().dim(), [](const auto& dim) {
+    return dim.has_dim_value() ? dim.dim_value() < 0 : dim.dim_param().empty();
+  });
 }
 
 Attributes attributes_of(const NodeProto& node) {

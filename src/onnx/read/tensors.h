@@ -20,6 +20,9 @@ Result<Tensor> values_of(const TensorProto& tensor);
 std::optional<Shape> declared_shape(const ValueInfoProto& info);
 
 // A list of strings is joined by spaces. A tensor or a graph is an empty object.
+// An open size that is written as -1, or as nothing. ONNX Runtime Web reports both as 4294967295.
+bool has_unnamed_open_size(const ValueInfoProto& info);
+
 Attributes attributes_of(const NodeProto& node);
 
 }  // namespace pdopt::from_onnx

@@ -74,6 +74,10 @@ std::string size_name(const Shape& shape, int64_t axis, bool is_input) {
 void assign_names(Network& network, const Wires& constants, Diagnostics& diagnostics) {
   TensorNamer namer;
   for (const Network::Port& input : network.inputs) namer.name(input.wire, input.name.empty() ? "input" : input.name);
+  for (const Network::Node& node : network.nodes) {
+    if (node.kept && node.kept->is_default_input)
+      namer.name(node.outputs.front(), node.kept->node.attribute(0).t().name());
+  }
   for (Network::Port& output : network.outputs) {
     namer.name_output(network, output);
     if (output.wire->name == output.name) continue;

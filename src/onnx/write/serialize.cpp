@@ -88,6 +88,7 @@ std::string body_field(const Network::Body& body) {
 
 // As it was read, with the names that its tensors have now.
 std::string kept_field(const Network::Node& node) {
+  if (node.kept->is_default_input) return "";
   NodeProto proto = node.kept->node;
   if (node.kept->is_initializer()) {
     TensorProto& tensor = *proto.mutable_attribute(0)->mutable_t();

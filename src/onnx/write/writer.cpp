@@ -4,6 +4,7 @@
 
 #include "ir/recipe.h"
 #include "onnx/format/opsets.h"
+#include "onnx/format/seal.h"
 #include "onnx/format/source.h"
 #include "onnx/write/naming.h"
 #include "onnx/write/serialize.h"
@@ -82,7 +83,9 @@ std::optional<Written> write_model(const Model& model, const Refusals& refusals,
   Written written{.summary = summarize(network, constants, options.list_nodes)};
   if (options.ran_every_pass)
     set_entry(*frame.mutable_graph()->mutable_metadata_props(), kNodesEntry, cat(node_count(written.summary)));
+  if (model.is_resizable == true) set_entry(*frame.mutable_graph()->mutable_metadata_props(), kResizableEntry, "true");
   written.files = {{"model.onnx", serialize(std::move(frame), network, constants)}};
+  seal(written.files.front());
   written.summary.model_bytes = written.files.front().size() - written.summary.weight_bytes;
   const bool for_wechat = options.output.for_wechat;
   if (source && source->own_file && !has_new_recipe && is_finished(*source, model.source, written.summary) &&

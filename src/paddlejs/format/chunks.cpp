@@ -4,6 +4,7 @@
 
 #include "base/limits.h"
 #include "paddlejs/format/packing.h"
+#include "paddlejs/format/stamp.h"
 
 namespace pdopt::paddlejs {
 namespace {
@@ -32,7 +33,8 @@ std::vector<Extent> extents_of(const Document& document) {
 // is reached, so that it can be freed as soon as no weight is a view of it.
 class ChunkStream {
  public:
-  ChunkStream(const InputFiles& files, std::span<const std::string> names) : files_(files), names_(names) {}
+  ChunkStream(const InputFiles& files, std::span<const std::string> names, std::span<const std::string> hashes)
+      : files_(files), names_(names), hashes_(hashes) {}
 
   Result<Bytes> take(size_t size) {
     if (size > 0 && rest_.size() == 0) TRY(read_next());
@@ -49,7 +51,8 @@ class ChunkStream {
 
  private:
   Status read_next() {
-    rest_ = TRY(files_.read(names_[next_++], limits::kWeightBytes));
+    rest_ = TRY(read_chunk(files_, names_[next_], hashes_, next_));
+    ++next_;
     return kOk;
   }
 
@@ -57,21 +60,29 @@ class ChunkStream {
 
   const InputFiles& files_;
   std::span<const std::string> names_;
+  std::span<const std::string> hashes_;
   size_t next_ = 0;
   Bytes rest_;
 };
 
-Diagnostic size_mismatch(const Document& document, const std::string& last_chunk, int64_t given) {
+// All chunks but the last are written with one size, and the last is no larger.
+const std::string& first_short_chunk(const InputFiles& files, const std::vector<std::string>& names) {
+  const auto size_of = [&](const std::string& name) { return files.sizes.at(name); };
+  const int64_t usual = size_of(*std::ranges::max_element(names, {}, size_of));
+  return *std::find_if(names.begin(), names.end() - 1, [&](const std::string& name) { return size_of(name) < usual; });
+}
+
+Diagnostic size_mismatch(const Document& document, const std::string& chunk, int64_t given) {
   const int64_t needed = chunked_bytes(document);
   std::string message = cat("the chunks hold ", given, " bytes, but the model's weights take ", needed);
   if (given > needed) {
-    return in_file(last_chunk, error("weights-mismatch", cat(message, ": ", given - needed, " bytes are surplus"),
-                                     "The chunks belong to another model, or weights were removed from the JSON."));
+    return in_file(chunk, error("weights-mismatch", cat(message, ": ", given - needed, " bytes are surplus"),
+                                "The chunks belong to another model, or weights were removed from the JSON."));
   }
   int64_t end = 0;
   const std::vector<Extent> extents = extents_of(document);
   const Var* cut = std::ranges::find_if(extents, [&](const Extent& each) { return (end += each.bytes) > given; })->var;
-  return in_file(last_chunk,
+  return in_file(chunk,
                  about_tensor(cut->name, error("weights-mismatch",
                                                cat(message, ": they are too short, and end inside ", quoted(cut->name)),
                                                "A download was cut short, or the chunks belong to another model.")));
@@ -119,11 +130,14 @@ Result<std::vector<StoredTensor>> read_stored(const InputFiles& files, const std
   }
   int64_t total = 0;
   for (const std::string& name : names) total += files.sizes.at(name);
+  const std::vector<std::string> hashes = expected_hashes(document.other_keys, names.size());
   int64_t given = 0;
-  for (const std::string& name : names) {
-    // If they do not fit, a small one may prove to be a failed download.
+  for (size_t index = 0; index < names.size(); ++index) {
+    const std::string& name = names[index];
     const int64_t size = files.sizes.at(name);
-    if (total != needed && size < kLargestStandIn) TRY(files.read(name, limits::kWeightBytes));
+    // If they do not fit, its hash tells which one is at fault, and a small one may prove to be a failed download.
+    if (total != needed && (size < kLargestStandIn || (!hashes.empty() && size <= needed)))
+      TRY(read_chunk(files, name, names.size() > 1 ? hashes : std::span<const std::string>(), index));
     given += size;
     if (given > needed) return size_mismatch(document, name, given);
   }
@@ -132,8 +146,8 @@ Result<std::vector<StoredTensor>> read_stored(const InputFiles& files, const std
                    error("missing-file", "this file of weights is missing", "Put it beside the model's JSON.")
                        .with({"graphOnly", "work without the weights", true}));
   }
-  if (given < needed) return size_mismatch(document, names.back(), given);
-  ChunkStream stream(files, names);
+  if (given < needed) return size_mismatch(document, first_short_chunk(files, names), given);
+  ChunkStream stream(files, names, hashes);
   std::vector<StoredTensor> stored;
   for (const Extent& extent : extents) stored.push_back({extent.encoding, TRY(stream.take(extent.bytes))});
   return stored;

@@ -19,8 +19,6 @@ inline constexpr Word kConnectType = "connect";
 inline constexpr Word kAnchorSlot = "After";
 // The attribute, on a cast to integers, which says that later ops take the result for a float again.
 inline constexpr Word kStaysFloat = "stays_float";
-// The top-level key that marks our own output.
-inline constexpr Word kProducerKey = "optimizer";
 
 struct Var {
   Name name;

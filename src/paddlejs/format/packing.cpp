@@ -59,7 +59,7 @@ Result<Packing> packing_of(const Document& document) {
   return parse_packing(TRY(parse_json(text.text())), counts);
 }
 
-Bytes packed_json(const Json& plain, const Packing& packing) {
+Bytes packed_json(const Json& plain, const Packing& packing, const Stamp& stamp) {
   JsonWriter json;
   json.begin_object().key(kPackingKey).begin_object().field("version", kPackingVersion);
   json.field("precision", std::string(width_name(packing.precision))).field("chunks", packing.chunks);
@@ -68,7 +68,11 @@ Bytes packed_json(const Json& plain, const Packing& packing) {
   json.end_array().end_object().field("vars", kVarsStandIn);
   for (const auto& entry : plain.GetObject()) {
     const std::string_view key = as_string(&entry.name).value_or("");
-    if (key != "chunkNum") json.key(key == "vars" ? "packedVars" : key).value(entry.value);
+    if (key == kStampKey.text()) {
+      json.field(key, stamp);
+    } else if (key != "chunkNum") {
+      json.field(key == "vars" ? "packedVars" : key, entry.value);
+    }
   }
   return Bytes::copy_of(json.end_object().text());
 }

@@ -3,6 +3,7 @@
 
 #include "packing/stored_tensor.h"
 #include "paddlejs/format/document.h"
+#include "paddlejs/format/stamp.h"
 
 namespace pdopt::paddlejs {
 
@@ -20,6 +21,6 @@ inline bool is_packed(const Document& document) { return document.other_keys.fin
 Result<Packing> packing_of(const Document& document);
 
 // Adds `packing` to a plain model's JSON, and moves its vars to where the runtime's own loader cannot find them.
-Bytes packed_json(const Json& plain, const Packing& packing);
+Bytes packed_json(const Json& plain, const Packing& packing, const Stamp& stamp);
 
 }  // namespace pdopt::paddlejs

@@ -53,8 +53,8 @@ std::vector<Weight> list_weights(const Document& document, const ErrorMeter& met
   return weights;
 }
 
-void write_packed(const Json& plain_json, const std::vector<Weight>& weights, Width precision, int64_t chunk_bytes,
-                  Written& written) {
+void write_packed(const Json& plain_json, Stamp stamp, const std::vector<Weight>& weights, Width precision,
+                  int64_t chunk_bytes, Written& written) {
   Packing packing{precision};
   std::vector<Bytes> stream;
   for (const Weight& weight : weights) {
@@ -63,13 +63,15 @@ void write_packed(const Json& plain_json, const std::vector<Weight>& weights, Wi
   }
   written.files = cut_into_chunks(stream, chunk_bytes);
   packing.chunks = std::ssize(written.files);
-  written.files.insert(written.files.begin(), {"model.json", {packed_json(plain_json, packing)}});
+  stamp.chunk_hashes = hashes_of(written.files);
+  written.files.insert(written.files.begin(), {"model.json", {packed_json(plain_json, packing, stamp)}});
   written.summary.model_bytes = written.files.front().size();
   written.summary.weight_bytes = stored_bytes(weights, size_in_chunks);
 }
 
 ReadBack reader_of(Document model) {
   model.chunk_count = 1;
+  set_stamp(model.other_keys, {});
   return [model, json = document_json(model)](const std::vector<Tensor>& weights) mutable -> Result<Model> {
     size_t next = 0;
     for (Var& var : model.mutable_vars()) {
@@ -101,7 +103,7 @@ Result<PackReport> pack(Written& written, const PackOptions& options, int64_t ch
   const PackReport report = TRY(choose_widths(weights, meter, options, size_in_chunks, diagnostics));
   diagnostics.push_back(info("needs-loader", "the runtime's own loader refuses packed weights",
                              "Use `new Runner(await loadModel(url))`, with loadModel from paddlejs-opt/loader."));
-  write_packed(json, weights, options.precision, chunk_bytes, written);
+  write_packed(json, stamp_in(document.other_keys).value_or(Stamp()), weights, options.precision, chunk_bytes, written);
   return report;
 }
 

@@ -5,14 +5,10 @@
 
 #include "ops/builder.h"
 #include "passes/matching.h"
+#include "sizes/fixed_sizes.h"
 
 namespace pdopt::paddlejs {
 namespace {
-
-Diagnostic cannot_follow(std::string_view why) {
-  return error("cannot-change-input-shape", why,
-               "Convert the Paddle model that this one was made from, with the same input shape.");
-}
 
 Ints image_size(const Value* value) { return {value->shape().end() - 2, value->shape().end()}; }
 
@@ -22,7 +18,8 @@ Result<Shape> reshaped_anew(const Op& op, const Shape& from) {
   const Shape& old_from = op.input()->shape();
   Shape to = op.result()->shape();
   if (from == old_from) return to;
-  if (!is_static(from) || !is_static(old_from) || !is_static(to)) return cannot_follow("its sizes depend on values");
+  if (!is_static(from) || !is_static(old_from) || !is_static(to))
+    return cannot_change_input_shape("its sizes depend on values");
   // The sizes may have come from a weight.
   const Ints attribute = TRY(resolved_attributes(op, *op.def))[attr::shape];
   for (int64_t in = 0, out = 0; in < rank(from);) {
@@ -47,7 +44,7 @@ Result<Shape> reshaped_anew(const Op& op, const Shape& from) {
         });
       });
       if (takers.size() != 1 || count % (element_count(to, out, out_end) / to[takers[0]]) != 0)
-        return cannot_follow(
+        return cannot_change_input_shape(
             cat("nothing tells how to reshape ", from, " as ", old_from, " was to ", op.result()->shape()));
       to[takers[0]] = count / (element_count(to, out, out_end) / to[takers[0]]);
     }
@@ -58,7 +55,7 @@ Result<Shape> reshaped_anew(const Op& op, const Shape& from) {
 }
 
 // Whether the op means the same at any size, even after our own folding and lowering. `spec` has its new inputs.
-bool is_free_of_sizes(const Op& op, const OpSpec& spec) {
+bool survives_resizing(const Op& op, const OpSpec& spec) {
   if (op.type == ops::reshape2) {
     return op.input()->shape() == spec.input()->shape() ||
            without_leading_ones(op.input()->shape()) == without_leading_ones(op.result()->shape());
@@ -80,7 +77,7 @@ class Rebuilder {
     note(input, graph_.add_input(input->name, {input->dtype(), shape}));
     for (const Op* op : old_.sorted_ops()) {
       const Result<Op*> copy = copy_op(*op);
-      if (!copy) return in_op(op->name(), op->result()->name, cannot_follow(copy.problem().message));
+      if (!copy) return in_op(op->name(), op->result()->name, cannot_change_input_shape(copy.problem().message));
       for (size_t i = 0; i < op->results.size(); ++i) note(op->results[i], (*copy)->results[i]);
     }
     for (const Op* fetch : old_.outputs()) graph_.add_output(output_name(fetch), copy_of(fetch->input()));
@@ -103,7 +100,8 @@ class Rebuilder {
 
   Result<Ints> resized_anew(const Op& op, const Value* x) const {
     const auto is_fixed_image = [](const Value* value) { return value->rank() == 4 && is_static(value->shape()); };
-    if (!is_fixed_image(op.input()) || !is_fixed_image(x)) return cannot_follow("it resizes no image of a fixed size");
+    if (!is_fixed_image(op.input()) || !is_fixed_image(x))
+      return cannot_change_input_shape("it resizes no image of a fixed size");
     const Ints from = image_size(op.input());
     const Ints to = image_size(op.result());
     const auto earlier = new_sizes_.find(to);
@@ -117,20 +115,20 @@ class Rebuilder {
     const bool ratio_holds = whole && (from != image_size(x) || earlier == new_sizes_.end());
     if (earlier != new_sizes_.end() && (prefers_earlier_tensor_ || !ratio_holds)) return earlier->second;
     if (ratio_holds) return by_ratio;
-    return cannot_follow(
+    return cannot_change_input_shape(
         cat("it resizes ", from, " to ", to, ", which is no whole ratio and the size of no earlier tensor"));
   }
 
   Result<Op*> copy_op(const Op& op) {
-    if (!op.def) return cannot_follow("this op is not known, so neither is its new shape");
+    if (!op.def) return cannot_change_input_shape("this op is not known, so neither is its new shape");
     graph_.set_origin(op.origin);
     OpSpec spec = op;
     for (Operand& operand : spec.inputs) operand.value = copy_of(operand.value);
-    if (is_optimized_ && !is_free_of_sizes(op, spec))
-      return cannot_follow("it has been optimized for the old input size");
+    if (is_optimized_ && !survives_resizing(op, spec))
+      return cannot_change_input_shape("it has been optimized for the old input size");
     const auto is_empty = [](const Value* value) { return element_count(value->shape()) == 0; };
     if (is_empty(op.result()) || std::ranges::any_of(spec.inputs, is_empty, &Operand::value)) {
-      return cannot_follow("an empty tensor does not tell how its size follows that of the input");
+      return cannot_change_input_shape("an empty tensor does not tell how its size follows that of the input");
     }
     const auto is_computed_size = [&](const AttributeOperand& each) {
       return op.input(each.slot) && !op.input(each.slot)->is_weight();
@@ -152,7 +150,8 @@ class Rebuilder {
       spec.attrs.set(attr::output_size, size);
     }
     Op* copy = TRY(Builder(graph_).try_add(std::move(spec)));
-    if (copy->results.size() != op.results.size()) return cannot_follow("it would give another number of results");
+    if (copy->results.size() != op.results.size())
+      return cannot_change_input_shape("it would give another number of results");
     for (const Value* result : copy->results) TRY(check_shape_limits(result->shape()));
     return copy;
   }

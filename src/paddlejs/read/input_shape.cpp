@@ -4,6 +4,7 @@
 
 #include "importer/spelling.h"
 #include "ops/op_def.h"
+#include "paddlejs/format/stamp.h"
 #include "paddlejs/format/unfuse.h"
 
 namespace pdopt::paddlejs {
@@ -44,7 +45,7 @@ std::optional<Shape> shape_before_convolution(const Document& document, const Op
 bool omits_batch(const Document& document, Name input) {
   const auto conv = std::ranges::find_if(
       document.ops, [](const RuntimeOp& op) { return canonical_type(op.type) == name_of(ops::conv2d); });
-  if (conv != document.ops.end() && !document.other_keys.find(kProducerKey)) {
+  if (conv != document.ops.end() && !document.other_keys.find(kStampKey)) {
     if (const std::optional<Shape> shape = shape_of_first(document, result_names(*conv))) return rank(*shape) < 4;
   }
   const Var* var = document.find_var(input);

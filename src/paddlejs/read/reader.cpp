@@ -7,6 +7,7 @@
 #include "importer/spelling.h"
 #include "ops/copying.h"
 #include "paddlejs/format/chunks.h"
+#include "paddlejs/format/stamp.h"
 #include "paddlejs/format/unfuse.h"
 #include "paddlejs/read/change_input_shape.h"
 #include "paddlejs/read/input_shape.h"
@@ -242,14 +243,8 @@ Result<Model> import_at_wanted_size(const ReadOptions& options, Source& source, 
   Model model = TRY(DocumentImporter(document, options, input).import(original, source.meant_shapes));
   describe_interface(model.graph, model.source);
   if (original == wanted) return model;
-  const bool is_optimized = document.other_keys.find(kProducerKey) != nullptr;
-  model.graph = TRY(with_input_shape(model.graph, wanted, is_optimized));
-  if (is_optimized) {
-    diagnostics.push_back(warning("resized-after-optimizing",
-                                  "this model was optimized for another size: any SAME padding or adaptive pooling "
-                                  "that it had stays as it was for that size",
-                                  "Change the input size of the original model instead."));
-  }
+  model.declared_inputs = model.source.inputs;
+  model.graph = TRY(with_input_shape(model.graph, wanted, stamp_in(document.other_keys).has_value()));
   return model;
 }
 
@@ -271,6 +266,7 @@ Result<Model> read_model(const Json& json, const std::string& name, const InputF
   }
   model.lists_outputs = !document.multi_outputs.empty() && options.outputs.empty();
   model.kept_keys = document.other_keys;
+  if (const std::optional<Stamp> stamp = stamp_in(document.other_keys)) model.is_resizable = stamp->is_resizable;
   Summary& summary = model.source;
   if (summary.inputs.empty()) describe_interface(model.graph, summary);
   summary.format = "paddlejs";

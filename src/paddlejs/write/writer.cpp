@@ -6,6 +6,7 @@
 #include "paddlejs/faults/faults.h"
 #include "paddlejs/faults/value_faults.h"
 #include "paddlejs/format/chunks.h"
+#include "paddlejs/format/stamp.h"
 #include "paddlejs/runtime/abilities.h"
 #include "paddlejs/runtime/activation_chain.h"
 #include "paddlejs/runtime/shared_textures.h"
@@ -174,7 +175,6 @@ std::optional<Written> write_model(const Model& model, const WriteOptions& optio
   document.channels_last = options.channels_last;
   document.post_ops = options.post_ops;
   document.other_keys = model.kept_keys;
-  document.other_keys.set(kProducerKey, "paddlejs-opt");
   DocumentWriter(model, options, document).write();
   if (const Var* added = model.has_weights ? nullptr : first_new_weight(document)) {
     diagnostics.push_back(about_tensor(
@@ -187,6 +187,8 @@ std::optional<Written> write_model(const Model& model, const WriteOptions& optio
   OutputFiles chunks = options.inline_weights ? OutputFiles() : write_chunks(document, options.chunk_bytes);
   for (Var& var : document.mutable_vars()) var.is_inline = options.inline_weights;
   document.chunk_count = model.has_weights ? std::ssize(chunks) : options.existing_chunks;
+  const auto hashes = model.has_weights ? hashes_of(chunks) : stamp_in(model.kept_keys).value_or(Stamp()).chunk_hashes;
+  set_stamp(document.other_keys, {hashes, model.is_resizable.value_or(false)});
   // Lowering aims at what the runtime does right; this is the proof that it got there.
   Diagnostics problems = find_faults(document, {}, options.allowed_ops, options.runtime);
   for (Diagnostic& problem : problems) {

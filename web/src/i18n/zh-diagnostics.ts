@@ -79,7 +79,10 @@ export const WORDINGS: Wordings = {
   'wrong-format': { message: '这不是可以读取的模型格式。' },
 
   // The model
-  'cannot-change-input-shape': { message: '它无法适应新的输入尺寸。', advice: '请用这个尺寸转换原始的 Paddle 模型。' },
+  'cannot-change-input-shape': {
+    message: '它无法适应新的输入尺寸。',
+    advice: '请用这个尺寸转换原始模型，或以这个尺寸或动态尺寸重新导出。',
+  },
   cycle: { message: '它依赖自身的结果，计算图中存在环。' },
   'halves-widened': { message: '模型中的半精度计算改用 float32 进行。', advice: '输出可能相差半精度的舍入误差。' },
   'input-shape-guessed': { message: '文件没有给出输入尺寸，所用的尺寸由推算得出。' },
@@ -93,13 +96,17 @@ export const WORDINGS: Wordings = {
     message: '这个输出只是检测框的数量或序号，运行时不返回它。',
     advice: '请直接使用检测结果的各行。',
   },
-  'resized-after-optimizing': {
-    message: '这个模型已针对另一种输入尺寸优化过。',
-    advice: '请改为调整原始模型的输入尺寸。',
+  'default-input-fixed': { message: '这个输入已固定为它的默认值。' },
+  safetensors: {
+    message: '这是供 Transformers 库使用的权重，不含计算图。',
+    advice: '请下载同名但不带“_safetensors”的模型，或以“_onnx”结尾的模型。',
   },
   'shape-mismatch': { message: '算出的形状与文件中记录的不符。', advice: '文件可能被改动过，或输入尺寸不对。' },
   'undefined-tensor': { message: '用到了模型中没有的张量。', advice: '如果设置了截断位置，请对照计算图检查名称。' },
-  'unknown-attribute': { message: '它带有未知的属性，这里假定该属性不起作用。', advice: '请与 Paddle 的输出比较。' },
+  'unknown-attribute': {
+    message: '它带有未知的属性。Paddle 3.3 及更早的版本会忽略它，更新的版本则未必。',
+    advice: '请用 Paddle 3.3 或更早的版本导出，并与 Paddle 的输出比较。',
+  },
   'unsupported-opset': { message: '无法读取这个版本的 ONNX 算子集。', advice: '请用英文详情中列出的版本重新导出。' },
   'unsupported-type': { message: '不支持这种数据类型。' },
   'wrong-input-shape': { message: (d) => `输入尺寸与模型或目标平台不符${fact(d, 'inputs', '模型的输入为 ')}。` },
