@@ -15,6 +15,6 @@ const simd = () =>
 const lean = () =>
   either(new URL('paddlejs-opt/core-lean.wasm', import.meta.url), new URL('./core-lean.wasm', import.meta.url));
 
-export const { init, optimize, inspect, check, evaluate, openEvaluator, listPasses } = createLibrary(
+export const { init, optimize, inspect, check, evaluate, openEvaluator, compare, listPasses } = createLibrary(
   standardPlatform((hasSimd) => (hasSimd ? simd() : plain()), fetchBytes, lean),
 );

@@ -10,7 +10,7 @@ function download(location: string | URL): Promise<ArrayBuffer | Uint8Array> {
   return /^(https?|data):/.test(text) ? fetchBytes(text) : readFile(text.startsWith('file:') ? new URL(text) : text);
 }
 
-export const { init, optimize, inspect, check, evaluate, openEvaluator, listPasses } = createLibrary(
+export const { init, optimize, inspect, check, evaluate, openEvaluator, compare, listPasses } = createLibrary(
   standardPlatform(
     (hasSimd) => (hasSimd ? new URL('./core-simd.wasm', import.meta.url) : new URL('./core.wasm', import.meta.url)),
     download,

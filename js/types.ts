@@ -235,6 +235,8 @@ export interface Verification {
 }
 
 export interface Report {
+  /** The model's own file, as it is named among the input's files. */
+  entry: string;
   before: Summary;
   after: Summary;
   passes: PassReport[];
@@ -256,6 +258,8 @@ export interface OptimizeResult {
 }
 
 export interface InspectResult extends Summary {
+  /** The model's own file, as it is named among the input's files. */
+  entry: string;
   nodes: GraphNode[];
   /** With the option `graph`: the text form of the graph. */
   graph?: string;
@@ -276,6 +280,13 @@ export interface EvaluateResult {
   /** Values of any type but float32 come as a Float64Array. */
   outputs: (TensorInfo & { data: Float32Array | Float64Array })[];
   diagnostics: Diagnostic[];
+}
+
+/** Both are Infinity for answers that cannot be compared, such as two with different numbers of boxes. */
+export interface Difference {
+  absolute: number;
+  /** As a share of the largest value in the expected output. */
+  relative: number;
 }
 
 /** An input's values in row-major order, and their shape. */

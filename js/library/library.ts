@@ -3,6 +3,7 @@ import type { Job, Reply } from '../core/core.js';
 import { Cores } from '../core/cores.js';
 import { ModelError, UsageError } from '../common/errors.js';
 import { evaluateResultOf, evaluatorOf } from '../core/evaluator.js';
+import { comparisonOf, withInfinity } from './compare.js';
 import { INTERNAL } from './internal-options.js';
 import { forMiniProgram } from '../miniprogram/layout.js';
 import { type Call, type Options, checkInitOptions, coreOptions } from './options.js';
@@ -27,6 +28,8 @@ export interface Library {
   evaluate: (input: T.ModelInput, options?: T.EvaluateOptions) => Promise<T.EvaluateResult>;
   /** Loads a model once, for many runs of the evaluator. Sizes that it leaves open stay open. */
   openEvaluator: (input: T.ModelInput, options?: T.ReadOptions) => Promise<T.Evaluator>;
+  /** How far one answer is from another, in the output that differs most. */
+  compare: (expected: readonly T.Feed[], actual: readonly T.Feed[]) => Promise<T.Difference>;
   listPasses: () => Promise<T.PassInfo[]>;
 }
 
@@ -111,9 +114,10 @@ export function createLibrary(platform: Platform): Library {
     },
 
     async inspect(input, options = {}) {
-      const { before, graph, recipe, diagnostics } = (await call('inspect', input, options)).body;
+      const { before, entry, graph, recipe, diagnostics } = (await call('inspect', input, options)).body;
       return {
         ...before,
+        entry,
         nodes: before.nodes ?? [],
         ...(graph !== undefined && { graph }),
         ...(recipe && { recipe }),
@@ -139,6 +143,15 @@ export function createLibrary(platform: Platform): Library {
         if (reply.body.diagnostics.some(isError)) throw new ModelError(reply.body.diagnostics.map(forLibrary));
         return reply;
       });
+    },
+
+    async compare(expected, actual) {
+      const { difference, diagnostics } = (
+        await core.call<{ difference: T.Difference }>(comparisonOf(expected, actual))
+      ).body;
+      refuseMisuse(diagnostics);
+      if (diagnostics.some(isError)) throw new ModelError(diagnostics);
+      return withInfinity(difference);
     },
 
     async listPasses() {

@@ -10,16 +10,10 @@ import { INTERNAL } from './internal-options.js';
 import type { Call, Options } from './options.js';
 import { forLibrary } from './remedies.js';
 
-type Inspection = Partial<Pick<Report, 'before' | 'recipe'>> & { entry?: string };
-
 /** Undefined if the model cannot be read. */
-function outlineOf(ask: Ask, source: Source, changes: object = {}): Outline | undefined {
-  const { before, recipe, entry } = ask<Inspection>({ command: 'inspect', graph: false, ...changes });
-  const bySize = () =>
-    [...source.files].find(
-      ([, { size }]) => size === (before?.format === 'onnx' ? before.bytes : before?.modelBytes),
-    )?.[0] ?? '';
-  return before && { ...before, nodes: before.nodes ?? [], recipe, entry: entry ?? source.options.entry ?? bySize() };
+function outlineOf(ask: Ask, changes: object = {}): Outline | undefined {
+  const { before, recipe, entry = '' } = ask<Partial<Report>>({ command: 'inspect', graph: false, ...changes });
+  return before && { ...before, nodes: before.nodes ?? [], recipe, entry };
 }
 
 /** Stands in for a model that `inspect` cannot read. The call itself then reads it, or reports why it cannot. */
@@ -54,8 +48,8 @@ export class RecipeWork {
   }
 
   private settle(ask: Ask, source: Source) {
-    const model = outlineOf(ask, source);
-    const uncut = () => outlineOf(ask, source, { outputs: [] });
+    const model = outlineOf(ask);
+    const uncut = () => outlineOf(ask, { outputs: [] });
     const { changes, diagnostics } = settleRecipe(model ?? unseen(source), uncut, source, this.options, this.platform);
     const isError = ({ severity }: Diagnostic) => severity === 'error';
     if (model && !this.onlyWarns && diagnostics.some(isError)) throw new ModelError(diagnostics.map(forLibrary));

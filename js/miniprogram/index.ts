@@ -14,7 +14,7 @@ declare const WXWebAssembly: {
 /** Where the developer tools' "Build npm" puts it. */
 const DEFAULT_PATH = '/miniprogram_npm/paddlejs-opt/core.wasm.br';
 
-export const { init, optimize, inspect, check, evaluate, openEvaluator, listPasses } = createLibrary({
+export const { init, optimize, inspect, check, evaluate, openEvaluator, compare, listPasses } = createLibrary({
   load(path = DEFAULT_PATH) {
     if (typeof path !== 'string') {
       return Promise.reject(new UsageError('In a mini-program, wasm must be a path in the package.'));

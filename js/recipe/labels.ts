@@ -41,6 +41,8 @@ function byTheirNumbers(lines: string[]): string[] | undefined {
   const numbers = matches.map((match) => Number(match?.[1]));
   const first = numbers.includes(0) ? 0 : 1;
   if (!numbers.every((number) => number < first + lines.length)) return undefined;
+  // As in "1 star" and "2 stars", where only the numbers tell the labels apart.
+  if (lines.length > 1 && new Set(matches.map((match) => match![2]!.replace(/s$/, ''))).size === 1) return undefined;
   const labels = Array<string>(first + lines.length).fill('');
   for (const [line, number] of numbers.entries()) {
     if (labels[number] && first === 1) return undefined;

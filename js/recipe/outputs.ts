@@ -3,10 +3,7 @@ import type { GraphNode, InspectResult, TensorInfo } from '../types.js';
 import type { Task } from './types.js';
 
 /** What a conversion knows of a model when it settles the recipe. */
-export interface Outline extends Pick<InspectResult, 'format' | 'inputs' | 'outputs' | 'nodes' | 'recipe'> {
-  /** The model's own file, as it is named among the files. */
-  entry: string;
-}
+export type Outline = Pick<InspectResult, 'entry' | 'format' | 'inputs' | 'outputs' | 'nodes' | 'recipe'>;
 
 export const SUPPRESSION = /^(multiclass_nms\d?|matrix_nms|NonMaxSuppression)$/;
 export const RANKING = /^top_?k/i;

@@ -170,6 +170,18 @@ describe("someone else's file", () => {
     expect(treeOf(backup)).toEqual(treeOf(outputWith()));
   });
 
+  test.each([
+    ['a weight has changed', (file) => Buffer.from(file).fill(7, 1000, 1004)],
+    ['metadata was added', (file) => Buffer.concat([file, Buffer.from('\x72\x06\x0a\x01a\x12\x01b')])],
+  ])('is what our ONNX file becomes once %s', (_, edit) => {
+    const path = convert(tiny, join(scratchFolder(), 'model.onnx'));
+    const edited = edit(fs.readFileSync(convert(tiny, path, '--opset', '13')));
+    fs.writeFileSync(path, edited);
+    const stderr = expect.stringContaining('model.onnx was changed after paddlejs-opt wrote it');
+    expect(cli(tiny, '-o', path)).toMatchObject({ status: 1, stderr });
+    expect(fs.readFileSync(path)).toEqual(edited);
+  });
+
   test('is not replaced by ONNX output, though an empty one is', () => {
     const out = scratchFolder({ 'theirs.onnx': '\x08\x08\x12\x07pytorch', 'folder.onnx/file': '', 'empty.onnx': '' });
     for (const name of ['theirs.onnx', 'folder.onnx']) expectRefusal(AS_FOREIGN, out, tiny, '-o', join(out, name));

@@ -47,6 +47,15 @@ test.each(['vite', 'vite8'])('the dev server of %s predicts, and reloads when th
   expect(difference(expected, await page.shown())).toBeLessThan(F16_TOLERANCE);
 });
 
+test.each(['vite', 'vite8'])('the dev server of %s reloads when a recipe is added', async (vite) => {
+  const project = withExample('vite', { vite });
+  const page = await open(await project.serveWithVite('vite'));
+  await page.shown();
+  const served = page.waitForResponse(/model\.json/, { timeout: 120_000 });
+  project.write({ 'tiny-model/inference.yml': '{PreProcess: {transform_ops: []}, PostProcess: {Topk: {topk: 1}}}' });
+  expect((await (await served).json()).recipe).toMatchObject({ task: 'classify', file: 'inference.yml' });
+});
+
 test('the mini-program predicts with no server, in the simulation', async () => {
   const project = withExample('miniprogram');
   const { scripts, dependencies } = require('../../examples/miniprogram/package.json');

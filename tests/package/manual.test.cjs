@@ -121,7 +121,7 @@ const findsBox = inPage(['dog', expect.closeTo(0.94, 1), near(0, 0, 160, 64)]);
 /** How each of a page's JavaScript snippets is run, in order. */
 const SNIPPETS = {
   'README.md': [readsText, findsBox],
-  'docs/api.md': [inNode],
+  'docs/api.md': [inNode, inNode],
   'docs/bundlers.md': [savedAs('vite.config.mjs'), builtWithVite],
   'docs/diagnostics.md': [inNode],
   'docs/miniprograms.md': [savedAs('miniprogram/app.js'), asMiniProgramPage, asMiniProgramModule],

@@ -122,6 +122,7 @@ describe('a file of labels', () => {
     ['  1. cat\n  2. sea lion\n  3\t狗\n', PETS],
     ['0\n1\n2\n', [...'012']],
     ['10 mph\n30 mph\n20 mph', ['10 mph', '30 mph', '20 mph']],
+    ['1 star\n2 stars\n3 stars', ['1 star', '2 stars', '3 stars']],
     ['0:30\n1:30\n2:30', ['0:30', '1:30', '2:30']],
     ['café\nдом\n90°', ['café', 'дом', '90°']],
     ['\uFEFFè\ndog\nfox', ['è', 'dog', 'fox']],

@@ -1,4 +1,5 @@
 // When "Try it" says that two answers agree.
+const { compare } = require('../../dist/node.cjs');
 const { TOLERANCE } = require('../support/index.cjs');
 const { exportsOf } = require('../support/web-source.cjs');
 
@@ -20,8 +21,8 @@ test.each([
   ['with another score', [CAT, DOG.with(1, 0.5)], false],
   ['with another box', [CAT, DOG.with(2, 30)], false],
   ['with a NaN', [CAT, DOG.with(2, NaN)], false],
-])('detections %s', (_, rows, agrees) => {
-  expect(differenceOf(runWith([CAT, DOG]), runWith(rows)).relative <= TOLERANCE).toBe(agrees);
+])('detections %s', async (_, rows, agrees) => {
+  expect((await differenceOf(runWith([CAT, DOG]), runWith(rows), compare)).relative <= TOLERANCE).toBe(agrees);
 });
 
 test('boxes of one score are noticed', () => {

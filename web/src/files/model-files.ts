@@ -26,8 +26,7 @@ export function graphFiles(files: Files): string[] {
 
 export const holdsGraph = (files: Files): boolean => [...files.keys()].some(hasGraphName);
 export const isChunk = (path: string): boolean => /(^|\/)chunk_\d+\.dat$/.test(path);
-export const isRecipeFile = (path: string): boolean =>
-  /(^|\/)(inference|infer_cfg|deploy|model)[^/]*\.ya?ml$/i.test(path);
+export const isRecipeFile = (path: string): boolean => /\.ya?ml$/i.test(path);
 export const isLabelFile = (path: string): boolean => /(label|dict|keys|class|char)[^/]*\.txt$/i.test(path);
 
 export const filesWhere = (files: Files, isWanted: (path: string) => boolean): Files =>

@@ -21,18 +21,15 @@ interface Finding {
   error?: Diagnostic;
 }
 
-async function lookAt(files: Record<string, Uint8Array>, candidates: string[], entry?: string): Promise<Finding> {
+async function lookAt(files: Record<string, Uint8Array>, entry?: string): Promise<Finding> {
   try {
     const summary = await inspect({ files, entry });
-    // The library does not say which file it read, but it gives that file's size.
-    const wasRead = (path: string) => files[path]?.length === summary.modelBytes;
-    const ownFile = entry ?? [...candidates, ...Object.keys(files)].find(wasRead) ?? candidates[0]!;
-    return { choices: [{ entry: ownFile, summary }] };
+    return { choices: [{ entry: summary.entry, summary }] };
   } catch (cause) {
     const error = diagnosticsOf(cause).find(({ severity }) => severity === 'error');
     if (error?.id !== 'several-models') return { choices: [], error };
     const choices: Choice[] = [];
-    for (const each of error.values?.files as string[]) choices.push(...(await lookAt(files, [], each)).choices);
+    for (const each of error.values?.files as string[]) choices.push(...(await lookAt(files, each)).choices);
     return { choices };
   }
 }
@@ -42,7 +39,7 @@ export async function survey({ root, files, archives }: ModelFiles): Promise<Mod
   const folders = new Set(graphFiles(files).map(folderOf));
   for (const folder of folders.size > 0 ? folders : ['']) {
     const neighbours = filesWhere(files, (path) => folderOf(path) === folder);
-    findings.push(await lookAt(await readAll(neighbours), graphFiles(neighbours)));
+    findings.push(await lookAt(await readAll(neighbours)));
   }
   const choices = findings.flatMap((finding) => finding.choices).sort((a, b) => a.entry.localeCompare(b.entry));
   // An error that names a file shows that the file is Paddle's, except for these two, which any JSON file can get.

@@ -46,6 +46,7 @@ const wordings: Wordings = {
   'undefined-tensor': { advice: ({ hint = '' }) => (hint.includes('`') ? 'The graph names every tensor.' : hint) },
   'weights-needed': { advice: 'Drop the model’s weights too.' },
   'unreadable-recipe': { advice: 'Save the file as UTF-8 and mend it, or drop the model without it.' },
+  'wrong-labels': { advice: 'In the settings, choose the labels that the model was trained with, or remove them.' },
   'recipe-dropped': { advice: 'Choose the task in “Try it”.' },
   'unsupported-recipe': {
     advice: 'The model converts and runs, but needs steps of your own. In “Try it”, choose the pixel values.',

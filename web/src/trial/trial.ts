@@ -4,8 +4,8 @@ import type { Files } from '../files/model-files.js';
 import { diagnosticsOf } from '../problem.js';
 import { optionsFor } from '../settings.js';
 import { type Control, inWorker } from '../work/client.js';
-import type { Diagnostic } from 'paddlejs-opt';
-import { type Difference, differenceOf } from './difference.js';
+import type { Diagnostic, Difference } from 'paddlejs-opt';
+import { type Compare, differenceOf } from './difference.js';
 import type { Experiment, Original, OriginalJob, Run } from './job.js';
 
 /** The relative difference that float arithmetic in another order can explain. */
@@ -70,6 +70,8 @@ export async function runTrial(
     }
   }
 
+  const compare: Compare = (expected, actual) => inWorker(control, 'compare', expected, actual);
+
   announce('runResult');
   const models = await Promise.all(results.map((result) => runnableFiles(result, control)));
   const runtime = results[0]!.settings.target === 'onnx' ? 'onnxruntime' : 'paddlejs';
@@ -78,13 +80,13 @@ export async function runTrial(
 
   const [original, originalFailure] = results.every(runsAsItIs) ? await tryOriginal('paddlejs') : [];
   const trial = { result, original, originalFailure, originalIsWrong: false };
-  const difference = original && differenceOf(original, result);
+  const difference = original && (await differenceOf(original, result, compare));
   // With half floats both may be wrong in the same way.
   if (difference && difference.relative <= TOLERANCE && !experiment.halfFloats) return { ...trial, difference };
 
   const [reference, referenceFailure] = await tryOriginal('cpu');
   if (!reference) return { ...trial, difference, referenceFailure };
   const originalIsWrong =
-    !!original && !experiment.halfFloats && differenceOf(reference, original).relative > TOLERANCE;
-  return { ...trial, reference, difference: differenceOf(reference, result), originalIsWrong };
+    !!original && !experiment.halfFloats && (await differenceOf(reference, original, compare)).relative > TOLERANCE;
+  return { ...trial, reference, difference: await differenceOf(reference, result, compare), originalIsWrong };
 }

@@ -1,5 +1,6 @@
 // All that takes time. Each task loads its own code, so the runtimes are fetched only when someone tries a model.
 import type { Progress, Report } from 'paddlejs-opt';
+import type { Tensor } from 'paddlejs-opt/run';
 import { type Files, type ModelFiles, asBlobs } from '../files/model-files.js';
 import { type Source, modelInput, withLabels } from '../files/source.js';
 import type { Sketch } from '../graph/layout.js';
@@ -31,6 +32,8 @@ export const createTasks = (onProgress: (progress: Progress) => void) => ({
     const bytes = files['model.onnx'] ?? zipSync(files, { level: 0 });
     return { files: asBlobs(files), download: new Blob([bytes as BlobPart]), report };
   },
+
+  compare: async (expected: Tensor[], actual: Tensor[]) => (await library()).compare(expected, actual),
 
   layOut: async (sketch: Sketch) => (await import('../graph/layout.js')).layOut(sketch),
 
