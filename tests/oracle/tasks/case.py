@@ -9,8 +9,8 @@ from typing import Any
 from stand_ins import import_without
 
 UNNEEDED = (
-    "albumentations albucore chardet colorama filelock lmdb matplotlib pandas prettytable pycocotools rapidfuzz requests "
-    "sklearn tqdm visualdl paddle.fluid paddleseg.utils paddlex.utils.logging ppdet.data.reader"
+    "albumentations albucore chardet colorama filelock lmdb matplotlib pandas prettytable pycocotools rapidfuzz "
+    "requests sklearn tqdm visualdl paddle.fluid paddleseg.utils paddlex.utils.logging ppdet.data.reader"
 )
 
 
