@@ -73,6 +73,11 @@ Affine affine_of(const Op& scale) {
   return {factor, scale.attrs[attr::bias_after_scale] ? bias : bias * factor};
 }
 
+Scaled through_scale(Value* value) {
+  const Op* scale = producer_of(value, ops::scale);
+  return scale ? Scaled{scale->input(), affine_of(*scale)} : Scaled{value, {}};
+}
+
 Affine affine_of(OpType type, double number, bool number_first) {
   if (type == ops::elementwise_add) return {1, number};
   if (type == ops::elementwise_sub) return number_first ? Affine{-1, number} : Affine{1, -number};

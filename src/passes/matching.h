@@ -30,6 +30,14 @@ struct Affine {
 // Of a `scale` op, in either order of its scale and bias.
 Affine affine_of(const Op& scale);
 
+// A value as source * factor + bias.
+struct Scaled {
+  Value* source;
+  Affine by;
+};
+// The input of the `scale` that makes the value, or else the value itself.
+Scaled through_scale(Value* value);
+
 inline bool is_basic_arithmetic(const Op& op) {
   return op.is(ops::elementwise_add, ops::elementwise_sub, ops::elementwise_mul, ops::elementwise_div);
 }

@@ -3,6 +3,14 @@
 #include <array>
 
 namespace pdopt {
+namespace {
+
+constexpr Pass before_lowering(Pass pass) {
+  pass.would_undo_lowering = true;
+  return pass;
+}
+
+}  // namespace
 
 std::span<const Pass> neutral_passes() {
   static constexpr std::array kPasses = std::to_array<Pass>({
@@ -22,6 +30,13 @@ std::span<const Pass> neutral_passes() {
       {"simplify-scales", "Merges and removes scales and dropouts; arithmetic with a scalar becomes a scale.",
        simplify_scales},
       {"recognize-hard-swish", "Finds hard-swish where it is spelled out.", recognize_hard_swish},
+      before_lowering({"recognize-swish", "Finds swish where it is spelled out.", recognize_swish}),
+      before_lowering({"recognize-gelu", "Finds GELU where it is spelled out, with erf or with tanh.", recognize_gelu}),
+      before_lowering({"recognize-layer-norm", "Finds a layer norm where it is spelled out.", recognize_layer_norm}),
+      before_lowering({"recognize-squeeze-excite", "Turns the mean of a squeeze-and-excite block into a global pool.",
+                       recognize_squeeze_excite}),
+      {"merge-gated-sums", "Turns x + x * gate into x * (gate + 1) where the gate is smaller than x.",
+       merge_gated_sums},
       {"recognize-channel-shuffle", "Finds channel shuffles spelled as reshape, transpose and reshape.",
        recognize_channel_shuffle},
       {"fold-into-producer", "Folds batch norm, bias and scale into the convolution or matrix product before them.",

@@ -13,6 +13,8 @@ void simplify(Graph& graph, PassContext& context, std::span<const Pass> neutral)
 void run_phases(Graph& graph, PassContext& context, std::span<const Phase> phases, std::span<const Pass> neutral) {
   if constexpr (kValidatesRewrites) require_valid(graph, context.type_check, "the reader");
   simplify(graph, context, neutral);
+  std::vector<Pass> between_phases(neutral.begin(), neutral.end());
+  std::erase_if(between_phases, [](const Pass& pass) { return pass.would_undo_lowering; });
   Rewriter rewriter(graph, context);
   bool is_simplified = true;
   for (const Phase& phase : phases) {
@@ -20,7 +22,7 @@ void run_phases(Graph& graph, PassContext& context, std::span<const Phase> phase
     if (phase.step) phase.step(rewriter);
     int sweeps = 0;
     for (; sweeps < phase.most_sweeps; ++sweeps) {
-      if (phase.simplifies_first && !std::exchange(is_simplified, true)) simplify(graph, context, neutral);
+      if (phase.simplifies_first && !std::exchange(is_simplified, true)) simplify(graph, context, between_phases);
       if (!rewriter.sweep(phase.passes)) break;
       is_simplified = false;
     }

@@ -10,17 +10,6 @@
 namespace pdopt {
 namespace {
 
-// value = source * factor + bias.
-struct Scaled {
-  Value* source;
-  Affine by;
-};
-
-Scaled through_scale(Value* value) {
-  const Op* scale = producer_of(value, ops::scale);
-  return scale ? Scaled{scale->input(), affine_of(*scale)} : Scaled{value, {}};
-}
-
 // min(max(0, input), threshold).
 struct Clamp {
   Scaled input;

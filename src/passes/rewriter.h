@@ -25,6 +25,8 @@ struct Pass {
   bool required = false;
   // What must hold of an op before it is offered. Neighbours in a list that have the same condition ask it once.
   bool (*condition)(const Op& op) = nullptr;
+  // It makes an op that a target may take apart again, so it runs only before the target's own phases.
+  bool would_undo_lowering = false;
 };
 
 struct PassTally {

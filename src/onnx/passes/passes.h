@@ -9,7 +9,6 @@ namespace pdopt::onnx {
 
 bool join_slices(Rewriter& rewriter, Op& op);
 bool store_constants(Rewriter& rewriter, Op& op);
-bool merge_gated_sums(Rewriter& rewriter, Op& op);
 bool fold_factor_into_padded_conv(Rewriter& rewriter, Op& op);
 
 // They run after the target-neutral ones.
@@ -17,8 +16,6 @@ inline constexpr std::array kOnnxPasses = std::to_array<Pass>({
     {"join-slices", "For ONNX: turns slices that make up an axis into one split.", join_slices},
     {"store-constants", "For ONNX: computes constants of up to 64 KB, such as prior boxes, even if the file grows.",
      store_constants},
-    {"merge-gated-sums", "For ONNX: turns x + x * gate into x * (gate + 1) where the gate is smaller than x.",
-     merge_gated_sums},
     {"fold-factor-into-padded-conv", "For ONNX: folds a scale's factor into the padded convolution after it.",
      fold_factor_into_padded_conv},
 });

@@ -9,6 +9,10 @@ export const PASS_DESCRIPTIONS: Record<string, string> = {
   'simplify-transposes': '合并转置，并把不移动数据的转置改为 reshape。',
   'cancel-transposes-around-affine': '移除仅为批归一化调整通道位置的一对转置。',
   'simplify-scales': '合并或移除 scale 和 dropout，并把标量运算改为 scale。',
+  'recognize-swish': '识别由多个算子拼成的 swish。',
+  'recognize-gelu': '识别由多个算子拼成的 GELU（erf 或 tanh 形式）。',
+  'recognize-layer-norm': '识别由多个算子拼成的 layer norm。',
+  'recognize-squeeze-excite': '把 squeeze-and-excite 模块中的求平均改为全局池化。',
   'recognize-hard-swish': '识别由多个算子拼成的 hard-swish。',
   'recognize-channel-shuffle': '识别由 reshape 和 transpose 拼成的通道混洗。',
   'fold-into-producer': '把批归一化、偏置和缩放并入其前面的卷积或矩阵乘法。',
@@ -42,6 +46,6 @@ export const PASS_DESCRIPTIONS: Record<string, string> = {
   'merge-parallel-convs': '把读取同一张量且结果相加的多个卷积合并为一个。',
   'join-slices': '用于 ONNX：把恰好拼成一个轴的多个 slice 合并为一个 split。',
   'store-constants': '用于 ONNX：预先计算不超过 64 KB 的常量（如先验框），即使文件会因此变大。',
-  'merge-gated-sums': '用于 ONNX：当 gate 的元素比 x 少时，把 x + x * gate 改为 x * (gate + 1)。',
+  'merge-gated-sums': '当 gate 的元素比 x 少时，把 x + x * gate 改为 x * (gate + 1)。',
   'fold-factor-into-padded-conv': '用于 ONNX：把 scale 的系数并入其后带填充的卷积。',
 };

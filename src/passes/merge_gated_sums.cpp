@@ -3,10 +3,10 @@
 // As in a residual squeeze-and-excitation block, whose gate has one value a channel: the addition shrinks to that size.
 #include <algorithm>
 
-#include "onnx/passes/passes.h"
 #include "passes/matching.h"
+#include "passes/passes.h"
 
-namespace pdopt::onnx {
+namespace pdopt {
 
 bool merge_gated_sums(Rewriter& rewriter, Op& op) {
   if (op.type != ops::elementwise_add || op.result()->dtype() != DType::kFloat32) return false;
@@ -24,4 +24,4 @@ bool merge_gated_sums(Rewriter& rewriter, Op& op) {
   return false;
 }
 
-}  // namespace pdopt::onnx
+}  // namespace pdopt
