@@ -34,6 +34,7 @@ target_compile_definitions(settings INTERFACE _LIBCPP_HARDENING_MODE=_LIBCPP_HAR
 
 # The loops over many values or bytes. Each WebAssembly module compiles them for itself.
 file(GLOB vectorized_sources CONFIGURE_DEPENDS src/*/vectorized/*.cpp)
+file(GLOB kernel_sources CONFIGURE_DEPENDS src/kernels/*.cpp)
 # The files that a profile of optimizing is spent in are compiled for speed. All others are compiled for size.
 set(busy_sources
     ir/attribute_json.cpp
@@ -109,6 +110,7 @@ add_layer(text ops)
 add_layer(sizes ops)
 add_layer(importer ops)
 add_layer(passes importer)
+add_layer(engine passes)
 add_layer(packing ops)
 add_layer(paddlejs passes packing sizes)
 add_layer(fallback paddlejs text)
@@ -118,13 +120,13 @@ add_layer(paddle importer paddle_schema)
 add_schema(onnx_schema ${LIBRARIES}/onnx.proto)
 add_layer(onnx passes packing sizes onnx_schema)
 add_layer(verify importer packing)
-add_layer(driver fallback paddle onnx verify)
+add_layer(driver fallback paddle onnx verify engine)
 
 if(EMSCRIPTEN)
   add_subdirectory(src/bindings)
 else()
-  target_sources(ops PRIVATE ${vectorized_sources})
-  set_source_files_properties(${vectorized_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  target_sources(ops PRIVATE ${vectorized_sources} ${kernel_sources})
+  set_source_files_properties(${vectorized_sources} ${kernel_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   add_subdirectory(tests/cpp)
   add_subdirectory(tests/fuzz)
 endif()

@@ -15,7 +15,7 @@ const { values: flags } = parseArgs({ options: { quick: { type: 'boolean' }, 'js
 const core = join(root, 'build/core');
 const dist = join(root, 'dist');
 const BUNDLERS = ['vite', 'webpack', 'rollup', 'esbuild'];
-const MODULES = ['core.wasm', 'core-simd.wasm', 'core-lean.wasm'];
+const MODULES = ['core.wasm', 'core-simd.wasm', 'core-lean.wasm', 'engine-simd.wasm', 'engine-relaxed.wasm'];
 const COMMON_JS_MARKER = '{ "type": "commonjs" }\n';
 
 function compileCore() {
@@ -67,11 +67,20 @@ async function bundle() {
     define: { 'import.meta.url': 'moduleUrl' },
     banner: { js: "'use strict';\nconst moduleUrl = require('node:url').pathToFileURL(__filename).href;" },
   };
+  const miniProgram = {
+    ...library,
+    format: 'cjs',
+    platform: 'node', // Only so that Node can tell its exports' names.
+    target: MINI_PROGRAM_SYNTAX,
+    // There is no such global, and Emscripten's glue wants it only for the class of its errors.
+    banner: { js: "'use strict';\nvar WebAssembly = { RuntimeError: Error };" },
+  };
+  const browser = { ...library, format: 'esm' };
   const loader = { ...PLAIN, entryPoints: { loader: 'js/loader/index.ts' }, minify: true };
   const tools = { ...PLAIN, entryPoints: { tools: 'js/tools.ts' } };
   const plugins = Object.fromEntries(BUNDLERS.map((name) => [name, `js/plugin/${name}.ts`]));
   const builds = [
-    { ...library, format: 'esm', entryPoints: { browser: 'js/index.ts', development: 'js/development.ts' } },
+    { ...browser, entryPoints: { browser: 'js/index.ts', development: 'js/development.ts' } },
     { ...node, format: 'esm', entryPoints: { node: 'js/node.ts' } },
     {
       ...node,
@@ -90,16 +99,8 @@ async function bundle() {
     { ...loader, ...commonJs },
     { ...tools, format: 'esm' },
     { ...tools, ...commonJs },
-    ...runBuilds({ ...PLAIN, minify: true }, MINI_PROGRAM_SYNTAX),
-    {
-      ...library,
-      format: 'cjs',
-      platform: 'node', // Only so that Node can tell its exports' names.
-      entryPoints: { 'miniprogram/miniprogram': 'js/miniprogram/index.ts' },
-      target: MINI_PROGRAM_SYNTAX,
-      // There is no such global, and Emscripten's glue wants it only for the class of its errors.
-      banner: { js: "'use strict';\nvar WebAssembly = { RuntimeError: Error };" },
-    },
+    ...runBuilds({ ...PLAIN, minify: true }, { browser, node: { ...node, format: 'esm' }, nodeCommonJs, miniProgram }),
+    { ...miniProgram, entryPoints: { 'miniprogram/miniprogram': 'js/miniprogram/index.ts' } },
   ];
   const results = await Promise.all(builds.map((options) => build(options)));
   for (const file of MODULES) copyFileSync(join(core, file), join(dist, file));
@@ -110,7 +111,9 @@ async function bundle() {
 function completeMiniProgramFolder() {
   const folder = join(dist, 'miniprogram');
   const params = { [constants.BROTLI_PARAM_QUALITY]: flags.quick || flags['js-only'] ? 1 : 11 };
-  writeFileSync(join(folder, 'core.wasm.br'), brotliCompressSync(readFileSync(join(core, 'core.wasm')), { params }));
+  for (const file of ['core.wasm', 'engine-simd.wasm']) {
+    writeFileSync(join(folder, `${file}.br`), brotliCompressSync(readFileSync(join(core, file)), { params }));
+  }
   writeFileSync(join(folder, 'index.js'), "module.exports = require('./miniprogram.js');\n");
   writeFileSync(join(folder, 'package.json'), COMMON_JS_MARKER);
 }

@@ -1,36 +1,51 @@
-// `paddlejs-opt/run` imports the library only when a model needs the core. Each of the library's entries finds the
-// WebAssembly in its own way, so each has a copy of `run` beside it.
-import { join } from 'node:path';
+// `paddlejs-opt/run` imports the engine, or the library, only when a model needs it. Each platform finds the WebAssembly
+// in its own way, so each has a copy of `run` with its own two beside it.
+import { join, relative } from 'node:path';
 import { root } from './shell.js';
 
-const importingLibraryFrom = (path) => ({
-  name: 'lazy-library',
+/** `bundles` has the name of the bundle for each of those entries. */
+const importingLazily = (bundles) => ({
+  name: 'lazy-bundles',
   setup(builder) {
-    builder.onResolve({ filter: /\/index\.js$/ }, ({ path: wanted, resolveDir }) =>
-      join(resolveDir, wanted) === join(root, 'js/index.js') ? { path, external: true } : undefined,
-    );
+    builder.onResolve({ filter: /\/(index|browser)\.js$/ }, ({ path: wanted, resolveDir }) => {
+      const path = bundles[relative(root, join(resolveDir, wanted)).replaceAll('\\', '/')];
+      return path && { path, external: true };
+    });
   },
 });
 
-/** The settings for esbuild. */
-export function runBuilds(common, miniProgramSyntax) {
-  const copy = (name, library, settings) => ({
-    ...common,
-    entryPoints: { [name]: 'js/run/index.ts' },
-    plugins: [importingLibraryFrom(library)],
-    format: 'esm',
-    ...settings,
-  });
+/** The settings for esbuild. `withGlue` has those that a bundle with Emscripten's glue needs, for each platform. */
+export function runBuilds(common, withGlue) {
+  const pair = ({ run, engine, entry, library, extension = '.js' }, runSettings, engineSettings) => [
+    {
+      ...common,
+      entryPoints: { [run]: 'js/run/index.ts' },
+      plugins: [
+        importingLazily({ 'js/index.js': library, 'js/engine/browser.js': `./${engine.split('/').pop()}${extension}` }),
+      ],
+      ...runSettings,
+    },
+    { ...engineSettings, entryPoints: { [engine]: `js/engine/${entry}.ts` }, minify: true },
+  ];
+  const esm = { format: 'esm' };
   const commonJs = { format: 'cjs', platform: 'node', supported: { 'dynamic-import': false } };
   return [
-    copy('run', './browser.js'),
-    copy('run-development', './development.js'),
-    copy('run-node', './node.js'),
-    copy('run', './node.cjs', { ...commonJs, outExtension: { '.js': '.cjs' } }),
-    copy('miniprogram/run', './miniprogram.js', {
-      ...commonJs,
-      target: miniProgramSyntax,
-      inject: ['js/miniprogram/text-decoder.ts'],
-    }),
-  ];
+    pair({ run: 'run', engine: 'engine', entry: 'browser', library: './browser.js' }, esm, withGlue.browser),
+    pair(
+      { run: 'run-development', engine: 'engine-development', entry: 'development', library: './development.js' },
+      esm,
+      withGlue.browser,
+    ),
+    pair({ run: 'run-node', engine: 'engine-node', entry: 'node', library: './node.js' }, esm, withGlue.node),
+    pair(
+      { run: 'run', engine: 'engine', entry: 'node', library: './node.cjs', extension: '.cjs' },
+      { ...commonJs, outExtension: { '.js': '.cjs' } },
+      withGlue.nodeCommonJs,
+    ),
+    pair(
+      { run: 'miniprogram/run', engine: 'miniprogram/engine', entry: 'miniprogram', library: './miniprogram.js' },
+      { ...commonJs, target: withGlue.miniProgram.target, inject: ['js/miniprogram/text-decoder.ts'] },
+      withGlue.miniProgram,
+    ),
+  ].flat();
 }

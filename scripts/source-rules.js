@@ -6,11 +6,13 @@ import { join, posix } from 'node:path';
 const LAYERS = {
   base: [],
   ir: ['base'],
-  ops: ['ir'],
+  kernels: [],
+  ops: ['ir', 'kernels'],
   text: ['ops'],
   sizes: ['ops'],
   importer: ['ops'],
   passes: ['importer'],
+  engine: ['passes'],
   paddle: ['importer'],
   packing: ['ops'],
   verify: ['importer', 'packing'],
@@ -29,7 +31,7 @@ const LAYERS = {
   'paddlejs/pack': ['paddlejs/read'],
   paddlejs: ['paddlejs/lower', 'paddlejs/pack'],
   fallback: ['paddlejs', 'text'],
-  driver: ['fallback', 'paddle', 'onnx', 'verify'],
+  driver: ['fallback', 'paddle', 'onnx', 'verify', 'engine'],
   bindings: ['driver'],
 };
 

@@ -12,6 +12,8 @@ const COPIED = [
   'dist/core.wasm',
   'dist/core-simd.wasm',
   'dist/core-lean.wasm',
+  'dist/engine-simd.wasm',
+  'dist/engine-relaxed.wasm',
   'node_modules/onnxruntime-web/dist/ort-wasm-simd-threaded.wasm',
 ];
 

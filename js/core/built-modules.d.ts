@@ -1,5 +1,14 @@
 // Emscripten's glue code, which the build puts behind this name.
 declare module '#core' {
+  /** See src/bindings/session.cpp. A view of the module's memory holds only until the next call. */
+  export interface CoreSession {
+    inputRoom(index: number, shape: readonly number[]): Uint8Array;
+    run(): string;
+    outputShape(index: number): number[];
+    outputBytes(index: number): Uint8Array;
+    delete(): void;
+  }
+
   export interface CoreModule {
     call(optionsJson: string, host: object): string;
   }

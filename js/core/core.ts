@@ -1,5 +1,5 @@
 // Owns the WebAssembly instance, and moves bytes in and out of it.
-import createCore, { type CoreModule } from '#core';
+import createCore, { type CoreModule, type CoreSession } from '#core';
 import { ModelError, messageOf } from '../common/errors.js';
 import type { Instantiate, Platform } from './platform.js';
 import { LentFiles, type Receiver } from './lent-files.js';
@@ -25,13 +25,16 @@ export type Ask = <Body>(options: Record<string, unknown>) => Reply<Body>['body'
 export interface Reply<Body> {
   body: Body & { diagnostics: Diagnostic[] };
   files: Record<string, Uint8Array>;
+  /** For a model that stays open. It does some work on that model's session. */
+  withSession?: <T>(work: (session: CoreSession) => T) => T;
 }
 
-// What src/bindings/bindings.cpp calls back. Nothing may be thrown through the core, which would leak its memory.
+// What src/bindings/call.cpp calls back. Nothing may be thrown through the core, which would leak its memory.
 class Host {
   readonly files: Record<string, Uint8Array> = {};
   readonly sampleLength: number;
   callbackFailure?: { cause: unknown };
+  session?: CoreSession;
   private file = new Uint8Array(0);
   private filled = 0;
   private readonly lent = new LentFiles();
@@ -75,6 +78,10 @@ class Host {
 
   endFiles({ buffer }: Uint8Array): void {
     this.callBack(() => this.job.receive?.(this.lent.within(buffer)));
+  }
+
+  opened(session: CoreSession): void {
+    this.session = session;
   }
 
   private callBack(callback: () => void): void {
@@ -151,11 +158,27 @@ export class Core {
   }
 
   private run<Body>(instance: CoreModule, request: string, host: Host): Reply<Body> {
-    let json: string;
+    const json = this.guarded(instance, () => instance.call(request, host));
+    const { callbackFailure, files, session } = host;
+    if (callbackFailure) throw callbackFailure.cause;
+    return {
+      body: JSON.parse(json) as Reply<Body>['body'],
+      files,
+      withSession: session && this.accessTo(instance, session),
+    };
+  }
+
+  /** A method of its own, so that the result does not keep the call's files alive. */
+  private accessTo(instance: CoreModule, session: CoreSession): Reply<unknown>['withSession'] {
+    return (work) => this.guarded(instance, () => work(session));
+  }
+
+  private guarded<T>(instance: CoreModule, work: () => T): T {
     try {
+      if (instance !== this.instance) throw new Error('the model is no longer loaded');
       this.lastWords = undefined;
       this.isBusy = true;
-      json = instance.call(request, host);
+      return work();
     } catch (cause) {
       this.discard(); // Its memory may be in any state.
       const message = `the optimizer stopped: ${this.lastWords ?? messageOf(cause)}`;
@@ -164,8 +187,6 @@ export class Core {
     } finally {
       this.isBusy = false;
     }
-    if (host.callbackFailure) throw host.callbackFailure.cause;
-    return { body: JSON.parse(json) as Reply<Body>['body'], files: host.files };
   }
 
   private discard(): void {

@@ -22,13 +22,14 @@ const SIMD_PROBE = Uint8Array.of(
   10, 8, 1, 6, 0, 65, 0, 253, 15, 11, // Code: i32.const 0, i8x16.splat.
 );
 
+export const hasSimd = (): boolean => WebAssembly.validate(SIMD_PROBE);
+
 /** For everywhere that has the standard WebAssembly and text APIs. */
 export function standardPlatform(
   defaultUrl: (hasSimd: boolean) => URL,
   download: (location: string | URL) => Promise<ArrayBuffer | ArrayBufferView>,
   leanUrl?: () => URL,
 ): Platform {
-  const hasSimd = () => WebAssembly.validate(SIMD_PROBE);
   const load: Platform['load'] = async (wasm = defaultUrl(hasSimd())) => {
     const source = typeof wasm === 'string' || wasm instanceof URL ? await download(wasm) : wasm;
     const module = source instanceof WebAssembly.Module ? source : await WebAssembly.compile(source);

@@ -2,8 +2,8 @@
 import { UsageError } from '../common/errors.js';
 import type { Feed, Input, Inputs, TensorInfo } from '../types.js';
 
-/** Our own copy, in the type that the core takes for its input. */
-interface OwnFeed extends Feed {
+/** In the type that the core takes for its input. The values may still be the caller's own array. */
+export interface CheckedFeed extends Feed {
   data: Float32Array | Float64Array;
 }
 
@@ -51,7 +51,7 @@ function refuseMisfits({ name, dtype }: TensorInfo, values: Float64Array): void 
   );
 }
 
-function feedFor(input: TensorInfo, given: Input | undefined): OwnFeed {
+function feedFor(input: TensorInfo, given: Input | undefined): CheckedFeed {
   const { name, dtype, shape: declared } = input;
   if (!given || typeof given !== 'object' || !(isValues(given) || isFeed(given))) {
     throw new UsageError(`The input "${name}" needs values: an array, a typed array or { shape, data }.`);
@@ -62,10 +62,10 @@ function feedFor(input: TensorInfo, given: Input | undefined): OwnFeed {
     const described = `${data.length} values${isValues(given) ? '' : ` as [${shape.join()}]`}`;
     throw new UsageError(`The input "${name}" is [${declared.join()}], which ${described} do not fit.`);
   }
-  // A copy, since the call may have to wait its turn.
-  const copy = dtype === 'float32' ? new Float32Array(data) : Float64Array.from(data, Number);
-  if (holdsIntegers(dtype)) refuseMisfits(input, copy as Float64Array);
-  return { shape: declared.map((_, axis) => shape[shape.length - declared.length + axis] ?? 1), data: copy };
+  const floats = () => (data instanceof Float32Array ? data : new Float32Array(data));
+  const values = dtype === 'float32' ? floats() : Float64Array.from(data, Number);
+  if (holdsIntegers(dtype)) refuseMisfits(input, values as Float64Array);
+  return { shape: declared.map((_, axis) => shape[shape.length - declared.length + axis] ?? 1), data: values };
 }
 
 /** One of the `optional` inputs gets a feed only if it is given. */
@@ -73,7 +73,7 @@ export function feedsFor(
   inputs: readonly TensorInfo[],
   given: Inputs,
   optional: readonly TensorInfo[] = [],
-): Record<string, OwnFeed> {
+): Record<string, CheckedFeed> {
   const names = [...inputs, ...optional].map(({ name }) => name);
   const isBare = !given || typeof given !== 'object' || isValues(given) || isFeed(given);
   const byName = (isBare ? { [names[0]!]: given } : given) as Record<string, Input>;

@@ -26,7 +26,7 @@ export interface Library {
   check: (input: T.ModelInput, options?: T.CheckOptions) => Promise<T.CheckResult>;
   /** The reference evaluator's answer, on `sample` or on a seeded input. */
   evaluate: (input: T.ModelInput, options?: T.EvaluateOptions) => Promise<T.EvaluateResult>;
-  /** Loads a model once, for many runs of the evaluator. Sizes that it leaves open stay open. */
+  /** Loads a model once, for many runs on the engine. Sizes that it leaves open stay open. */
   openEvaluator: (input: T.ModelInput, options?: T.ReadOptions) => Promise<T.Evaluator>;
   /** How far one answer is from another, in the output that differs most. */
   compare: (expected: readonly T.Feed[], actual: readonly T.Feed[]) => Promise<T.Difference>;
@@ -136,13 +136,7 @@ export function createLibrary(platform: Platform): Library {
     },
 
     async openEvaluator(input, options = {}) {
-      const own = core.fork();
-      const { body } = await call('openEvaluator', input, options, own);
-      return evaluatorOf({ inputs: body.before.inputs, recipe: body.recipe }, async (job) => {
-        const reply = await own.call<Answer>(job);
-        if (reply.body.diagnostics.some(isError)) throw new ModelError(reply.body.diagnostics.map(forLibrary));
-        return reply;
-      });
+      return evaluatorOf(await call('openEvaluator', input, options, core.fork()));
     },
 
     async compare(expected, actual) {

@@ -12,6 +12,8 @@ export interface Backend {
   readonly recipe?: Recipe;
   /** The memory of all textures, on Paddle.js. */
   readonly gpuBytes?: number;
+  /** `run` checks its inputs, and is done with them before it returns, so calls need neither copies nor turns. */
+  readonly runsAtOnce?: boolean;
   /** The outputs come in the order of the source model's. */
   run(feeds: Record<string, Feed>): Promise<Tensor[]>;
   dispose(): Promise<void>;

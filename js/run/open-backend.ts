@@ -1,22 +1,23 @@
 // Chooses who computes a model, and makes calls to it safe.
 import { UsageError, messageOf } from '../common/errors.js';
+import { joined } from '../common/join-bytes.js';
 import { feedsFor } from '../input/feeds.js';
 import type { LoadOptions } from '../loader/download.js';
 import type { StoredModel } from '../loader/expand.js';
 import type { Inputs } from '../types.js';
 import type { Backend } from './backend.js';
-import { inputForCore, openOnCore } from './backends/core.js';
+import { loadEngine, openInLibrary, openOnEngine } from './backends/engine.js';
 import { openParts } from './backends/fallback.js';
 import { type OnnxRuntime, openOnOnnxRuntime } from './backends/onnxruntime.js';
 import { gpuFor, openOnPaddleJs } from './backends/paddlejs/index.js';
 import type { PaddleJs } from './backends/paddlejs/runtime.js';
 import { newQueue } from './queue.js';
-import { type ModelSource, filesOf, isInMemory } from './sources.js';
+import { type ModelSource, filesOf, isInMemory, isOneOnnxFile } from './sources.js';
 
 export interface BackendOptions extends LoadOptions {
   /** `@paddlejs/paddlejs-core`, with its WebGL backend imported too. It runs Paddle.js models. */
   paddlejs?: PaddleJs;
-  /** `onnxruntime-web`. It runs `.onnx` files. With neither runtime, our own core runs the model on the CPU. */
+  /** `onnxruntime-web`. It runs `.onnx` files. With neither runtime, our own engine runs the model on the CPU. */
   onnxruntime?: OnnxRuntime;
   /** For ONNX Runtime's session, such as `{ executionProviders: ['webgpu'] }`. */
   sessionOptions?: object;
@@ -40,7 +41,7 @@ export interface CheckedBackend extends Backend {
 async function openInPlaceOfGpu(files: StoredModel, inputShape?: readonly number[]): Promise<Backend> {
   try {
     // As on Paddle.js, the size that a model records comes before the caller's.
-    return await openOnCore(inputForCore(files), 'feedShape' in files.json ? undefined : inputShape);
+    return await openOnEngine(files, 'feedShape' in files.json ? undefined : inputShape);
   } catch (cause) {
     const reason = "This device's GPU is not exact enough for the model, and it did not open on the CPU either";
     throw new Error(`${reason}: ${messageOf(cause)}`, { cause });
@@ -49,15 +50,17 @@ async function openInPlaceOfGpu(files: StoredModel, inputShape?: readonly number
 
 async function start(source: ModelSource, options: BackendOptions): Promise<Backend> {
   const { paddlejs, onnxruntime, sessionOptions, inputShape, signal } = options;
-  const isForCore = !paddlejs && !onnxruntime;
-  // The core reads every format, so these need not even have been converted.
-  if (isForCore && isInMemory(source)) return openOnCore({ files: source.files, entry: source.entry }, inputShape);
+  const isForEngine = !paddlejs && !onnxruntime;
+  // The library reads every format, so these need not even have been converted.
+  if (isForEngine && isInMemory(source) && !isOneOnnxFile(source))
+    return openInLibrary({ files: source.files, entry: source.entry }, inputShape);
+  const engine = isForEngine && !inputShape && isOneOnnxFile(source) ? loadEngine() : undefined;
   const files = await filesOf(source, options);
   signal?.throwIfAborted();
-  if (isForCore) return openOnCore(inputForCore(files), inputShape);
+  if (isForEngine) return openOnEngine(files, inputShape, engine);
   if ('onnx' in files) {
     if (!onnxruntime) throw new UsageError('Paddle.js cannot run an .onnx file: pass { onnxruntime }.');
-    return openOnOnnxRuntime(onnxruntime, files.onnx, sessionOptions);
+    return openOnOnnxRuntime(onnxruntime, joined(files.onnx), sessionOptions);
   }
   if (!paddlejs) throw new UsageError('ONNX Runtime cannot run a Paddle.js model: pass { paddlejs }.');
   const gpu = await gpuFor(paddlejs, files.json.optimizer?.halfFloatsSafe === true);
@@ -67,11 +70,14 @@ async function start(source: ModelSource, options: BackendOptions): Promise<Back
 
 /** Checks each call's inputs, and has calls that overlap take turns. */
 function checked(backend: Backend): CheckedBackend {
+  if (backend.runsAtOnce) return backend as CheckedBackend;
   const inTurn = newQueue();
   return {
     ...backend,
     async run(inputs) {
       const feeds = feedsFor(backend.inputs, inputs, backend.optionalInputs);
+      // Copies, since the call may have to wait its turn.
+      for (const feed of Object.values(feeds)) feed.data = feed.data.slice();
       return inTurn(() => backend.run(feeds));
     },
   };

@@ -32,17 +32,24 @@ export type ModelSource =
   /** The URL of a folder, of its `model.json` or of an `.onnx` file, or the bundler plugin's import. */
   ModelLocation | ModelInMemory | MiniProgramModule;
 
-export type ModelFiles = StoredModel | { onnx: Uint8Array };
+/** Large files stay in the pieces in which they arrived. */
+export type ModelFiles = StoredModel | { onnx: Uint8Array[] };
 
 const isOnnx = (name: string) => /\.onnx$/i.test(name);
 
 export const isInMemory = (source: ModelSource): source is ModelInMemory => !!(source as ModelInMemory | null)?.files;
 
+export function isOneOnnxFile(source: ModelSource): boolean {
+  if (!source || (typeof source === 'object' && 'load' in source)) return false;
+  const names = isInMemory(source) ? Object.keys(source.files) : splitLocation(source).slice(0, 1);
+  return names.length === 1 && isOnnx(names[0]!);
+}
+
 function amongFiles({ files, entry, model }: ModelInMemory): ModelFiles {
   const name = entry ?? (files['model.json'] ? 'model.json' : Object.keys(files).find(isOnnx)) ?? '';
   const file = files[name];
   if (!file) throw new UsageError('The files hold neither a model.json nor an .onnx file.');
-  if (isOnnx(name)) return { onnx: viewOf(file).slice() };
+  if (isOnnx(name)) return { onnx: [viewOf(file).slice()] };
   const json = (model ?? JSON.parse(new TextDecoder().decode(file))) as ModelJson;
   const chunkAt = (number: number) => files[name.replace(/[^/]*$/, `chunk_${number}.dat`)];
   const chunks = [];
@@ -60,8 +67,8 @@ async function fromMiniProgram(module: MiniProgramModule, options: LoadOptions):
   return { json: model, chunks: [viewOf(params.slice(0))] };
 }
 
-async function downloadOnnx(path: string, query: string, options: LoadOptions): Promise<Uint8Array> {
-  const pieces = await download(path, query, options, (response) => {
+function downloadOnnx(path: string, query: string, options: LoadOptions): Promise<Uint8Array[]> {
+  return download(path, query, options, (response) => {
     // A compressed response declares less than it gives.
     const declared = Number(response.headers.get('content-length'));
     let loaded = 0;
@@ -70,7 +77,6 @@ async function downloadOnnx(path: string, query: string, options: LoadOptions): 
       options.onProgress?.({ loaded, total: Math.max(declared, loaded) });
     });
   });
-  return joined(pieces);
 }
 
 async function read(source: ModelSource, options: LoadOptions): Promise<ModelFiles> {

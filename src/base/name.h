@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -29,8 +30,29 @@ class Name {
 
 using Names = std::vector<Name>;
 
-// Empties the pool, which ends the life of every Name, and of every Word that is not a literal.
-void forget_names();
+// The texts of Names, and of the Words that are not literals. A request has a pool, and so has a model that stays open.
+class NamePool {
+ public:
+  NamePool();
+  ~NamePool();
+
+  // While this lasts, Names are made in the pool and read from it. They mean nothing in another pool.
+  class Use {
+   public:
+    explicit Use(NamePool& pool);
+    Use(const Use&) = delete;
+    ~Use();
+
+   private:
+    NamePool* outer_;
+  };
+
+ private:
+  friend class Name;
+  struct Entries;
+
+  std::unique_ptr<Entries> entries_;
+};
 
 // Every name has an entry, which is T() until it is set. Setting one may move the others.
 template <typename T>

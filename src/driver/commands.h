@@ -1,7 +1,7 @@
 // The library's four operations.
 #pragma once
 
-#include "driver/request.h"
+#include "driver/reply.h"
 
 namespace pdopt {
 
@@ -13,11 +13,8 @@ Response check(const Request& request);
 // Gives the outputs' types in `before` and their bytes in `files`: float32 for that type, float64 for all others.
 Response run_evaluator(const Request& request);
 
-// What the bindings call: the options as JSON in, and the response without its files as JSON out.
-struct Reply {
-  std::string json;
-  OutputFiles files;
-};
+// What the bindings call. The second only opens a session, and only for an ONNX file.
 Reply serve(std::string_view options_json, Request request);
+Reply serve_onnx(std::string_view options_json, Request request);
 
 }  // namespace pdopt

@@ -127,6 +127,14 @@ Status check_into(const Request& request, Response& response) {
   return kOk;
 }
 
+void send_outputs(const Graph& graph, std::span<const Tensor> outputs, Response& response) {
+  Summary& summary = response.before.emplace();
+  for (size_t i = 0; i < outputs.size(); ++i) {
+    summary.outputs.push_back({output_name(graph.outputs()[i]), outputs[i].type()});
+    response.files.push_back({cat(i), {outputs[i].cast(type_in_transit(outputs[i].dtype())).bytes()}});
+  }
+}
+
 Status evaluate_into(const Request& request, Response& response) {
   const Loaded loaded = TRY(load(request.files, request.entry, request.read, response.diagnostics));
   std::ranges::copy(loaded.model.obstacles, std::back_inserter(response.diagnostics));

@@ -11,6 +11,8 @@
 
 namespace pdopt {
 
+class Session;
+
 struct Request {
   InputFiles files;
   std::string entry;  // The model's own file. Empty: find it.
@@ -31,6 +33,7 @@ struct Request {
   std::optional<int64_t> most_answer_values;  // That the caller can print.
   std::optional<int64_t> package_bytes;       // For a mini-program: what all of its packages may hold.
 
+  std::shared_ptr<NamePool> names;  // The pool in use. A session keeps it.
   std::span<const Pass> passes = neutral_passes();
   // `done` counts up to `total`, which is zero if the stage cannot be measured.
   std::function<void(std::string_view stage, int64_t done, int64_t total)> progress = [](auto...) {};
@@ -68,6 +71,7 @@ struct Response {
   std::vector<PassReport> passes;
   std::optional<Verification> verification;
   std::optional<PackReport> precision;
+  std::shared_ptr<Session> session;
 };
 
 // Runs a command, and adds the problem that stopped it to those that it reported.

@@ -1,20 +1,38 @@
-// A model that stays loaded between calls, for the evaluator to run again and again. An instance of the core holds at
-// most one, and is thrown away with it.
+// A model that stays open, for the engine to run again and again. An instance of the core can hold any number of them.
 #pragma once
 
 #include "driver/request.h"
+#include "engine/engine.h"
 
 namespace pdopt {
 
-// Fills in `before`.
-Response open_session(const Request& request);
-// Each input is a file of its name, and has its shape among the options. Answers as send_outputs() does.
-Response predict(const Request& request);
+// JavaScript has plain numbers for two types only, so a tensor crosses as float32 if it is that, and else as float64.
+inline DType type_in_transit(DType dtype) { return dtype == DType::kFloat32 ? dtype : DType::kFloat64; }
 
-// While there is one, the pool of names must not be emptied.
-bool has_session();
+class Session {
+ public:
+  Session(std::shared_ptr<NamePool> names, std::unique_ptr<engine::Engine> engine);
 
-// Gives the outputs' types in `before`, and their bytes in `files`.
-void send_outputs(const Graph& graph, std::span<const Tensor> outputs, Response& response);
+  // Room for the values of one input, which the caller fills before each run. It is empty if the shape does not fit,
+  // and the run then says why.
+  Bytes input(size_t index, const Shape& shape);
+  // Gives nothing, or the JSON of a response with the problem.
+  std::string run();
+  // Of the last run, in its type for transit.
+  const Tensor& output(size_t index) const { return outputs_[index]; }
+
+ private:
+  Status check_input(size_t index, const TensorType& type) const;
+  Status compute();
+
+  std::shared_ptr<NamePool> names_;
+  std::unique_ptr<engine::Engine> engine_;
+  Tensors inputs_;
+  Tensors outputs_;
+  std::optional<Diagnostic> wrong_input_;
+};
+
+// Fills in `session`, `before` and `recipe`.
+Status open_session(Model model, const Request& request, Response& response);
 
 }  // namespace pdopt

@@ -17,6 +17,8 @@ class Tensor {
   // Shares `bytes`, which hold exactly the values, unless they are misaligned.
   Tensor(TensorType type, const Bytes& bytes);
 
+  // For a caller that writes every value.
+  static Tensor to_be_filled(const TensorType& type) { return {type, Bytes::to_be_filled(byte_size(type))}; }
   static Tensor of_floats(Shape shape, std::span<const float> values);
   // Rank 1, kInt64.
   static Tensor of_ints(const Ints& values);

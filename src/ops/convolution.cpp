@@ -4,8 +4,7 @@
 #include "ops/copying.h"
 #include "ops/effort.h"
 #include "ops/family.h"
-#include "ops/geometry.h"
-#include "ops/vectorized/convolve.h"
+#include "ops/layers.h"
 
 namespace pdopt {
 namespace {
@@ -71,76 +70,23 @@ Result<Types> transposed_rule(const Call& call) {
   return Types{{call.type().dtype, shape}};
 }
 
-// A volume is convolved as a batch of images: once for each layer of the filter, with the depth moved to the batch.
-class Layers {
- public:
-  explicit Layers(const Call& call) : call_(call), attrs_(call.attrs) {
-    for (const auto key : {attr::strides, attr::dilations, attr::paddings}) {
-      const Ints& all = call.attrs[key];
-      attrs_.set(key, Ints(all.begin() + std::ssize(all) / 3, all.end()));
-    }
-  }
-
-  static Tensor images_of(const Tensor& volume) {
-    const Shape& shape = volume.shape();
-    return transposed(volume, {0, 2, 1, 3, 4}).reshaped({shape[0] * shape[2], shape[1], shape[3], shape[4]});
-  }
-
-  // Adds to `sums` what one layer of the filter makes of `images`.
-  Status add(Kernel kernel, int64_t layer, const Tensor& images, Tensor& sums) const {
-    const Shape& shape = call_.shape("Filter");
-    const Tensor filter = taken(call_.tensor("Filter"), 2, {layer}).reshaped({shape[0], shape[1], shape[3], shape[4]});
-    return kernel({call_.op_type, attrs_, {{"X", &images.type(), &images}, {"Filter", &filter.type(), &filter}}},
-                  {&sums, 1});
-  }
-
-  // Makes the result from a batch of images and the bias.
-  void finish(const Tensor& images, Tensor& out) const {
-    const Shape shape = out.shape();
-    out = transposed(images.reshaped({shape[0], shape[2], shape[1], shape[3], shape[4]}), {0, 2, 1, 3, 4});
-    if (!call_.has("Bias")) return;
-    const int64_t run = element_count(shape, 2, 5);
-    for (int64_t start = 0; start < out.size(); start += run) {
-      const float bias = call_.tensor("Bias").floats()[start / run % shape[1]];
-      for (float& value : out.mutable_floats().subspan(start, run)) value += bias;
-    }
-  }
-
- private:
-  const Call& call_;
-  Attributes attrs_;
-};
-
-// `source_of` gives the depth of the input that a layer of the filter meets for a depth of the result, if it is not
-// negative.
-Status by_layers(const Call& call, Tensor& result, Kernel kernel,
-                 int64_t (*source_of)(const Window&, int64_t depth, int64_t layer)) {
-  const Layers layers(call);
-  const Window window = window_along(call, 0);
-  Tensor sums = Layers::images_of(result);
-  for (int64_t layer = 0; layer < window.size; ++layer) {
-    Ints depths = iota(result.shape()[2]);
-    for (int64_t& depth : depths) {
-      depth = source_of(window, depth, layer);
-      if (depth >= call.shape()[2]) depth = -1;
-    }
-    TRY(layers.add(kernel, layer, Layers::images_of(taken(call.tensor(), 2, depths)), sums));
-  }
-  layers.finish(sums, result);
+// The kernels want the channels last.
+Status convolve(const Call& call, std::span<Tensor> results) {
+  const Tensor& filter = call.tensor("Filter");
+  const PackedFilter packed(call.op_type, call.attrs, filter, exact_method(call.op_type, call.attrs, filter.shape()));
+  const Shape shape = results[0].shape();
+  const kernels::Convolution convolution = packed.sized(call, shape);
+  const kernels::Workload work = packed.method().workload(convolution);
+  const Tensor bias = padded_bias(call.has("Bias") ? &call.tensor("Bias") : nullptr, shape[1]);
+  const Tensor x = transposed(call.tensor(), channels_last(rank(shape)));
+  Tensor out = Tensor::to_be_filled({DType::kFloat32, {shape[0], element_count(shape, 2, rank(shape)), shape[1]}});
+  Tensor scratch = Tensor::to_be_filled({DType::kFloat32, {work.scratch}});
+  packed.method().run(convolution, {x.floats().data(), convolution.groups * convolution.channels},
+                      {bias.floats().data()}, {out.mutable_floats().data(), convolution.groups * convolution.filters},
+                      work.all(), scratch.mutable_floats().data());
+  results[0] = {};
+  results[0] = transposed(out, {0, 2, 1}).reshaped(shape);
   return kOk;
-}
-
-Status convolve_volume(const Call& call, std::span<Tensor> results) {
-  return by_layers(call, results[0], convolve, [](const Window& window, int64_t depth, int64_t layer) {
-    return depth * window.stride + layer * window.dilation - window.before;
-  });
-}
-
-Status convolve_volume_transposed(const Call& call, std::span<Tensor> results) {
-  return by_layers(call, results[0], convolve_transposed, [](const Window& window, int64_t depth, int64_t layer) {
-    const int64_t spread = depth + window.before - layer * window.dilation;
-    return spread % window.stride == 0 ? spread / window.stride : -1;
-  });
 }
 
 double conv_effort(const Op& op) {
@@ -161,7 +107,7 @@ constexpr Word kDeviceSettings =
 void add_convolution_ops(OpTable& table) {
   constexpr Trait kVolume = Trait::kInFloat32 | Trait::kLayer | Trait::kConvolves | Trait::kHasChannels;
   constexpr Trait kImage = kVolume | Trait::kFreeOfSizes;
-  const auto add = [&](OpType type, Trait traits, size_t sides, ShapeRule rule, Kernel kernel) {
+  const auto add = [&](OpType type, Trait traits, size_t sides, ShapeRule rule) {
     Attributes attrs{{attr::strides, Ints(sides, 1)},
                      {attr::paddings, Ints(2 * sides)},
                      {attr::dilations, Ints(sides, 1)},
@@ -172,14 +118,14 @@ void add_convolution_ops(OpTable& table) {
       attrs.add(attr::output_padding, Ints{});
       attrs.add(attr::output_size, Ints{});
     }
-    table.define(type, traits, "X Filter Bias?", std::move(attrs), rule, kernel)
+    table.define(type, traits, "X Filter Bias?", std::move(attrs), rule, convolve)
         .ignoring(kDeviceSettings)
         .costing(is_transposed ? transposed_effort : conv_effort);
   };
-  add(ops::conv2d, kImage, 2, conv_rule, convolve);
-  add(ops::conv2d_transpose, kImage | Trait::kTransposed, 2, transposed_rule, convolve_transposed);
-  add(ops::conv3d, kVolume, 3, conv_rule, convolve_volume);
-  add(ops::conv3d_transpose, kVolume | Trait::kTransposed, 3, transposed_rule, convolve_volume_transposed);
+  add(ops::conv2d, kImage, 2, conv_rule);
+  add(ops::conv2d_transpose, kImage | Trait::kTransposed, 2, transposed_rule);
+  add(ops::conv3d, kVolume, 3, conv_rule);
+  add(ops::conv3d_transpose, kVolume | Trait::kTransposed, 3, transposed_rule);
 }
 
 }  // namespace pdopt

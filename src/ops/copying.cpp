@@ -1,39 +1,30 @@
 #include "ops/copying.h"
 
+#include <algorithm>
+
 #include "ops/family.h"
 
 namespace pdopt {
-namespace {
 
-void copy_row(const uint8_t* source, int64_t stride, int64_t count, int64_t width, uint8_t* target) {
-  if (stride == 1) {
-    std::memcpy(target, source, count * width);
-  } else if (width == sizeof(float)) {  // A constant size turns the copy into a plain load and store.
-    for (int64_t i = 0; i < count; ++i) std::memcpy(target + i * width, source + i * stride * width, sizeof(float));
-  } else {
-    for (int64_t i = 0; i < count; ++i) std::memcpy(target + i * width, source + i * stride * width, width);
-  }
+using kernels::Index;
+
+std::vector<kernels::CopyAxis> copy_axes(const Shape& shape, const Ints& from, const Ints& to) {
+  std::vector<kernels::CopyAxis> axes;
+  for (size_t i = 0; i < shape.size(); ++i)
+    axes.push_back({static_cast<Index>(shape[i]), static_cast<Index>(from[i]), static_cast<Index>(to[i])});
+  axes.resize(kernels::simplify_copy(axes).size());
+  return axes;
 }
 
-}  // namespace
-
 void copy_strided(const Tensor& source, const Shape& shape, const Ints& strides, int64_t offset, Tensor& target) {
-  const auto width = static_cast<int64_t>(element_size(source.dtype()));
-  const int64_t row = shape.empty() ? 1 : shape.back();
-  const int64_t step = shape.empty() ? 1 : strides.back();
-  Ints index(shape.size());
-  for (int64_t done = 0, total = target.size(); done < total; done += row) {
-    copy_row(source.bytes().data() + offset * width, step, row, width, target.mutable_bytes() + done * width);
-    for (int64_t axis = rank(shape) - 2; axis >= 0; --axis) {
-      offset += strides[axis];
-      if (++index[axis] < shape[axis]) break;
-      offset -= strides[axis] * shape[axis];
-      index[axis] = 0;
-    }
-  }
+  if (target.size() == 0) return;
+  const auto width = static_cast<Index>(element_size(source.dtype()));
+  kernels::copy_strided(copy_axes(shape, strides, strides_of(shape)), width, source.bytes().data() + offset * width,
+                        target.mutable_bytes());
 }
 
 Tensor transposed(const Tensor& source, const Ints& order) {
+  if (std::ranges::is_sorted(order)) return source;
   const Ints source_strides = strides_of(source.shape());
   Shape shape;
   Ints strides;
@@ -41,7 +32,7 @@ Tensor transposed(const Tensor& source, const Ints& order) {
     shape.push_back(source.shape()[axis]);
     strides.push_back(source_strides[axis]);
   }
-  Tensor target({source.dtype(), shape});
+  Tensor target = Tensor::to_be_filled({source.dtype(), shape});
   copy_strided(source, shape, strides, 0, target);
   return target;
 }
@@ -55,24 +46,21 @@ Ints broadcast_strides(const Shape& own, const Shape& shape) {
 
 Tensor broadcast_to(const Tensor& source, const Shape& shape) {
   if (source.size() == element_count(shape)) return source.reshaped(shape);
-  Tensor target({source.dtype(), shape});
+  Tensor target = Tensor::to_be_filled({source.dtype(), shape});
   copy_strided(source, shape, broadcast_strides(source.shape(), shape), 0, target);
   return target;
 }
 
 Tensor taken(const Tensor& source, int64_t axis, const Ints& positions, double filler) {
   const AroundAxis around(source.shape(), axis);
-  const Tensor filling = Tensor::filled({source.dtype(), {around.inner}}, filler);
-  const auto run = static_cast<int64_t>(filling.bytes().size());
-  Tensor target({source.dtype(), with_dim(source.shape(), axis, std::ssize(positions))});
-  uint8_t* next = target.mutable_bytes();
-  for (int64_t outer = 0; outer < around.outer; ++outer) {
-    const uint8_t* block = source.bytes().data() + outer * around.size * run;
-    for (const int64_t position : positions) {
-      std::memcpy(next, position < 0 ? filling.bytes().data() : block + position * run, run);
-      next += run;
-    }
-  }
+  Tensor target = Tensor::to_be_filled({source.dtype(), with_dim(source.shape(), axis, std::ssize(positions))});
+  if (target.size() == 0) return target;
+  const Tensor filling = Tensor::filled({source.dtype(), {}}, filler);
+  const std::vector<int32_t> narrow(positions.begin(), positions.end());
+  const auto inner = static_cast<Index>(around.inner);
+  kernels::pick({static_cast<Index>(around.outer), static_cast<Index>(around.size * inner), std::ssize(narrow) * inner,
+                 inner, narrow, filling.bytes().data()},
+                static_cast<Index>(element_size(source.dtype())), source.bytes().data(), target.mutable_bytes());
   return target;
 }
 

@@ -2,8 +2,12 @@
 #pragma once
 
 #include "ir/tensor.h"
+#include "kernels/moving.h"
 
 namespace pdopt {
+
+// What the kernel walks to copy a tensor of this shape, which is not empty, between these strides.
+std::vector<kernels::CopyAxis> copy_axes(const Shape& shape, const Ints& from, const Ints& to);
 
 // Walks `shape` in order, reading `source` at offset + sum(index * stride). Serves transposes, slices and broadcasts.
 void copy_strided(const Tensor& source, const Shape& shape, const Ints& strides, int64_t offset, Tensor& target);

@@ -60,6 +60,16 @@ Status check_evaluation_bytes(int64_t bytes) {
       .with(remedy::smaller_input());
 }
 
+BlockCost cost_of(const Graph& block) { return {std::ssize(block.sorted_ops()) + 1, evaluation_steps(block)}; }
+
+Status LoopBudget::spend(const BlockCost& cost) {
+  spent_.ops += cost.ops;
+  spent_.steps += cost.steps;
+  if (spent_.ops <= limits::kLoopSteps && spent_.steps <= limits::kEvaluationSteps) return kOk;
+  return error("endless-loop", cat("it was stopped after ", spent_.ops, " ops, as it does not seem to end"),
+               "Check the inputs that decide how often it turns.");
+}
+
 std::vector<uint32_t> count_readers(const Graph& graph, const std::vector<Op*>& ops) {
   std::vector<uint32_t> readers(graph.value_id_limit());
   for (const auto* list : {&ops, &graph.outputs()}) {

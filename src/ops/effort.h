@@ -16,6 +16,22 @@ Status check_evaluation_bytes(int64_t bytes);
 // How often `ops` and the graph's outputs read each value, by its id.
 std::vector<uint32_t> count_readers(const Graph& graph, const std::vector<Op*>& ops);
 
+// What one run of a block counts for.
+struct BlockCost {
+  int64_t ops = 0;
+  double steps = 0;
+};
+BlockCost cost_of(const Graph& block);
+
+// Stops the loops of one evaluation when they do not seem to end.
+class LoopBudget {
+ public:
+  Status spend(const BlockCost& cost);
+
+ private:
+  BlockCost spent_;
+};
+
 // For the definitions of ops that read a value more than once.
 
 // What it costs to visit a value outside a matrix product.

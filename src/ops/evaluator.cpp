@@ -82,15 +82,9 @@ Result<Tensors> evaluate_graph(const Graph& graph, std::span<const Tensor> input
 
 Result<std::vector<Tensor>> evaluate(const Graph& graph, std::span<const Tensor> inputs,
                                      const EvaluationObserver& observer) {
-  int64_t ops_run = 0;
-  double steps = 0;
+  LoopBudget budget;
   const BlockRunner run_block = [&](const Graph& block, std::span<const Tensor> arguments) -> Result<Tensors> {
-    ops_run += std::ssize(block.sorted_ops()) + 1;
-    steps += evaluation_steps(block);
-    if (ops_run > limits::kLoopSteps || steps > limits::kEvaluationSteps) {
-      return error("endless-loop", cat("it was stopped after ", ops_run, " ops, as it does not seem to end"),
-                   "Check the inputs that decide how often it turns.");
-    }
+    TRY(budget.spend(cost_of(block)));
     return evaluate_graph(block, arguments, {}, run_block);
   };
   return evaluate_graph(graph, inputs, observer, run_block);

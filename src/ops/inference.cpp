@@ -38,33 +38,6 @@ Status check_slots(const OpSpec& spec, const OpDef& def) {
   return expected == spec.inputs.size() ? Status(kOk) : invalid("it has an input that is not supported");
 }
 
-// `tensors` are in the order of spec.inputs, and null where nothing is known.
-Result<Attributes> attributes_given(const OpSpec& spec, const OpDef& def, std::span<const Tensor* const> tensors) {
-  Attributes attrs = spec.attrs;
-  for (const auto& [slot, name] : def.attribute_operands) {
-    if (!spec.input(slot)) continue;
-    Ints ints;
-    Floats floats;
-    for (size_t i = 0; i < spec.inputs.size(); ++i) {
-      if (spec.inputs[i].slot != slot) continue;
-      const int64_t count = tensors[i] ? tensors[i]->size() : element_count(spec.inputs[i].value->shape());
-      if (!is_known(count) || count > kMostInferredValues)
-        return invalid(cat(slot, " must be a short list of fixed length"));
-      for (int64_t at = 0; at < count; ++at) {
-        ints.push_back(tensors[i] ? tensors[i]->int_at(at) : kOpenSize);
-        floats.push_back(
-            !tensors[i] || (!is_float(tensors[i]->dtype()) && is_symbol(ints.back())) ? NAN : tensors[i]->at(at));
-      }
-    }
-    const Attribute& declared = *attrs.find(name);
-    const bool real = declared.get_if<double>() || declared.get_if<Floats>();
-    const std::optional<Attribute> value = (real ? Attribute(floats) : Attribute(ints)).converted_like(declared);
-    if (!value) return invalid(cat(slot, " must hold one value"));
-    attrs.set(name, *value);
-  }
-  return attrs;
-}
-
 Call call_of(const OpSpec& spec, const Attributes& attrs) {
   Call call{spec.type, attrs, {}, spec.blocks};
   call.arguments.reserve(spec.inputs.size());
@@ -97,6 +70,32 @@ bool has_attribute_operands(const OpSpec& spec, const OpDef& def) {
 
 bool reads_only_shape(const Op& op, SlotName slot) {
   return has_trait(&op, Trait::kReadsOnlyShapes) && !is_attribute_operand(*op.def, slot);
+}
+
+Result<Attributes> attributes_given(const OpSpec& spec, const OpDef& def, std::span<const Tensor* const> tensors) {
+  Attributes attrs = spec.attrs;
+  for (const auto& [slot, name] : def.attribute_operands) {
+    if (!spec.input(slot)) continue;
+    Ints ints;
+    Floats floats;
+    for (size_t i = 0; i < spec.inputs.size(); ++i) {
+      if (spec.inputs[i].slot != slot) continue;
+      const int64_t count = tensors[i] ? tensors[i]->size() : element_count(spec.inputs[i].value->shape());
+      if (!is_known(count) || count > kMostInferredValues)
+        return invalid(cat(slot, " must be a short list of fixed length"));
+      for (int64_t at = 0; at < count; ++at) {
+        ints.push_back(tensors[i] ? tensors[i]->int_at(at) : kOpenSize);
+        floats.push_back(
+            !tensors[i] || (!is_float(tensors[i]->dtype()) && is_symbol(ints.back())) ? NAN : tensors[i]->at(at));
+      }
+    }
+    const Attribute& declared = *attrs.find(name);
+    const bool real = declared.get_if<double>() || declared.get_if<Floats>();
+    const std::optional<Attribute> value = (real ? Attribute(floats) : Attribute(ints)).converted_like(declared);
+    if (!value) return invalid(cat(slot, " must hold one value"));
+    attrs.set(name, *value);
+  }
+  return attrs;
 }
 
 Result<Attributes> resolved_attributes(const OpSpec& spec, const OpDef& def) {
@@ -146,38 +145,47 @@ void infer_values(Op& op) {
   }
 }
 
-Result<Tensors> run_op(const Op& op, std::span<const Tensor* const> inputs, const BlockRunner& run_block) {
-  const OpDef& def = *op.def;
-  if (!op.blocks.empty() && !run_block) return error("cannot-evaluate", "its blocks cannot be run here");
-  const Attributes attrs = TRY(attributes_given(op, def, inputs));
-  Call call = call_of(op, attrs);
-  call.run_block = run_block;
-  for (size_t i = 0; i < inputs.size(); ++i) {
-    if (inputs[i]) call.arguments[i] = {op.inputs[i].slot, &inputs[i]->type(), inputs[i]};
-  }
-  const Types types = TRY(def.rule(call));
+Result<Types> result_types(const Op& op, const Call& call) {
+  Types types = TRY(op.def->rule(call));
   if (types.size() != op.results.size()) return invalid("the number of its results changes with its input");
-  if (has_trait(&op, Trait::kReshapes) && is_static(types[0].shape))
-    return std::vector{call.tensor().reshaped(types[0].shape)};
-
-  const bool numeric = has_trait(&op, Trait::kInFloat32);
-  std::vector<Tensor> as_floats(numeric ? inputs.size() : 0);
-  for (size_t i = 0; i < as_floats.size(); ++i)
-    call.arguments[i].tensor = &(as_floats[i] = inputs[i]->cast(DType::kFloat32));
-  std::vector<Tensor> results;
   for (const TensorType& type : types) {
     TRY(check_shape_limits(type.shape));
     if (!is_static(type.shape) && !has_trait(&op, Trait::kSizeFromValues))
       return invalid("its result has no valid size");
     if (byte_size(type) > limits::kEvaluationBytes)
       return error("limit-exceeded", "its result is too large to evaluate");
-    results.push_back(is_static(type.shape) ? Tensor({numeric ? DType::kFloat32 : type.dtype, type.shape}) : Tensor());
   }
+  return types;
+}
+
+Result<Tensors> run_call(const Op& op, Call call) {
+  const Types types = TRY(result_types(op, call));
+  if (has_trait(&op, Trait::kReshapes)) return std::vector{call.tensor().reshaped(types[0].shape)};
+
+  const bool numeric = has_trait(&op, Trait::kInFloat32);
+  std::vector<Tensor> as_floats(numeric ? call.arguments.size() : 0);
+  for (size_t i = 0; i < as_floats.size(); ++i)
+    call.arguments[i].tensor = &(as_floats[i] = call.arguments[i].tensor->cast(DType::kFloat32));
+  std::vector<Tensor> results;
+  for (const TensorType& type : types)
+    results.push_back(is_static(type.shape) ? Tensor({numeric ? DType::kFloat32 : type.dtype, type.shape}) : Tensor());
   const bool nothing_to_compute =
       std::ranges::all_of(types, [](const TensorType& type) { return element_count(type.shape) == 0; });
-  if (!nothing_to_compute) TRY(def.kernel(call, results));
+  if (!nothing_to_compute) TRY(op.def->kernel(call, results));
   for (size_t i = 0; i < results.size(); ++i) results[i] = results[i].cast(types[i].dtype);
   return results;
+}
+
+Result<Tensors> run_op(const Op& op, std::span<const Tensor* const> inputs, const BlockRunner& run_block) {
+  if (!op.blocks.empty() && !run_block) return error("cannot-evaluate", "its blocks cannot be run here");
+  std::optional<Attributes> resolved;
+  if (has_attribute_operands(op)) resolved = TRY(attributes_given(op, *op.def, inputs));
+  Call call = call_of(op, resolved ? *resolved : op.attrs);
+  call.run_block = run_block;
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    if (inputs[i]) call.arguments[i] = {op.inputs[i].slot, &inputs[i]->type(), inputs[i]};
+  }
+  return run_call(op, std::move(call));
 }
 
 }  // namespace pdopt

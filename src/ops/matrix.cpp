@@ -4,8 +4,7 @@
 #include "ops/copying.h"
 #include "ops/effort.h"
 #include "ops/family.h"
-#include "ops/geometry.h"
-#include "ops/vectorized/matrix_product.h"
+#include "ops/layers.h"
 
 namespace pdopt {
 namespace {
@@ -55,11 +54,18 @@ Status matmul(const Call& call, std::span<Tensor> results) {
   };
   const Ints from_x = which_matrix(left.batch);
   const Ints from_y = which_matrix(right.batch);
+  Ints order = iota(rank(call.shape()));
+  if (left.transposed) std::swap(order.back(), order[order.size() - 2]);
+  const Tensor x = transposed(call.tensor(), order);
+  const Tensor zeros = padded_bias(nullptr, right.columns);
+  std::optional<PackedMatrix> y;
   float* out = results[0].mutable_floats().data();
   for (size_t i = 0; i < from_x.size(); ++i, out += left.rows * right.columns) {
-    add_matrix_product({call.tensor("X").floats().data() + from_x[i] * left.rows * left.columns, left.transposed},
-                       {call.tensor("Y").floats().data() + from_y[i] * right.rows * right.columns, right.transposed},
-                       left.rows, left.columns, right.columns, out, right.columns);
+    if (i == 0 || from_y[i] != from_y[i - 1]) {
+      y.emplace(call.tensor("Y").floats().data() + from_y[i] * right.rows * right.columns, right.rows, right.columns,
+                right.transposed);
+    }
+    y->multiply(x.floats().data() + from_x[i] * left.rows * left.columns, left.rows, zeros, out);
   }
   return kOk;
 }
@@ -75,11 +81,9 @@ Result<Types> fc_rule(const Call& call) {
 
 Status fc(const Call& call, std::span<Tensor> results) {
   const Shape& w = call.shape("W");
-  const int64_t rows = results[0].size() / w[1];
-  float* out = results[0].mutable_floats().data();
-  for (int64_t row = 0; row < rows; ++row) std::ranges::copy(call.tensor("Bias").floats(), out + row * w[1]);
-  add_matrix_product({call.tensor("X").floats().data()}, {call.tensor("W").floats().data()}, rows, w[0], w[1], out,
-                     w[1]);
+  PackedMatrix(call.tensor("W").floats().data(), w[0], w[1])
+      .multiply(call.tensor().floats().data(), results[0].size() / w[1], padded_bias(&call.tensor("Bias"), w[1]),
+                results[0].mutable_floats().data());
   return kOk;
 }
 

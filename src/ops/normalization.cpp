@@ -4,9 +4,9 @@
 #include <limits>
 #include <numeric>
 
+#include "kernels/chain.h"
 #include "ops/family.h"
 #include "ops/geometry.h"
-#include "ops/vectorized/exponential.h"
 
 namespace pdopt {
 namespace {
@@ -91,7 +91,7 @@ Status softmax(const Call& call, std::span<Tensor> results) {
     float largest = -std::numeric_limits<float>::infinity();
     for (int64_t i = 0; i < around.size; ++i) largest = std::max(largest, x[start + i * around.inner]);
     for (int64_t i = 0; i < around.size; ++i) powers[i] = x[start + i * around.inner] - largest;
-    exponentiate(powers);
+    kernels::exponentiate(powers);
     const double sum = std::accumulate(powers.begin(), powers.end(), 0.0);
     const double log_sum = logarithm ? std::log(sum) : 0;
     for (int64_t i = 0, at = start; i < around.size; ++i, at += around.inner) {

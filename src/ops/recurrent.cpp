@@ -5,7 +5,7 @@
 
 #include "ops/effort.h"
 #include "ops/family.h"
-#include "ops/vectorized/matrix_product.h"
+#include "ops/layers.h"
 
 namespace pdopt {
 namespace {
@@ -22,15 +22,10 @@ float hidden_of(const float* gates, int64_t distance, float cell) {
   return opening(gates[3 * distance]) * std::tanh(cell);
 }
 
-// Adds x times the transpose of `weights`, and then any biases, to the `rows` rows of `gates`.
-void add_to_gates(const float* x, int64_t rows, const Tensor& weights, float* gates,
-                  std::initializer_list<const Tensor*> biases = {}) {
+// Paddle stores the weights of the gates transposed.
+PackedMatrix gate_weights(const Tensor& weights) {
   const int64_t depth = weights.shape().back();
-  const int64_t width = weights.size() / depth;
-  add_matrix_product({x}, {weights.floats().data(), true}, rows, depth, width, gates, width);
-  for (const Tensor* bias : biases) {
-    for (int64_t i = 0; i < rows * width; ++i) gates[i] += bias->floats()[i % width];
-  }
+  return {weights.floats().data(), depth, weights.size() / depth, true};
 }
 
 // X is [time, batch, features]. WeightList has (W_ih, W_hh) for each layer and direction, then (b_ih, b_hh) for each.
@@ -99,14 +94,17 @@ Status recur(const Call& call, std::span<Tensor> results) {
     const int64_t direction = i % directions;
     if (i > 0 && direction == 0) input = std::exchange(results[0], Tensor(results[0].type()));
     std::vector<float> gates(steps * batch * width);
-    add_to_gates(input.floats().data(), steps * batch, *weights[2 * i].tensor, gates.data(),
-                 {weights[2 * (cells + i)].tensor});
+    gate_weights(*weights[2 * i].tensor)
+        .multiply(input.floats().data(), steps * batch, padded_bias(weights[2 * (cells + i)].tensor, width),
+                  gates.data());
+    const PackedMatrix state_weights = gate_weights(*weights[2 * i + 1].tensor);
+    const Tensor state_bias = padded_bias(weights[2 * (cells + i) + 1].tensor, width);
+    std::vector<float> from_state(batch * width);
     float* hidden = results[1].mutable_floats().data() + i * batch * size;
     float* cell = results.size() > 2 ? results[2].mutable_floats().data() + i * batch * size : nullptr;
     for (int64_t step = 0; step < steps; ++step) {
       const int64_t first_row = (direction == 0 ? step : steps - 1 - step) * batch;
-      std::vector<float> from_state(batch * width);
-      add_to_gates(hidden, batch, *weights[2 * i + 1].tensor, from_state.data(), {weights[2 * (cells + i) + 1].tensor});
+      state_weights.multiply(hidden, batch, state_bias, from_state.data());
       for (int64_t at = 0; at < batch * size; ++at) {
         const int64_t row = first_row + at / size;
         // Past the end of its sequence, a row keeps its state and gives zeros.
@@ -169,10 +167,14 @@ Result<Types> origin_rule(const Call& call) {
 
 Status origin(const Call& call, std::span<Tensor> results) {
   const std::vector<Call::Argument> weights = call.list("WeightList");
-  Tensor from_state({DType::kFloat32, {last_dim(results[0].type())}});
-  add_to_gates(call.tensor("PreState").floats().data(), 1, *weights[1].tensor, from_state.mutable_floats().data());
-  add_to_gates(call.tensor().floats().data(), row_count(call.type()), *weights[0].tensor,
-               results[0].mutable_floats().data(), {weights[2].tensor, weights[3].tensor, &from_state});
+  const int64_t width = last_dim(results[0].type());
+  Tensor bias = padded_bias(nullptr, width);
+  gate_weights(*weights[1].tensor)
+      .multiply(call.tensor("PreState").floats().data(), 1, padded_bias(weights[3].tensor, width),
+                bias.mutable_floats().data());
+  for (int64_t i = 0; i < width; ++i) bias.mutable_floats()[i] += weights[2].tensor->floats()[i];
+  gate_weights(*weights[0].tensor)
+      .multiply(call.tensor().floats().data(), row_count(call.type()), bias, results[0].mutable_floats().data());
   return kOk;
 }
 
@@ -201,8 +203,9 @@ Status step_gates(const Call& call, std::span<Tensor> results) {
     float* gates = results[0].mutable_floats().data() + sequence * width;
     std::copy_n(part_of(call, "X", sequence) + time_step(call.attrs) * width, width, gates);
     if (call.attrs[attr::input_axis] == 0) continue;
-    add_matrix_product({part_of(call, "PreState", sequence)}, {part_of(call, "WeightList", sequence), true}, 1,
-                       last_dim(call.type("PreState")), width, gates, width);
+    const Tensor from_input = Tensor::of_floats({width}, {gates, static_cast<size_t>(width)});
+    PackedMatrix(part_of(call, "WeightList", sequence), last_dim(call.type("PreState")), width, true)
+        .multiply(part_of(call, "PreState", sequence), 1, padded_bias(&from_input, width), gates);
   }
   return kOk;
 }

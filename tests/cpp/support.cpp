@@ -11,6 +11,10 @@
 namespace pdopt::testing {
 namespace {
 
+// For the names of the graphs that tests make by themselves.
+NamePool names;
+const NamePool::Use use_of_names(names);
+
 // A phase that has this pass alone. A pass that is not a rewrite is the step of its phase.
 Phase phase_of(const Pass& pass) {
   Phase alone{.name = pass.name, .passes = {&pass, 1}, .most_sweeps = pass.rewrite ? kSweepsToSettle : 0};

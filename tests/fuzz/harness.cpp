@@ -4,7 +4,11 @@
 
 #include "driver/commands.h"
 #include "driver/load.h"
+#include "engine/engine.h"
+#include "ops/blocks.h"
 #include "ops/effort.h"
+#include "ops/evaluator.h"
+#include "ops/seeded_input.h"
 #include "options.h"
 
 namespace pdopt::fuzz {
@@ -29,10 +33,26 @@ bool takes_little_memory(const Request& request) {
   return !loaded || evaluation_bytes(loaded->model.graph) <= kMostBytes;
 }
 
+// The engine may refuse a model only if the evaluator does, or if rounding may have sent it another way.
+void run_engine(const Request& request) {
+  Diagnostics ignored;
+  Result<Loaded> loaded = load(request.files, request.entry, {}, ignored);
+  if (!loaded || !loaded->model.has_weights || !loaded->model.obstacles.empty()) return;
+  Graph& graph = loaded->model.graph;
+  Tensors inputs;
+  for (const Value* input : graph.inputs()) inputs.push_back(seeded_input(input->type, 1));
+  const auto jumps = [](const Op* op) { return !op->def || has_trait(op, Trait::kJumps) || op->is(ops::cast); };
+  const bool has_to_run = evaluate(graph, inputs) && std::ranges::none_of(nested_ops(graph), jumps);
+  const Result<std::unique_ptr<engine::Engine>> engine = engine::Engine::open(std::move(graph));
+  const Result<Tensors> outputs = engine ? (*engine)->run(inputs) : engine.problem();
+  if (has_to_run && !outputs) internal_error(cat("the engine refused: ", outputs.problem().message));
+}
+
 }  // namespace
 
 void exercise(const File& model, const File& weights) {
-  forget_names();
+  NamePool names;
+  const NamePool::Use use(names);
   OutputFiles files{{model.name, {Bytes::copy_of(model.content)}}};
   if (!weights.content.empty()) files.push_back({weights.name, {Bytes::copy_of(weights.content)}});
   const Request request{.files = as_input(std::move(files)), .entry = model.name};
@@ -54,6 +74,7 @@ void exercise(const File& model, const File& weights) {
   constexpr const char* kOnnx = R"(,"format":"onnx")";
   if (is_quick) {
     run("check", reading);
+    run_engine(request);
   } else if (summary->weight_bytes > 0 && !is_endless) {
     // Where it has the weights anyway, or needs none, check evaluates the model, and would take 224 for each open size.
     const std::string sizes = dice.small_open_sizes(*summary);

@@ -1,4 +1,5 @@
 // Small valid inputs for each fuzz target, so that mutations start from models that reach the writers.
+const { createHash } = require('node:crypto');
 const { optimize } = require('../../dist/node.cjs');
 const { readSelection } = require('../oracle/judge/selection.cjs');
 const { filesOf } = require('../support/model.cjs');
@@ -73,6 +74,10 @@ async function seedsByTarget() {
     pdmodel: [...pdmodels.map(Object.values).map(joined), ...oraclePrograms('pdmodel')],
     pir: [...pirs.map(Object.values).map(joined), ...oraclePrograms('pir')],
     onnx: await onnxModels(),
+    // Any bytes choose a graph.
+    engine: Array.from({ length: 16 }, (_, seed) =>
+      createHash('shake256', { outputLength: 200 }).update(`${seed}`).digest(),
+    ),
     parameters: Object.keys(DTYPES).map((dtype) =>
       combinedFile({ a: { shape: [2, 1, 1], data: [2, 3] }, b: { shape: [2], dtype, data: [1, 0] } }),
     ),

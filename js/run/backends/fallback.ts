@@ -5,7 +5,7 @@ import { type ModelJson, type StoredModel, checkSize } from '../../loader/expand
 import type { Recipe } from '../../recipe/types.js';
 import type { TensorInfo } from '../../types.js';
 import type { Backend, Feed, Tensor } from '../backend.js';
-import { openOnCore } from './core.js';
+import { openOnEngine } from './engine.js';
 import { openOnPaddleJs } from './paddlejs/index.js';
 import type { Gpu } from './paddlejs/session.js';
 
@@ -45,11 +45,11 @@ async function openGpuPart(gpu: Gpu, part: Part, weights: Uint8Array): Promise<B
   };
 }
 
-/** The core opens only whole models, so it is given one that has just this part. */
+/** The engine opens only whole models, so it is given one that has just this part. */
 function openCpuPart(fallback: Fallback, part: Part, weights: Uint8Array): Promise<Backend> {
   const outputs = part.outputs.map(({ name }) => ({ name, tensor: name }));
   const alone = { ...fallback, chunks: 1, bytes: part.bytes, inputs: part.inputs, outputs, parts: [part] };
-  return openOnCore({ model: { fallback: alone }, weights: [weights] });
+  return openOnEngine({ json: { fallback: alone } as unknown as ModelJson, chunks: [weights] });
 }
 
 export async function openParts(gpu: Gpu, { json, chunks }: StoredModel): Promise<Backend> {

@@ -2,8 +2,8 @@
 
 #include <cmath>
 
+#include "kernels/chain.h"
 #include "ops/pointwise.h"
-#include "ops/vectorized/exponential.h"
 
 namespace pdopt::kernels {
 
@@ -51,7 +51,7 @@ Status sigmoid(const Call& call, std::span<Tensor> results) {
   const std::span<float> out = results[0].mutable_floats();
   std::ranges::transform(x.floats(), out.data(),
                          [factor = static_cast<float>(-beta)](float each) { return factor * each; });
-  exponentiate(out);
+  kernels::exponentiate(out);
   std::ranges::transform(x.floats(), out, out.data(),
                          [is_swish](float each, float power) { return (is_swish ? each : 1) / (1 + power); });
   return kOk;

@@ -1,17 +1,16 @@
-// The one function that JavaScript calls. `host` is the Host of js/core/core.ts: bytes cross as views of our memory.
-#include <emscripten/bind.h>
-#include <emscripten/val.h>
+#include "bindings/call.h"
 
-#include "driver/commands.h"
+#include <emscripten/bind.h>
+
+#include "driver/session.h"
 
 namespace pdopt {
-namespace {
 
 using emscripten::val;
 
 val view_of(const Bytes& bytes) { return val(emscripten::typed_memory_view(bytes.size(), bytes.data())); }
 
-std::string call(const std::string& options_json, const val& host) {
+std::string call(Reply (*serve)(std::string_view, Request), const std::string& options_json, const val& host) {
   Request request;
   request.files.read_start = [&](const std::string& name, int64_t size) -> Result<Bytes> {
     const Bytes bytes = Bytes::to_be_filled(size);
@@ -31,11 +30,8 @@ std::string call(const std::string& options_json, const val& host) {
     for (const Bytes& piece : file.pieces) host.call<void>("append", view_of(piece));
   }
   if (!reply.files.empty()) host.call<void>("endFiles", view_of({}));
+  if (reply.session) host.call<void>("opened", reply.session);
   return reply.json;
 }
-
-}  // namespace
-
-EMSCRIPTEN_BINDINGS(core) { emscripten::function("call", &call); }
 
 }  // namespace pdopt

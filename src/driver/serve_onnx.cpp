@@ -1,0 +1,28 @@
+// All that the engine's own modules do: they open an ONNX file. They are small because the linker drops whatever this
+// file does not reach.
+#include "driver/commands.h"
+#include "driver/session.h"
+#include "onnx/read/reader.h"
+
+namespace pdopt {
+namespace {
+
+Status open_onnx_file(const Request& request, Response& response) {
+  ReadOptions options;
+  options.keep_dynamic = true;
+  std::shared_ptr<const onnx::Source> source;
+  Result<Model> model = from_onnx::read_model(request.entry, request.files, options, source, response.diagnostics);
+  if (!model) return in_file(request.entry, model.problem());
+  source.reset();  // It may hold the whole file.
+  return open_session(std::move(*model), request, response);
+}
+
+}  // namespace
+
+Reply serve_onnx(std::string_view options_json, Request request) {
+  return serve_with(options_json, std::move(request), [](const Json&, Request& asked) -> Result<Reply> {
+    return reply_of(respond(asked, open_onnx_file));
+  });
+}
+
+}  // namespace pdopt

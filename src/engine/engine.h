@@ -1,0 +1,36 @@
+// Runs a graph as fast as we can: it gives the evaluator's answers, to within rounding, and refuses nothing that the
+// evaluator runs. docs/dev/engine.md describes how.
+#pragma once
+
+#include "engine/program.h"
+#include "ops/effort.h"
+
+namespace pdopt::engine {
+
+class Engine {
+ public:
+  // Simplifies the graph and packs its weights, which it must have.
+  static Result<std::unique_ptr<Engine>> open(Graph graph);
+
+  // For its inputs and outputs. Its weights are no longer all there.
+  const Graph& graph() const { return graph_; }
+
+  // `inputs` are in the order of graph().inputs(), and the answer in that of graph().outputs().
+  Result<Tensors> run(std::span<const Tensor> inputs);
+
+ private:
+  struct Block {
+    std::unique_ptr<Program> program;
+    BlockCost cost;
+  };
+
+  explicit Engine(Graph graph);
+  std::unique_ptr<Program> program_for(Graph& graph, size_t varying_inputs);
+
+  Graph graph_;
+  std::map<const Graph*, Block> blocks_;
+  std::unique_ptr<Program> program_;
+  LoopBudget budget_;
+};
+
+}  // namespace pdopt::engine

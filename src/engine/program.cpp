@@ -1,0 +1,89 @@
+#include "engine/program.h"
+
+#include <algorithm>
+
+#include "engine/planner.h"
+
+namespace pdopt::engine {
+namespace {
+
+// A plan is small, and making one takes about a millisecond for a usual model.
+constexpr size_t kPlansOfAStage = 8;
+
+bool is_made_for(const Plan& plan, const Stage& stage, const Tensors& held) {
+  for (size_t i = 0; i < stage.inputs.size(); ++i) {
+    const Tensor& given = held[stage.inputs[i].value->id];
+    if (given.type() != plan.input_types[i] || (stage.inputs[i].is_pinned && given != plan.inputs[i])) return false;
+  }
+  return true;
+}
+
+void grow(Bytes& memory, size_t bytes) {
+  if (memory.data() && bytes <= memory.size()) return;
+  memory = {};  // First, so that the new block can take the place of the old one.
+  memory = Bytes::to_be_filled(bytes);
+}
+
+}  // namespace
+
+Program::Program(Graph& graph, size_t varying_inputs, Frame::BlockRunners new_block_runner)
+    : graph_(graph),
+      schedule_(schedule_of(graph, varying_inputs)),
+      layers_(pack_layers(graph, schedule_)),
+      plans_(schedule_.stages.size()) {
+  frame_.held.resize(graph.value_id_limit());
+  frame_.new_block_runner = std::move(new_block_runner);
+}
+
+Result<Plan*> Program::plan_for(size_t stage) {
+  std::list<Plan>& plans = plans_[stage];
+  const auto found = std::ranges::find_if(
+      plans, [&](const Plan& plan) { return is_made_for(plan, schedule_.stages[stage], frame_.held); });
+  if (found != plans.end()) {
+    plans.splice(plans.begin(), plans, found);
+  } else {
+    plans.push_front(TRY(Planner(schedule_, stage, layers_).plan(frame_.held)));
+    if (plans.size() > kPlansOfAStage) plans.pop_back();
+  }
+  return &plans.front();
+}
+
+Status Program::run_plan(const Plan& plan) {
+  grow(arena_, plan.arena_bytes);
+  grow(scratch_, plan.scratch * sizeof(float));
+  frame_.scratch = reinterpret_cast<float*>(scratch_.mutable_data());
+  frame_.addresses.clear();
+  for (const Buffer& buffer : plan.buffers) {
+    if (buffer.home == Buffer::Home::kOutput) frame_.held[buffer.value->id] = Tensor::to_be_filled(buffer.type);
+    const Tensor& tensor = buffer.value ? frame_.held[buffer.value->id] : buffer.constant;
+    // No step writes to an input or to a constant.
+    frame_.addresses.push_back(buffer.home == Buffer::Home::kArena ? arena_.mutable_data() + buffer.offset
+                                                                   : const_cast<uint8_t*>(tensor.bytes().data()));
+  }
+  for (const Step& step : plan.steps) {
+    if (const Status done = step.run(frame_); !done)
+      return in_op(step.op->name(), step.op->result()->name, done.problem());
+  }
+  return kOk;
+}
+
+Result<Tensors> Program::run(std::span<const Tensor> inputs, bool is_later_turn) {
+  for (size_t i = 0; i < inputs.size(); ++i) frame_.held[graph_.inputs()[i]->id] = inputs[i];
+  for (size_t stage = is_later_turn ? schedule_.invariant_stages : 0; stage < plans_.size(); ++stage) {
+    TRY(run_plan(*TRY(plan_for(stage))));
+    for (const Value* value : schedule_.stages[stage].finished) frame_.held[value->id] = {};
+  }
+  Tensors outputs;
+  for (const Op* fetch : graph_.outputs())
+    outputs.push_back(fetch->input()->data.value_or(frame_.held[fetch->input()->id]));
+  return outputs;
+}
+
+void Program::forget() {
+  for (const Value* input : graph_.inputs()) frame_.held[input->id] = {};
+  for (const Stage& stage : schedule_.stages) {
+    for (const Value* output : stage.outputs) frame_.held[output->id] = {};
+  }
+}
+
+}  // namespace pdopt::engine

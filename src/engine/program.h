@@ -1,0 +1,35 @@
+// A graph that is ready to run at any size: its stages, its packed weights, and the plans for the latest sizes.
+#pragma once
+
+#include <list>
+
+#include "engine/plan.h"
+#include "engine/stages.h"
+#include "engine/weights.h"
+
+namespace pdopt::engine {
+
+class Program {
+ public:
+  // The graph must outlive it. For the body of a loop, `varying_inputs` is the number of values that the loop carries.
+  Program(Graph& graph, size_t varying_inputs, Frame::BlockRunners new_block_runner);
+
+  // A later turn of a loop reuses what the first turn computed from the inputs that do not vary.
+  Result<Tensors> run(std::span<const Tensor> inputs, bool is_later_turn = false);
+  // Frees the tensors of the last run.
+  void forget();
+
+ private:
+  Result<Plan*> plan_for(size_t stage);
+  Status run_plan(const Plan& plan);
+
+  const Graph& graph_;
+  Schedule schedule_;
+  PackedLayers layers_;
+  std::vector<std::list<Plan>> plans_;  // For each stage, the latest first.
+  Bytes arena_;
+  Bytes scratch_;
+  Frame frame_;
+};
+
+}  // namespace pdopt::engine
