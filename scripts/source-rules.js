@@ -11,7 +11,7 @@ const LAYERS = {
   text: ['ops'],
   sizes: ['ops'],
   importer: ['ops'],
-  passes: ['importer'],
+  passes: ['importer', 'packing'],
   engine: ['passes'],
   paddle: ['importer'],
   packing: ['ops'],
@@ -38,6 +38,11 @@ const LAYERS = {
 /** Where a file's spelling of an op is turned into its identity. Only these may compare an op's type with text. */
 const SPELLING_TABLES = ['importer/', 'paddle/', 'paddlejs/format/unfuse.cpp', 'paddlejs/runtime/shaders.cpp'];
 
+/** The driver knows formats through interfaces. Only its list of readers and its list of targets may name one. */
+const FORMAT_LISTS = ['driver/load.h', 'driver/load.cpp', 'driver/targets.cpp'];
+const NAMES_A_FORMAT =
+  /^#include "(?:paddle|paddlejs|onnx|fallback)\/|\b(?:paddle|paddlejs|onnx|from_onnx|fallback)::|[.>](?:paddlejs|onnx)\b(?!")|"(?:onnx|pdmodel|pir)"/;
+
 const OP_NAME = String.raw`(?:(?:\.|->)(?:type|spelling|key|name\(\))|\b(?:canonical_type|name_of)\([^()]*\))(?:\.text\(\)|\.str\(\))?`;
 const COMPARES_TYPE_WITH_TEXT = new RegExp(
   String.raw`${OP_NAME}(?: [=!]= "|\.(?:starts_with|ends_with|contains)\(")|is_one_of\([\w.>[\]-]*${OP_NAME}, "`,
@@ -56,6 +61,9 @@ const mayInclude = (layer, other) => layer === other || LAYERS[layer].some((belo
 function breachIn(path, line) {
   const included = layerOf(/^#include "(.+)"/.exec(line)?.[1] ?? '');
   if (included && !mayInclude(layerOf(path), included)) return `${layerOf(path)} may not include ${included}`;
+  if (path.startsWith('driver/') && !FORMAT_LISTS.includes(path) && NAMES_A_FORMAT.test(line)) {
+    return 'names a format: ask the Target or the RuntimeFile';
+  }
   if (COMPARES_TYPE_WITH_TEXT.test(line) && !SPELLING_TABLES.some((start) => path.startsWith(start))) {
     return "compares an op's type with text: use its identity, a trait or a quirk";
   }

@@ -17,6 +17,8 @@ struct InputFiles {
   std::map<std::string, int64_t, std::less<>> sizes;
   // Gives the first `size` bytes of a file, in a new buffer.
   std::function<Result<Bytes>(const std::string& name, int64_t size)> read_start;
+  // The user listed the weights one by one, so none of them is a stray file.
+  bool has_no_strays = false;
 
   bool has(std::string_view name) const { return sizes.contains(name); }
   // Refuses files over `limit` bytes, and what a failed download leaves in a file's place.

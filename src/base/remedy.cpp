@@ -31,6 +31,8 @@ namespace remedy {
 
 Remedy write_onnx() { return {"format", "write ONNX instead", "onnx"}; }
 
+Remedy run_on_cpu() { return {"cpuFallback", "have the CPU do what the runtime cannot", true}; }
+
 Remedy cut_before(const Names& tensors) {
   return {"outputs", "cut the model before it, and do the rest in JavaScript", tensors.empty() ? Datum() : tensors};
 }

@@ -39,6 +39,7 @@ struct Remedy {
 namespace remedy {
 
 Remedy write_onnx();
+Remedy run_on_cpu();
 // With no tensors, the user has to find where.
 Remedy cut_before(const Names& tensors = {});
 Remedy allow_op(Word type);

@@ -7,14 +7,15 @@
 #include "driver/lean.h"
 #include "driver/pipeline.h"
 #include "driver/session.h"
-#include "driver/trial_run.h"
 #include "ir/recipe.h"
 #include "ops/evaluator.h"
 #include "ops/inference.h"
 #include "ops/seeded_input.h"
 #include "text/print_graph.h"
 #include "verify/broken_weights.h"
+#include "verify/half_floats.h"
 #include "verify/sample_inputs.h"
+#include "verify/trial_run.h"
 
 namespace pdopt {
 namespace {
@@ -81,21 +82,32 @@ Diagnostics try_converting(Request request, Loaded& loaded, std::optional<Writte
   return obstacles;
 }
 
+// Unless the user gave samples, evaluation must not take long, and is left out where the runtime could not hold the
+// tensors anyway.
+bool is_worth_evaluating(const Request& request, const Model& model) {
+  return model.has_weights && (!request.samples.empty() ||
+                               (is_quick_to_evaluate(model.graph) && target_for(request)->can_hold(model.graph)));
+}
+
+void warn_of_half_floats(const Request& request, Loaded loaded, Diagnostics& diagnostics) {
+  if (const std::unique_ptr<RuntimeFile> file = runtime_file_of(request, loaded))
+    try_half_floats(std::move(loaded.model.graph), *file, request.samples, diagnostics);
+}
+
 Status check_into(const Request& request, Response& response) {
   ReadOptions options = request.read;
   options.weights_optional = options.guess_input_shape = true;
   Loaded loaded = TRY(load(request.files, request.entry, options, response.diagnostics));
-  const TrialRun trial = TRY(trial_run(loaded, request.samples));
+  const std::unique_ptr<RuntimeFile> file = runtime_file_of(request, loaded);
+  const bool may_evaluate = is_worth_evaluating(request, loaded.model);
+  const TrialRun trial = TRY(trial_run(loaded.model, file.get(), request.samples, may_evaluate));
   if (trial.broken_weights) response.diagnostics.push_back(*trial.broken_weights);
-  Diagnostics faults;
-  if (const std::optional<paddlejs::Source>& source = loaded.paddlejs) {
-    faults = paddlejs::find_faults(source->document, source->meant_shapes, request.allowed_ops, request.runtime);
-    std::ranges::copy(trial.value_faults, std::back_inserter(faults));
-  }
+  Diagnostics faults = file ? file->faults() : Diagnostics();
+  std::ranges::copy(trial.value_faults, std::back_inserter(faults));
   response.before = loaded.model.source;
-  const bool can_be_tried = !trial.broken_weights && is_worth_evaluating(loaded.model, request.samples);
-  if (loaded.paddlejs && faults.empty()) {
-    if (can_be_tried) try_half_floats(std::move(loaded), request.samples, response.diagnostics);
+  const bool can_be_tried = !trial.broken_weights && may_evaluate;
+  if (file && faults.empty()) {
+    if (can_be_tried) warn_of_half_floats(request, std::move(loaded), response.diagnostics);
     return kOk;
   }
   if (const int64_t bytes = loaded.model.source.weight_bytes; bytes > limits::kWeightBytes) {
@@ -115,7 +127,7 @@ Status check_into(const Request& request, Response& response) {
   for (Diagnostic& fault : faults)
     fault.fixable = !blocked_tensors.contains(fault.tensor) && !blocked_ops.contains(fault.op);
   // The runtime loads nothing but Paddle.js files, so of another format the useful question is whether it converts.
-  if (!loaded.paddlejs) {
+  if (!file) {
     for (Diagnostic& obstacle : obstacles) obstacle.fixable = false;
     faults = std::move(obstacles);
     if (faults.empty())
@@ -123,7 +135,7 @@ Status check_into(const Request& request, Response& response) {
   }
   std::ranges::copy(faults, std::back_inserter(response.diagnostics));
   if (converted && can_be_tried)
-    try_half_floats(TRY(load(as_input(converted->files), "", {}, faults)), request.samples, response.diagnostics);
+    warn_of_half_floats(request, TRY(load(as_input(converted->files), "", {}, faults)), response.diagnostics);
   return kOk;
 }
 
@@ -139,7 +151,7 @@ Status evaluate_into(const Request& request, Response& response) {
   const Loaded loaded = TRY(load(request.files, request.entry, request.read, response.diagnostics));
   std::ranges::copy(loaded.model.obstacles, std::back_inserter(response.diagnostics));
   if (!loaded.model.obstacles.empty()) return kOk;
-  TRY(check_variances(loaded.model.graph, advice_on_weights(loaded)));
+  TRY(check_variances(loaded.model));
   const Graph& graph = loaded.model.graph;
   const int64_t total = std::ssize(graph.sorted_ops());
   int64_t done = 0;

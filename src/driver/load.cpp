@@ -7,10 +7,12 @@
 #include "driver/lean.h"
 #include "fallback/manifest.h"
 #include "fallback/reader.h"
+#include "onnx/read/reader.h"
 #include "paddle/file_kind.h"
 #include "paddle/pdmodel.h"
 #include "paddle/pir/pir.h"
 #include "paddle/reader.h"
+#include "paddlejs/read/reader.h"
 #include "sizes/resizing.h"
 
 namespace pdopt {
@@ -144,8 +146,8 @@ Result<Loaded> read_opened(const ModelFile& file, const InputFiles& files, const
     if (kIsLean) return needs_full_core();
     return Loaded{TRY(fallback::read_model(json, file.name, files, options, diagnostics))};
   }
-  paddlejs::Source source;
-  Model model = TRY(paddlejs::read_model(json, file.name, files, options, source, diagnostics));
+  auto source = std::make_shared<paddlejs::Source>();
+  Model model = TRY(paddlejs::read_model(json, file.name, files, options, *source, diagnostics));
   return Loaded{std::move(model), std::move(source)};
 }
 
@@ -163,12 +165,6 @@ Result<Loaded> load(const InputFiles& files, const std::string& entry, const Rea
   if (!follows) return in_file(file.name, follows.problem());
   loaded->model.source.file = file.name;
   return loaded;
-}
-
-std::string_view advice_on_weights(const Loaded& loaded) {
-  if (!loaded.paddlejs || loaded.paddlejs->chunk_files.empty()) return "The weights may belong to another model.";
-  return "Weights are found by the order of `vars`. If an editor or a formatter has reordered `vars`, restore the "
-         "original JSON file.";
 }
 
 }  // namespace pdopt

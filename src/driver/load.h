@@ -2,21 +2,24 @@
 #pragma once
 
 #include "driver/request.h"
-#include "onnx/read/reader.h"
-#include "paddlejs/read/reader.h"
 
 namespace pdopt {
 
+namespace onnx {
+struct Source;
+}
+namespace paddlejs {
+struct Source;
+}
+
 struct Loaded {
   Model model;
-  std::optional<paddlejs::Source> paddlejs;  // For a Paddle.js model.
-  std::shared_ptr<const onnx::Source> onnx;  // For an ONNX model.
+  // What a reader keeps of the file for its own format. driver/targets.cpp hands it back, and nothing else looks at it.
+  std::shared_ptr<const paddlejs::Source> paddlejs;
+  std::shared_ptr<const onnx::Source> onnx;
 };
 
 Result<Loaded> load(const InputFiles& files, const std::string& entry, const ReadOptions& options,
                     Diagnostics& diagnostics);
-
-// What may be wrong with the weights of this kind of model.
-std::string_view advice_on_weights(const Loaded& loaded);
 
 }  // namespace pdopt

@@ -4,12 +4,7 @@
 #include "driver/commands.h"
 #include "driver/pipeline.h"
 #include "driver/precision.h"
-#include "driver/verify.h"
 #include "ir/recipe.h"
-#include "paddlejs/faults/value_faults.h"
-#include "paddlejs/format/packing.h"
-#include "paddlejs/write/half_float_mark.h"
-#include "paddlejs/write/writer.h"
 #include "verify/broken_weights.h"
 
 namespace pdopt {
@@ -17,10 +12,10 @@ namespace {
 
 // Users may have built on the old answers, so they are told of each kind of fault that the output no longer has.
 Diagnostics describe_repairs(const Request& request, const Loaded& loaded) {
-  if (!loaded.paddlejs || request.format != loaded.model.source.format) return {};
-  Diagnostics faults = paddlejs::find_faults(loaded.paddlejs->document, loaded.paddlejs->meant_shapes,
-                                             request.allowed_ops, request.runtime);
-  std::ranges::copy(paddlejs::find_integer_faults(loaded.model.graph), std::back_inserter(faults));
+  const std::unique_ptr<RuntimeFile> file = runtime_file_of(request, loaded);
+  if (!file || request.format != loaded.model.source.format) return {};
+  Diagnostics faults = file->faults();
+  std::ranges::copy(file->faults_on_integers(loaded.model.graph), std::back_inserter(faults));
   const auto kind_of = [](const Diagnostic& fault) { return std::pair(fault.id.text(), fault.op); };
   std::map<std::pair<std::string_view, std::string>, int64_t> counts;
   std::erase_if(faults, [&](const Diagnostic& fault) { return counts[kind_of(fault)]++ > 0; });
@@ -34,7 +29,7 @@ Diagnostics describe_repairs(const Request& request, const Loaded& loaded) {
     fault.severity = was_wrong ? Severity::kWarning : Severity::kInfo;
     fault.hint.clear();
   }
-  if (Diagnostics fragile = paddlejs::find_value_faults(loaded.model.graph, nullptr); !fragile.empty()) {
+  if (Diagnostics fragile = file->faults_on_values(loaded.model.graph, nullptr); !fragile.empty()) {
     fragile[0].id = "answer-may-change";
     fragile[0].severity = Severity::kInfo;
     fragile[0].message = cat("the answer changes on inputs that the runtime got wrong before: ", fragile[0].message);
@@ -47,7 +42,7 @@ Diagnostics describe_repairs(const Request& request, const Loaded& loaded) {
 void report_passes(const Request& request, const Pipeline& pipeline, Response& response) {
   const PassContext& context = pipeline.context();
   Names skipped;
-  for (const Pass& pass : passes_of(pipeline.target())) {
+  for (const Pass& pass : passes_of(*pipeline.target())) {
     const auto tally = context.tallies.find(pass.name);
     const bool ran = pass.required ? tally != context.tallies.end() : !request.disabled_passes.contains(pass.name);
     if (!ran) continue;
@@ -73,19 +68,18 @@ Status require_weights(const Request& request, const Loaded& loaded) {
   if (request.verify) return refusal("a model cannot be verified");
   if (request.precision != Width::kFloat) return refusal("a model cannot be packed");
   if (request.package_bytes) return refusal("a model cannot be written for a mini-program");
-  if (loaded.paddlejs && is_packed(loaded.paddlejs->document)) return refusal("a packed model cannot be optimized");
+  if (loaded.model.is_packed) return refusal("a packed model cannot be optimized");
   return kOk;
 }
 
-// Nothing is written if it added errors to the response. Of the input, only `source` outlives it.
-Result<std::optional<Written>> convert(const Request& request, std::optional<paddlejs::Source>& source,
+// Nothing is written if it added errors to the response. Of the input, only what `target` holds outlives it.
+Result<std::optional<Written>> convert(const Request& request, std::shared_ptr<const Target>& target,
                                        Response& response) {
   request.progress("read", 0, 0);
   TRY(admit_source_to_packages(request));
   Loaded loaded = TRY(load(request.files, request.entry, request.read, response.diagnostics));
   TRY(require_weights(request, loaded));
-  TRY(check_variances(loaded.model.graph, advice_on_weights(loaded)));
-  loaded.model.kept_keys.erase(paddlejs::kPackingKey);
+  TRY(check_variances(loaded.model));
   TRY(change_recipe(loaded.model, request.recipe_changes));
   response.recipe = recipe_of(loaded.model);
   response.before = loaded.model.source;
@@ -104,17 +98,26 @@ Result<std::optional<Written>> convert(const Request& request, std::optional<pad
   if (const std::optional<Record>& record = pipeline.context().record)
     record->conclude(written->summary, *response.before);
   std::ranges::copy(repairs, std::back_inserter(response.diagnostics));
-  source = std::move(loaded.paddlejs);
+  target = pipeline.target();
   return written;
 }
 
-// An answer that does not depend on the input shows nothing about half floats either.
-bool is_shown_safe_in_half_floats(const Response& response) {
-  const auto is_doubt = [](const Diagnostic& each) {
-    return each.id == "half-float-error" || each.id == "half-float-overflow";
+Result<Verification> verify_written(const Request& request, const OutputFiles& written, Diagnostics& diagnostics) {
+  Diagnostics ignored;  // The conversion itself has reported these.
+  ReadOptions evaluable = request.read;
+  evaluable.whole_ops.reset();
+  Model original = TRY(load(request.files, request.entry, evaluable, ignored)).model;
+  Loaded result = TRY(load(as_input(written), "", {.keep_dynamic = true}, ignored));
+  std::unique_ptr<RuntimeFile> result_file = runtime_file_of(request, result);
+  const auto repeat = [&](int64_t rewrites) -> Result<PartlyRewritten> {
+    Loaded loaded = TRY(load(request.files, request.entry, request.read, ignored));
+    Pipeline pipeline(request, loaded);
+    pipeline.transform(rewrites);
+    return PartlyRewritten{std::move(loaded.model.graph), pipeline.context().rewrites, pipeline.context().last_pass};
   };
-  const std::optional<Verification>& done = response.verification;
-  return done && done->half_float_error && done->complete && std::ranges::none_of(response.diagnostics, is_doubt);
+  const auto progress = [&](int64_t done, int64_t total) { request.progress("verify", done, total); };
+  return verify({std::move(original), std::move(result.model), std::move(result_file), repeat}, request.samples,
+                progress, diagnostics);
 }
 
 Status optimize_into(const Request& request, Response& response) {
@@ -123,22 +126,19 @@ Status optimize_into(const Request& request, Response& response) {
         .with({"precision", "keep its weights as float32", false})
         .with(remedy::write_onnx());
   }
-  std::optional<paddlejs::Source> source;
-  std::optional<Written> written = TRY(convert(request, source, response));
+  std::shared_ptr<const Target> target;
+  std::optional<Written> written = TRY(convert(request, target, response));
   if (!written) return kOk;
   TRY(admit_weights_to_packages(request, written->summary.weight_bytes));
   // Before packing, which changes the answers on purpose and measures that itself.
-  if (request.verify) response.verification = TRY(verify(request, written->files, response.diagnostics));
+  if (request.verify) response.verification = TRY(verify_written(request, written->files, response.diagnostics));
   if (request.precision != Width::kFloat) {
-    response.precision = TRY(apply_precision(request, source, *written, response.diagnostics));
+    response.precision = TRY(apply_precision(request, *target, *written, response.diagnostics));
     if (response.verification) account_for_packing(*response.precision, *response.verification);
   }
-  if (is_shown_safe_in_half_floats(response)) {
-    TRY(paddlejs::mark_as_safe_in_half_floats(*written));
-  } else if (const auto stamp =
-                 source && !request.verify ? paddlejs::stamp_in(source->document.other_keys) : std::nullopt) {
-    TRY(paddlejs::keep_half_float_mark(*stamp, *response.before, *written));
-  }
+  std::optional<bool> is_safe_in_half_floats;
+  if (response.verification) is_safe_in_half_floats = response.verification->is_safe_in_half_floats;
+  TRY(target->record_half_floats(is_safe_in_half_floats, *response.before, *written));
   response.files = std::move(written->files);
   response.after = std::move(written->summary);
   return kOk;
@@ -151,7 +151,7 @@ Response attempt(const Request& request) {
 }
 
 bool asks_for_cpu(const Diagnostic& diagnostic) {
-  return std::ranges::count(diagnostic.remedies, paddlejs::run_on_cpu().option, &Remedy::option) > 0;
+  return std::ranges::count(diagnostic.remedies, remedy::run_on_cpu().option, &Remedy::option) > 0;
 }
 
 }  // namespace

@@ -7,8 +7,7 @@ namespace pdopt {
 
 Pipeline::Pipeline(const Request& request, Loaded& loaded)
     : request_(request), loaded_(loaded), target_(target_for(request, &loaded)) {
-  if (!loaded.model.is_resizable)
-    loaded.model.is_resizable = is_free_of_sizes(loaded.model, loaded.paddlejs.has_value());
+  if (!loaded.model.is_resizable) loaded.model.is_resizable = is_free_of_sizes(loaded.model);
   context_.can_change_weights = loaded.model.has_weights;
   constexpr size_t kRewritesOfAnOp = 8;
   context_.op_budget = kRewritesOfAnOp * loaded.model.graph.op_id_limit() + limits::kAddedOps;

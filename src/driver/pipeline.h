@@ -15,13 +15,14 @@ class Pipeline {
   std::optional<Written> write(Diagnostics& diagnostics) const;
 
   const PassContext& context() const { return context_; }
-  const Target& target() const { return *target_; }
+  // It can outlive the pipeline and the graph, for the steps after writing.
+  std::shared_ptr<const Target> target() const { return target_; }
 
  private:
   const Request& request_;
   Loaded& loaded_;
   PassContext context_;
-  std::unique_ptr<Target> target_;
+  std::shared_ptr<Target> target_;
 };
 
 }  // namespace pdopt

@@ -1,12 +1,13 @@
 // Narrower weights: the step after writing.
 #pragma once
 
-#include "driver/load.h"
+#include "driver/request.h"
+#include "passes/target.h"
 
 namespace pdopt {
 
-// Replaces the float32 files in `written`. `source` is the input, if that is a Paddle.js model.
-Result<PackReport> apply_precision(const Request& request, const std::optional<paddlejs::Source>& source,
-                                   Written& written, Diagnostics& diagnostics);
+// Replaces the float32 files in `written`.
+Result<PackReport> apply_precision(const Request& request, const Target& target, Written& written,
+                                   Diagnostics& diagnostics);
 
 }  // namespace pdopt

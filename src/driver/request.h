@@ -5,9 +5,8 @@
 #include <set>
 
 #include "ir/model.h"
-#include "paddlejs/pack/pack.h"
-#include "paddlejs/runtime/runtime.h"
 #include "passes/passes.h"
+#include "verify/verify.h"
 
 namespace pdopt {
 
@@ -25,7 +24,9 @@ struct Request {
   std::set<std::string, std::less<>> allowed_ops;
   int64_t chunk_bytes = int64_t{4096} * 1024;
   bool cpu_fallback = false;
-  paddlejs::Runtime runtime = paddlejs::Runtime::kLast;
+  bool for_old_runtime = false;
+  bool for_wechat = false;
+  std::optional<int64_t> opset;
   bool verify = false;
   bool prints_graph = false;
   Width precision = Width::kFloat;
@@ -43,21 +44,6 @@ struct PassReport {
   std::string_view name;
   std::string_view description;
   PassTally tally;
-};
-
-enum class Verdict : uint8_t {
-  kVerified,
-  kPartial,       // An op could not be evaluated.
-  kInconclusive,  // The answer is NaN, or does not depend on the input.
-  kLossy,         // The packed weights move the answer by more than was allowed.
-};
-
-struct Verification {
-  Verdict verdict = Verdict::kVerified;
-  double difference = 0;  // The largest, relative to its tensor's largest value.
-  int64_t tensors = 0;    // How many were compared.
-  bool complete = true;   // False if the verdict on the float32 weights was partial or inconclusive.
-  std::optional<double> half_float_error;
 };
 
 // Each command fills in its part. If `diagnostics` holds an error there are no files, and the rest may be missing.

@@ -51,16 +51,16 @@ Status read_options(const Json& json, Request& request) {
   request.recipe_changes = TRY(to_attributes(member(&json, "recipe")));
   request.read.outputs = names_in(member(&json, "outputs"));
   request.read.graph_only = flag("graphOnly");
-  request.read.every_chunk = flag("everyChunk");
+  request.files.has_no_strays = flag("everyChunk");
   request.read.list_nodes = flag("nodes");
   request.format = as_string(member(&json, "format")).value_or(request.format);
   if (kIsLean && (request.format != "paddlejs" || flag("cpuFallback") || flag("graph"))) return needs_full_core();
-  if (request.format == "onnx")
-    request.read.onnx_output = {as_int(member(&json, "opset")), as_string(member(&json, "target")) == "miniprogram"};
-  request.read.keep_dynamic = target_for(request)->facts().keeps_open_sizes;
+  request.opset = as_int(member(&json, "opset"));
+  request.for_wechat = as_string(member(&json, "target")) == "miniprogram";
+  target_for(request)->adapt(request.read);
   request.read.params_file = as_string(member(&json, "params")).value_or("");
   request.cpu_fallback = flag("cpuFallback");
-  if (flag("oldRuntime")) request.runtime = paddlejs::Runtime::kOld;
+  request.for_old_runtime = flag("oldRuntime");
   request.verify = flag("verify");
   request.prints_graph = flag("graph");
   request.precision = width_named(as_string(member(&json, "precision")).value_or("")).value_or(request.precision);

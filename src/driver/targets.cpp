@@ -6,6 +6,7 @@
 #include "fallback/target.h"
 #include "onnx/passes/passes.h"
 #include "onnx/target.h"
+#include "paddlejs/runtime_file.h"
 #include "paddlejs/target.h"
 
 namespace pdopt {
@@ -17,6 +18,10 @@ constexpr std::array kOnnxPassesWithoutCode = [] {
   for (Pass& pass : passes) pass.rewrite = nullptr;
   return passes;
 }();
+
+paddlejs::Runtime runtime_of(const Request& request) {
+  return request.for_old_runtime ? paddlejs::Runtime::kOld : paddlejs::Runtime::kLast;
+}
 
 void add_new_passes(std::span<const Pass> more, std::vector<Pass>& passes) {
   for (const Pass& pass : more) {
@@ -33,17 +38,16 @@ std::vector<std::unique_ptr<Target>> all_targets(const Request& request, const L
       .has_weights = has_weights,
       .inline_weights = request.read.graph_only && has_weights,
       .allowed_ops = request.allowed_ops,
-      .runtime = request.runtime,
+      .runtime = runtime_of(request),
       .shares_textures = !request.disabled_passes.contains(paddlejs::kShareTextures.name),
       .list_nodes = request.read.list_nodes};
   std::vector<std::unique_ptr<Target>> targets;
-  targets.push_back(
-      !kIsLean && request.cpu_fallback
-          ? fallback::make_target({for_paddlejs, request.disabled_passes})
-          : paddlejs::make_target(for_paddlejs, loaded && loaded->paddlejs ? &*loaded->paddlejs : nullptr));
+  targets.push_back(!kIsLean && request.cpu_fallback
+                        ? fallback::make_target({for_paddlejs, request.disabled_passes})
+                        : paddlejs::make_target(for_paddlejs, loaded ? loaded->paddlejs : nullptr));
   if (kIsLean) return targets;
-  targets.push_back(onnx::make_target({request.read.onnx_output.value_or(OnnxOutput()), request.read.list_nodes,
-                                       loaded ? loaded->onnx.get() : nullptr, request.disabled_passes.empty()}));
+  targets.push_back(onnx::make_target({request.opset, request.for_wechat, request.read.list_nodes,
+                                       loaded ? loaded->onnx : nullptr, request.disabled_passes.empty()}));
   return targets;
 }
 
@@ -52,6 +56,11 @@ std::unique_ptr<Target> target_for(const Request& request, const Loaded* loaded)
     if (target->facts().name == request.format) return std::move(target);
   }
   internal_error(cat("there is no target ", quoted(request.format)));
+}
+
+std::unique_ptr<RuntimeFile> runtime_file_of(const Request& request, const Loaded& loaded) {
+  return loaded.paddlejs ? paddlejs::as_runtime_file(loaded.paddlejs, request.allowed_ops, runtime_of(request))
+                         : nullptr;
 }
 
 std::vector<Pass> passes_of(const Target& target) {

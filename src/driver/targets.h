@@ -11,6 +11,9 @@ std::vector<std::unique_ptr<Target>> all_targets(const Request& request, const L
 // The one that the request names.
 std::unique_ptr<Target> target_for(const Request& request, const Loaded* loaded = nullptr);
 
+// Null unless a runtime loads the model's own file as it is.
+std::unique_ptr<RuntimeFile> runtime_file_of(const Request& request, const Loaded& loaded);
+
 // The name under which readers' removal of dead ops is reported.
 inline constexpr Pass kDeadOpsPass{"remove-dead-ops", "Drops the ops, tensors and weights that no output needs.",
                                    nullptr, true};

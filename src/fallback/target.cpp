@@ -4,6 +4,7 @@
 
 #include "ops/op_def.h"
 #include "paddlejs/lower/lowering.h"
+#include "paddlejs/runtime/abilities.h"
 #include "paddlejs/write/legality.h"
 
 namespace pdopt::fallback {
@@ -14,6 +15,8 @@ class FallbackTarget final : public Target {
   explicit FallbackTarget(WriteOptions options) : options_(std::move(options)) {}
 
   TargetFacts facts() const override { return {.name = "paddlejs", .needs_weights = true}; }
+
+  bool can_hold(const Graph& graph) const override { return paddlejs::fits_textures(graph); }
 
   bool has_op(OpType type) const override { return find_op(type); }
   std::optional<Diagnostic> why_illegal(const Op& op) const override {
@@ -33,6 +36,10 @@ class FallbackTarget final : public Target {
     if (written) return std::move(*written);
     diagnostics.push_back(written.problem());
     return std::nullopt;
+  }
+
+  Result<PackReport> pack(Written&, const PackOptions&, const InputFiles&, Diagnostics&) const override {
+    internal_error("a model in parts cannot be packed");
   }
 
  private:

@@ -10,9 +10,11 @@
 
 namespace pdopt {
 
-struct OnnxOutput {
-  std::optional<int64_t> opset;  // Nothing: that of an ONNX input, or else the default.
-  bool for_wechat = false;
+// An output format that can hold the ops of its own files as they are, without our knowing what they mean.
+struct WholeOps {
+  std::optional<int64_t> opset;  // The version of the format's ops to write. Nothing: that of the file.
+  // Set if the runtime has only some of the format's ops. Any other is better rewritten than kept.
+  bool (*runtime_has)(std::string_view op_type) = nullptr;
 };
 
 struct ReadOptions {
@@ -32,12 +34,10 @@ struct ReadOptions {
   bool keep_dynamic = false;
   // Where a Paddle.js file does not give its input shape, take the likely one rather than ask.
   bool guess_input_shape = false;
-  // The chunks were handed over as a list, so every one of them belongs to the model.
-  bool every_chunk = false;
   // Fill in Summary::nodes.
   bool list_nodes = false;
-  // Set if the model is read to be written as ONNX. Nodes of an ONNX file may then stay whole, and cannot be evaluated.
-  std::optional<OnnxOutput> onnx_output;
+  // Set by a target that allows it. Ops that stay whole cannot be evaluated.
+  std::optional<WholeOps> whole_ops;
 };
 
 struct UnreadWeight {
@@ -52,6 +52,11 @@ struct Model {
   bool has_weights = true;
   // The application gets its answer as a list of named outputs, even if there is only one.
   bool lists_outputs = false;
+  bool is_packed = false;  // The file holds its weights in fewer bits.
+  // What to tell the user if the weights turn out to be wrong.
+  std::string_view advice_on_weights = "The weights may belong to another model.";
+  // The file can record only the size of a resize's result, which then stands for a ratio.
+  bool resizes_keep_ratio = false;
   // The inputs as the file has them, whatever sizes were asked for.
   std::vector<NamedType> declared_inputs;
   // Whether the output's fixed sizes may be changed later. A file that we wrote records this; for any other, it is

@@ -92,10 +92,10 @@ Status convolve(const Call& call, std::span<Tensor> results) {
 double conv_effort(const Op& op) {
   // Unrolling the patches costs as much as many filters.
   const double filters = count_from(op.input("Filter")) / count_from(op.input("Filter"), 1);
-  return count_from(op.result()) * count_from(op.input("Filter"), 1) * (1 + kStepsPerValue / filters);
+  return count_from(op.result()) * products_per_value(op) * (1 + kStepsPerValue / filters);
 }
 
-double transposed_effort(const Op& op) { return count_from(op.input()) * count_from(op.input("Filter"), 1); }
+double transposed_effort(const Op& op) { return count_from(op.input()) * products_per_value(op); }
 
 // Settings of cuDNN, and those of oneDNN that only count for 8-bit tensors, which are refused.
 constexpr Word kDeviceSettings =

@@ -20,6 +20,11 @@ double last_size(const Value* value, int64_t skipped) {
   return count_from(value, axis) / std::max(count_from(value, axis + 1), 1.0);
 }
 
+double products_per_value(const Op& layer) {
+  const Value* filter = layer.input("Filter");
+  return filter ? count_from(filter, 1) : last_size(layer.input(), layer.attrs.get_or(attr::trans_x, false) ? 1 : 0);
+}
+
 double evaluation_steps(const Op& op) {
   if (!op.def) return 0;
   double values = 0;

@@ -38,6 +38,8 @@ class LoopBudget {
 inline constexpr double kStepsPerValue = 32;
 // The number of values from an axis on.
 double count_from(const Value* value, int64_t first_axis = 0);
+// How many products a convolution or a matrix product sums for each value.
+double products_per_value(const Op& layer);
 // The size of the last axis, or of one that is `skipped` before it.
 double last_size(const Value* value, int64_t skipped = 0);
 

@@ -102,7 +102,7 @@ Status where(const Call& call, std::span<Tensor> results) {
 void add_elementwise_ops(OpTable& table) {
   constexpr Trait kTraits = Trait::kBroadcasts | Trait::kFreeOfSizes;
   const auto arithmetic = [&](OpType type, Kernel kernel, Trait more = Trait::kNone) {
-    table.define(type, kTraits | Trait::kArithmetic | Trait::kKeepsSizes | more, "X Y", {}, arithmetic_rule, kernel)
+    table.define(type, kTraits | Trait::kKeepsSizes | more, "X Y", {}, arithmetic_rule, kernel)
         .ignoring("Scale_x Scale_y Scale_out x_data_format y_data_format");
   };
   arithmetic(ops::elementwise_add, combine<[](auto a, auto b) { return a + b; }, whole_sum>);

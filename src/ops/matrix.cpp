@@ -87,9 +87,7 @@ Status fc(const Call& call, std::span<Tensor> results) {
   return kOk;
 }
 
-double product_effort(const Op& op) {
-  return count_from(op.result()) * last_size(op.input(), op.attrs.get_or(attr::trans_x, false) ? 1 : 0);
-}
+double product_effort(const Op& op) { return count_from(op.result()) * products_per_value(op); }
 
 }  // namespace
 

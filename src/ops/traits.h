@@ -28,18 +28,17 @@ enum class Trait : uint32_t {
   kIdleIfSameType = 1 << 13,  // Gives X back whenever its result has the type and the shape of X.
 
   // Families, whose members share their slots and attributes.
-  kArithmetic = 1 << 14,     // elementwise_add and its like.
-  kLayer = 1 << 15,          // Sums of products: convolutions and matrix products.
-  kConvolves = 1 << 16,      // With a Filter and an optional Bias.
-  kResizes = 1 << 17,        // The two common resizes of images.
-  kFills = 1 << 18,          // With the attribute `value`.
-  kReduces = 1 << 19,        // Along the axes `dim`.
-  kFindsPosition = 1 << 20,  // arg_max and arg_min.
-  kMakesPriors = 1 << 21,    // The prior boxes of an SSD.
-  kRecurrentStep = 1 << 22,  // The ops that Paddle.js unrolls an LSTM into.
-  kOwnsBlocks = 1 << 23,     // Loops and branches.
-  kTransposed = 1 << 24,     // A convolution that spreads each value over a window.
-  kSuppresses = 1 << 25,     // Gives rows of detections, their indexes and their counts.
+  kLayer = 1 << 14,          // Sums of products: convolutions and matrix products.
+  kConvolves = 1 << 15,      // With a Filter and an optional Bias.
+  kResizes = 1 << 16,        // The two common resizes of images.
+  kFills = 1 << 17,          // With the attribute `value`.
+  kReduces = 1 << 18,        // Along the axes `dim`.
+  kFindsPosition = 1 << 19,  // arg_max and arg_min.
+  kMakesPriors = 1 << 20,    // The prior boxes of an SSD.
+  kRecurrentStep = 1 << 21,  // The ops that Paddle.js unrolls an LSTM into.
+  kOwnsBlocks = 1 << 22,     // Loops and branches.
+  kTransposed = 1 << 23,     // A convolution that spreads each value over a window.
+  kSuppresses = 1 << 24,     // Gives rows of detections, their indexes and their counts.
 };
 
 constexpr Trait operator|(Trait a, Trait b) {

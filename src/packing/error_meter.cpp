@@ -4,17 +4,11 @@
 #include <cmath>
 
 #include "ops/difference.h"
+#include "ops/effort.h"
 #include "ops/op_def.h"
 
 namespace pdopt {
 namespace {
-
-double multiplications(const Op& layer, const Tensor& result) {
-  const Value* filter = layer.input("Filter");
-  const Shape& operand = (filter ? filter : layer.input())->shape();
-  const int64_t depth = filter ? element_count(operand, 1, rank(operand)) : operand.back();
-  return static_cast<double>(result.size()) * static_cast<double>(depth);
-}
 
 // Scattered rather than strided, as a stride could fall in step with a dimension.
 std::vector<float> some_values(const Tensor& tensor) {
@@ -32,10 +26,8 @@ double relative_rms(const std::vector<float>& exact, const std::vector<float>& a
   double error = 0;
   double size = 0;
   for (size_t i = 0; i < exact.size(); ++i) {
-    if (!std::isfinite(exact[i])) continue;
-    if (!std::isfinite(actual[i])) return INFINITY;
-    error += std::pow(double{actual[i]} - exact[i], 2);
-    size += std::pow(double{exact[i]}, 2);
+    error += std::pow(distance_between(exact[i], actual[i]), 2);
+    if (std::isfinite(exact[i])) size += std::pow(double{exact[i]}, 2);
   }
   return std::sqrt(error / (size == 0 ? 1 : size));
 }
@@ -139,7 +131,7 @@ Result<ErrorMeter::Readings> ErrorMeter::take_readings(const Graph& graph, size_
     if (outputs.contains(&value)) readings.outputs.push_back(tensor);
     if (!is_layer(*value.producer)) return;
     readings.layers.push_back(some_values(tensor));
-    readings.work += multiplications(*value.producer, tensor);
+    readings.work += static_cast<double>(tensor.size()) * products_per_value(*value.producer);
   });
   if (done) return readings;
   if (done.problem().id != "cannot-evaluate") return done.problem();

@@ -10,15 +10,6 @@
 namespace pdopt {
 namespace {
 
-// Rounds to nearest. `value` is at most kLargestHalf.
-uint16_t half_bits(float value) {
-  const float size = std::abs(value);
-  const int exponent = std::max(static_cast<int>(std::bit_cast<uint32_t>(size) >> 23) - 127, -14);
-  // A fraction that rounds up to 2048 carries into the exponent, as it should.
-  const auto fraction = static_cast<int>(std::nearbyint(std::ldexp(size, 10 - exponent)));
-  return (value < 0 ? 0x8000 : 0) | (((exponent + 14) << 10) + fraction);
-}
-
 // Gives the place after it.
 uint8_t* put_word(uint8_t* place, uint16_t word) {
   std::memcpy(place, &word, 2);
@@ -51,7 +42,8 @@ StoredTensor stored_as(Width width, const Tensor& weight, const WeightUse& use) 
     write_int8_codes(values, use, scales, next);
   } else {
     for_each_scale(stored, values.size(), [&](size_t i, double scale) {
-      next = put_word(next, half_bits(static_cast<float>(values[i] / scale)));
+      const auto code = static_cast<float>(values[i] / scale);
+      next = put_word(next, code == 0 ? 0 : half_bits(code));  // Zero has one code, whatever its sign.
     });
   }
   return stored;

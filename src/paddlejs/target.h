@@ -7,8 +7,8 @@
 
 namespace pdopt::paddlejs {
 
-// `source` is the model's own file if that is a Paddle.js one, and must outlive the target. Without the weights, the
+// `source` is the model's own file if that is a Paddle.js one. Without the weights, the
 // output has to fit its chunks.
-std::unique_ptr<Target> make_target(WriteOptions options, const Source* source);
+std::unique_ptr<Target> make_target(WriteOptions options, std::shared_ptr<const Source> source);
 
 }  // namespace pdopt::paddlejs

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "ir/model.h"
+#include "packing/choose_widths.h"
 #include "passes/phase.h"
 
 namespace pdopt {
@@ -17,7 +18,6 @@ using Refusals = std::vector<Refusal>;
 
 struct TargetFacts {
   std::string_view name;  // The value of the option `format`, and of Summary::format.
-  bool keeps_open_sizes = false;
   bool needs_weights = false;
 };
 
@@ -27,6 +27,11 @@ class Target {
   virtual ~Target() = default;
 
   virtual TargetFacts facts() const = 0;
+
+  // Says how a model has to be read for this target.
+  virtual void adapt(ReadOptions& /*reading*/) const {}
+  // False if a tensor is too large for the runtime, whatever the passes do.
+  virtual bool can_hold(const Graph& /*graph*/) const { return true; }
 
   // Whether the writer has an entry for ops of this type. Others are illegal in any form.
   virtual bool has_op(OpType type) const = 0;
@@ -41,6 +46,15 @@ class Target {
   // nothing.
   virtual std::optional<Written> write(const Model& model, const Refusals& refusals,
                                        Diagnostics& diagnostics) const = 0;
+
+  // Stores the weights of what was written in fewer bits. `input` has the files that the model was read from.
+  virtual Result<PackReport> pack(Written& written, const PackOptions& options, const InputFiles& input,
+                                  Diagnostics& diagnostics) const = 0;
+  // Comes last. `is_safe` says whether devices with half floats give the right answer, if that has been measured.
+  virtual Status record_half_floats(std::optional<bool> /*is_safe*/, const Summary& /*before*/,
+                                    Written& /*written*/) const {
+    return kOk;
+  }
 };
 
 // Asks the target about every op, inside blocks too. Where a cut would avoid them all, each refusal offers it.

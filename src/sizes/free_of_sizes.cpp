@@ -47,7 +47,7 @@ bool means_the_same_at_any_size(const Op& op, bool resizes_keep_ratio) {
          (resizes_keep_ratio || enlarges_by_whole_numbers(op));
 }
 
-bool is_free_of_sizes(const Model& model, bool resizes_keep_ratio) {
+bool is_free_of_sizes(const Model& model) {
   if (model.has_folded_sizes) return false;
   std::vector<bool> has_sides(model.graph.value_id_limit());
   for (const Value* input : model.graph.inputs()) has_sides[input->id] = true;
@@ -55,7 +55,7 @@ bool is_free_of_sizes(const Model& model, bool resizes_keep_ratio) {
     if (has_trait(op, Trait::kReadsOnlyShapes) && !op->inputs.empty()) return false;
     const auto sees_sides = [&](const Operand& operand) -> bool { return has_sides[operand.value->id]; };
     if (std::ranges::none_of(op->inputs, sees_sides) || pools_whole_image(*op)) continue;
-    if (!means_the_same_at_any_size(*op, resizes_keep_ratio)) return false;
+    if (!means_the_same_at_any_size(*op, model.resizes_keep_ratio)) return false;
     for (const Value* result : op->results) has_sides[result->id] = true;
   }
   return true;

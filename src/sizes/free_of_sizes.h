@@ -11,8 +11,7 @@ inline constexpr AttributeKey<bool> kKeptFreeOfSizes{"free_of_sizes"};
 
 bool means_the_same_at_any_size(const Op& op, bool resizes_keep_ratio = false);
 
-// True if every op that sees the input's height and width means the same at any size. `resizes_keep_ratio` says that
-// the size of a resize stands for a ratio, as it does in a file that can only record sizes.
-bool is_free_of_sizes(const Model& model, bool resizes_keep_ratio);
+// True if every op that sees the input's height and width means the same at any size.
+bool is_free_of_sizes(const Model& model);
 
 }  // namespace pdopt

@@ -29,7 +29,7 @@ ReadOptions options_for(InputShapes shapes, const ReadOptions& given) {
   ReadOptions options = given;
   for (const auto& [name, values] : given.input_values) shapes.insert(options.input_shapes.extract(name));
   options.input_shapes = std::move(shapes);
-  options.onnx_output.reset();
+  options.whole_ops.reset();
   options.list_nodes = false;
   return options;
 }

@@ -7,8 +7,8 @@
 
 namespace pdopt {
 
-Status check_variances(const Graph& graph, std::string_view advice) {
-  for (const Op* op : nested_ops(graph)) {
+Status check_variances(const Model& model) {
+  for (const Op* op : nested_ops(model.graph)) {
     const Value* variance = op->is(ops::batch_norm) ? op->input("Variance") : nullptr;
     if (!variance || !variance->data || variance->dtype() != DType::kFloat32) continue;
     const std::span<const float> values = variance->data->floats();
@@ -18,7 +18,7 @@ Status check_variances(const Graph& graph, std::string_view advice) {
     return about_tensor(variance->name, error("broken-weights",
                                               cat("the variance ", quoted(variance->name), " holds ", double{*found},
                                                   ", so its batch norm answers NaN"),
-                                              advice));
+                                              model.advice_on_weights));
   }
   return kOk;
 }

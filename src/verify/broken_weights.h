@@ -2,12 +2,13 @@
 // editor that sorts its keys leaves a model that loads and answers nonsense.
 #pragma once
 
+#include "ir/model.h"
 #include "verify/trace.h"
 
 namespace pdopt {
 
-// Refuses the first batch norm whose variance is negative, which no training gives. `advice` is its hint.
-Status check_variances(const Graph& graph, std::string_view advice);
+// Refuses the first batch norm whose variance is negative, which no training gives.
+Status check_variances(const Model& model);
 
 // The first output that holds nothing but NaN.
 std::optional<Name> output_of_nan(const Trace& trace);

@@ -1,7 +1,6 @@
 #include "verify/half_float_device.h"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
 #include "base/half.h"
@@ -14,14 +13,8 @@ namespace {
 
 // A value that is too large becomes infinity on some devices, and NaN on others.
 float as_half(float value) {
-  constexpr float kSmallestNormalHalf = 0x1p-14F;
-  constexpr uint32_t kDroppedBits = 0x1FFF;
-  constexpr float kFinestStep = 0x1p-24F;
-  if (!std::isfinite(value)) return value;
-  if (std::abs(value) < kSmallestNormalHalf) return std::nearbyint(value / kFinestStep) * kFinestStep;
-  const auto bits = std::bit_cast<uint32_t>(value);
-  const auto rounded = std::bit_cast<float>((bits + kDroppedBits / 2 + (bits >> 13 & 1)) & ~kDroppedBits);
-  return std::abs(rounded) > kLargestHalf ? NAN : rounded;
+  const float rounded = half_value(half_bits(value));
+  return std::isinf(rounded) && std::isfinite(value) ? NAN : rounded;
 }
 
 Tensor as_stored(const Tensor& tensor) {
@@ -40,8 +33,8 @@ std::optional<Breakage> harm_of_storing(Name name, const Tensor& tensor, const T
 
 }  // namespace
 
-HalfFloatDevice::HalfFloatDevice(Graph& graph, IsStored is_stored)
-    : graph_(graph), outputs_(measured_outputs(graph_)), is_stored_(std::move(is_stored)) {
+HalfFloatDevice::HalfFloatDevice(Graph& graph, const RuntimeFile& file)
+    : graph_(graph), outputs_(measured_outputs(graph_)), file_(file) {
   std::vector<bool> is_listed(graph_.value_id_limit());
   for (const Op* op : graph_.sorted_ops()) {
     for (const Operand& operand : op->inputs) {
@@ -82,7 +75,7 @@ Result<HalfFloatDevice::Run> HalfFloatDevice::run_in_half_floats(const std::vect
   for (const Weight& weight : weights_) weight.value->data = weight.stored;
   Run run;
   run.trace = TRY(trace(graph_, {as_stored(inputs.front())}, [&](const Value& value, Tensor& tensor) {
-    if (is_stored_(value.name)) {
+    if (file_.has_texture(value.name)) {
       const Tensor stored = as_stored(tensor);
       if (!run.breakage) run.breakage = harm_of_storing(value.name, tensor, stored);
       tensor = stored;

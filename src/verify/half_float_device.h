@@ -1,18 +1,15 @@
 // Many phones keep every texture in half floats. Shaders still compute in float32, so only what is stored is rounded.
 #pragma once
 
-#include <functional>
 #include <set>
 
+#include "ir/runtime_file.h"
 #include "verify/trace.h"
 
 namespace pdopt {
 
 // Another input can easily show twice as much, and from 0.02 on users notice.
 inline constexpr double kNotableHalfError = 0.01;
-
-// Whether a result has a texture. The steps inside one shader have none.
-using IsStored = std::function<bool(Name)>;
 
 struct Breakage {
   Name tensor;
@@ -35,7 +32,7 @@ struct HalfFloatTrial {
 class HalfFloatDevice {
  public:
   // It puts other values into the weights of `graph`.
-  HalfFloatDevice(Graph& graph, IsStored is_stored);
+  HalfFloatDevice(Graph& graph, const RuntimeFile& file);
 
   Result<HalfFloatTrial> try_input(const std::vector<Tensor>& inputs);
 
@@ -58,7 +55,7 @@ class HalfFloatDevice {
 
   const Graph& graph_;
   std::set<const Value*> outputs_;
-  IsStored is_stored_;
+  const RuntimeFile& file_;
   std::vector<Weight> weights_;
   std::optional<Breakage> broken_weight_;
 };

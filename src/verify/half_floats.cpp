@@ -49,10 +49,10 @@ int64_t pictures_worth_trying(const Graph& graph, const HalfFloatTrial& first) {
   return to_int(std::min(kStepsOfASeries / evaluation_steps(graph), kMostPictures));
 }
 
-Result<std::vector<Series>> run_trials(Graph& graph, const IsStored& is_stored, std::span<const Tensor> samples) {
+Result<std::vector<Series>> run_trials(Graph& graph, const RuntimeFile& file, std::span<const Tensor> samples) {
   const std::initializer_list<Picture> pictures{Picture::kWaves, Picture::kPrint};
   const std::vector<TestInput> inputs = TRY(test_inputs(graph, samples, pictures));
-  HalfFloatDevice device(graph, is_stored);
+  HalfFloatDevice device(graph, file);
   std::vector<Series> all(inputs.size());
   for (size_t i = 0; i < inputs.size(); ++i) {
     all[i].name = inputs[i].name;
@@ -140,10 +140,10 @@ double report_error(const Graph& graph, const std::vector<Series>& all, Diagnost
 
 }  // namespace
 
-std::optional<double> try_half_floats(Graph graph, const IsStored& is_stored, std::span<const Tensor> samples,
+std::optional<double> try_half_floats(Graph graph, const RuntimeFile& file, std::span<const Tensor> samples,
                                       Diagnostics& diagnostics) {
   if (std::optional<Diagnostic> rounded = find_rounded_positions(graph)) diagnostics.push_back(*rounded);
-  const Result<std::vector<Series>> all = run_trials(graph, is_stored, samples);
+  const Result<std::vector<Series>> all = run_trials(graph, file, samples);
   return all ? std::optional(report_error(graph, *all, diagnostics)) : std::nullopt;
 }
 

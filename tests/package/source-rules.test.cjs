@@ -14,7 +14,11 @@ test('the core keeps them', () => expect(breachesIn(join(root, 'src'))).toEqual(
 
 test.each([
   ['paddlejs/format/a.h', '#include "paddlejs/pack/pack.h"', 'paddlejs/format may not include paddlejs/pack'],
-  ['onnx/mappers/a.cpp', '#include "paddle/reader.h"', 'onnx may not include paddle'],
+  ['onnx/write/a.cpp', '#include "paddle/reader.h"', 'onnx/write may not include paddle'],
+  ['verify/a.cpp', '#include "paddlejs/format/document.h"', 'verify may not include paddlejs/format'],
+  ['driver/a.cpp', '#include "onnx/pack/pack.h"', 'names a format'],
+  ['driver/a.cpp', 'if (loaded.paddlejs) return;', 'names a format'],
+  ['driver/a.cpp', 'if (written.summary.format == "onnx") return;', 'names a format'],
   ['elsewhere/a.cpp', '', 'not among the layers'],
   ['passes/a.cpp', 'if (op.name() == "relu") return;', 'with text'],
   ['paddlejs/write/a.cpp', 'return is_one_of(ops[0].type, "concat connect");', 'with text'],

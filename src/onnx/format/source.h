@@ -13,7 +13,8 @@ namespace pdopt::onnx {
 // and whose results are its outputs, without those that it leaves out.
 struct KeptNode {
   NodeProto node;
-  Names captured;  // What its bodies call the op's Captured.
+  Names captured;                     // What its bodies call the op's Captured.
+  std::optional<Diagnostic> refusal;  // Why it cannot be written at the opset that is asked for.
   // It stands for an input with a default value. The frame has both the input and its initializer.
   bool is_default_input = false;
 

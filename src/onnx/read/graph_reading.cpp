@@ -9,7 +9,6 @@
 #include "onnx/read/rules/rules.h"
 #include "onnx/read/tensors.h"
 #include "onnx/write/translate.h"
-#include "onnx/write/wechat.h"
 #include "sizes/free_of_sizes.h"
 
 namespace pdopt::from_onnx {
@@ -283,8 +282,8 @@ Status GraphReading::read_node() {
   const bool needs_halves =
       translation->of_reals == Typing::kHalves || (reads(Typing::kHalves) && rule_for(node())->kind != Rule::kHandsOn &&
                                                    !std::ranges::all_of(results, is_constant));
-  const bool suits_runtime =
-      !file_.writes_onnx() || !file_.options.onnx_output->for_wechat || onnx::wechat_has(node().op_type());
+  const auto runtime_has = file_.options.whole_ops.value_or(WholeOps()).runtime_has;
+  const bool suits_runtime = !runtime_has || runtime_has(node().op_type());
   if (needs_halves || (translation->is_better_whole && suits_runtime && can_be_written_whole()))
     return keep(translation);
   Values named;
@@ -320,6 +319,7 @@ Diagnostic GraphReading::as_obstacle(const Diagnostic& problem) const {
 }
 
 Status GraphReading::keep(const Result<Translation>& translation) {
+  std::optional<Diagnostic> refusal;
   if (!file_.writes_onnx()) {
     // What follows from an untyped value is no news.
     if (!reads(Typing::kUntyped) || !rule_for(node())) file_.add_obstacle(as_obstacle(translation.problem()));
@@ -328,8 +328,7 @@ Status GraphReading::keep(const Result<Translation>& translation) {
         error(kUnsupported, cat("it cannot be brought from opset ", file_.opset, " to ", file_.source.opset,
                                 translation ? "" : ": ", translation ? "" : translation.problem().message));
     const bool has_choice = file_.opset >= onnx::kOldestWrittenOpset;
-    file_.add_obstacle(importer_.locate(
-        current_, has_choice ? problem.with({"opset", "keep the model's own opset", false}) : problem));
+    refusal = has_choice ? problem.with({"opset", "keep the model's own opset", false}) : problem;
   }
   Types types;
   std::vector<Typing> typings;
@@ -347,7 +346,7 @@ Status GraphReading::keep(const Result<Translation>& translation) {
   spec.attrs = {{onnx::kKeptNode, file_.source.kept.size()},
                 {kKeptFreeOfSizes, translation && translation->is_free_of_sizes}};
   const std::span<const Name> captured = tensors_in(descs_[current_].inputs, "Captured");
-  file_.source.kept.push_back({node(), {captured.begin(), captured.end()}});
+  file_.source.kept.push_back({node(), {captured.begin(), captured.end()}, std::move(refusal)});
   Op* op = builder().graph().add_op(std::move(spec), nullptr, std::move(types));
   op->result_slots.assign(op->results.size(), "Out");
   for (size_t i = 0; i < typings.size(); ++i) file_.typed(op->results[i], typings[i]);

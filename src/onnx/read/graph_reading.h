@@ -34,7 +34,7 @@ struct FileReading {
   std::vector<std::shared_ptr<Graph>>
       blocks;  // Those that were given up too, so that no value's address is used twice.
 
-  bool writes_onnx() const { return options.onnx_output.has_value(); }
+  bool writes_onnx() const { return options.whole_ops.has_value(); }
   Typing typing_of(const Value* value) const;
   Value* typed(Value* value, Typing typing);
   // The typing of a tensor of this element type that the model takes or computes.

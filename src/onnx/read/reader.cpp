@@ -55,9 +55,9 @@ Result<Model> read_model(const std::string& name, const InputFiles& files, const
   std::optional<Bytes> bytes = TRY(files.read(name, limits::kWeightBytes));
   ParsedFile parsed = TRY(parse_file(*bytes, name, files, options));
   const bool is_ours = parsed.model.producer_name() == onnx::kProducer;
-  const bool was_edited = onnx::remove_seal(parsed.model) && options.onnx_output && !onnx::has_true_seal(*bytes);
+  const bool was_edited = onnx::remove_seal(parsed.model) && options.whole_ops && !onnx::has_true_seal(*bytes);
   const auto read = std::make_shared<onnx::Source>();
-  const std::optional<int64_t> wanted = options.onnx_output ? options.onnx_output->opset : std::nullopt;
+  const std::optional<int64_t> wanted = options.whole_ops ? options.whole_ops->opset : std::nullopt;
   read->opset = wanted.value_or(std::max(parsed.opset, onnx::kOldestWrittenOpset));
   read->frame = frame_of(parsed.model, parsed.opset, read->opset);
   if (!is_ours || was_edited || parsed.external_bytes > 0 || parsed.opset != read->opset) bytes.reset();

@@ -71,8 +71,8 @@ Written as_it_was(const Bytes& file, Summary summary, bool list_nodes) {
 
 std::optional<Written> write_model(const Model& model, const Refusals& refusals, const WriteOptions& options,
                                    Diagnostics& diagnostics) {
-  const Source* source = options.source;
-  Network network(source ? source->opset : options.output.opset.value_or(kDefaultOpset));
+  const Source* source = options.source.get();
+  Network network(source ? source->opset : options.opset.value_or(kDefaultOpset));
   translate(model.graph, refusals, source, network, diagnostics);
   if (has_errors(diagnostics)) return std::nullopt;
   const Wires constants = network.prune();
@@ -87,7 +87,7 @@ std::optional<Written> write_model(const Model& model, const Refusals& refusals,
   written.files = {{"model.onnx", serialize(std::move(frame), network, constants)}};
   seal(written.files.front());
   written.summary.model_bytes = written.files.front().size() - written.summary.weight_bytes;
-  const bool for_wechat = options.output.for_wechat;
+  const bool for_wechat = options.for_wechat;
   if (source && source->own_file && !has_new_recipe && is_finished(*source, model.source, written.summary) &&
       !(for_wechat && has_errors(check_for_wechat(model.source)))) {
     written = as_it_was(*source->own_file, model.source, options.list_nodes);

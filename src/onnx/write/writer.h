@@ -8,9 +8,10 @@ namespace pdopt::onnx {
 struct Source;
 
 struct WriteOptions {
-  OnnxOutput output;
+  std::optional<int64_t> opset;  // Nothing: that of an ONNX input, or else the default.
+  bool for_wechat = false;
   bool list_nodes = false;
-  const Source* source = nullptr;  // If the model was read from ONNX.
+  std::shared_ptr<const Source> source;  // If the model was read from ONNX.
   bool ran_every_pass = true;
 };
 

@@ -1,27 +1,19 @@
 #include "paddle/weights/tensor_stream.h"
 
 #include <bit>
-#include <cmath>
 
+#include "base/half.h"
 #include "program_desc.pb.h"
 
 namespace pdopt::paddle {
 namespace {
-
-float from_float16(uint16_t bits) {
-  const int exponent = (bits >> 10) & 31;
-  const int fraction = bits & 1023;
-  float size = std::ldexp(static_cast<float>(exponent == 0 ? 2 * fraction : 1024 + fraction), exponent - 25);
-  if (exponent == 31) size = fraction == 0 ? INFINITY : NAN;
-  return (bits >> 15) != 0 ? -size : size;
-}
 
 Tensor widened(const StoredType& type, const Bytes& halves) {
   Tensor tensor(type.in_graph());
   const uint8_t* next = halves.data();
   for (float& value : tensor.mutable_floats()) {
     const auto bits = static_cast<uint16_t>(next[0] | next[1] << 8);
-    value = type.code == kFloat16 ? from_float16(bits) : std::bit_cast<float>(uint32_t{bits} << 16);
+    value = type.code == kFloat16 ? half_value(bits) : std::bit_cast<float>(uint32_t{bits} << 16);
     next += 2;
   }
   return tensor;

@@ -106,7 +106,7 @@ int64_t chunked_bytes(const Document& document) {
   return total;
 }
 
-Result<std::vector<StoredTensor>> read_stored(const InputFiles& files, const std::string& folder, bool every_chunk,
+Result<std::vector<StoredTensor>> read_stored(const InputFiles& files, const std::string& folder,
                                               const Document& document, Diagnostics& diagnostics) {
   const int64_t declared = TRY(packing_of(document)).chunks;
   const std::vector<Extent> extents = extents_of(document);
@@ -119,7 +119,7 @@ Result<std::vector<StoredTensor>> read_stored(const InputFiles& files, const std
   const int64_t needed = chunked_bytes(document);
   std::vector<std::string> names = find_chunks(files, folder);
   const int64_t first = files.has(chunk_name(folder, 0)) ? 0 : 1;
-  if (!every_chunk && declared > 0 && std::ssize(names) > declared) {
+  if (!files.has_no_strays && declared > 0 && std::ssize(names) > declared) {
     // The runtime fetches chunk_1.dat to chunk_N.dat, and no other.
     for (const std::string& name : std::exchange(names, {})) {
       const bool fetched = name != chunk_name(folder, 0) && std::ssize(names) < declared;
@@ -153,9 +153,8 @@ Result<std::vector<StoredTensor>> read_stored(const InputFiles& files, const std
   return stored;
 }
 
-Status read_chunks(const InputFiles& files, const std::string& folder, bool every_chunk, Document& document,
-                   Diagnostics& diagnostics) {
-  const std::vector<StoredTensor> stored = TRY(read_stored(files, folder, every_chunk, document, diagnostics));
+Status read_chunks(const InputFiles& files, const std::string& folder, Document& document, Diagnostics& diagnostics) {
+  const std::vector<StoredTensor> stored = TRY(read_stored(files, folder, document, diagnostics));
   size_t next = 0;
   for (Var& var : document.mutable_vars()) {
     if (is_chunked(var)) var.data = expanded(stored[next++], var.shape);

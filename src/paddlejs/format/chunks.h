@@ -17,11 +17,10 @@ inline bool is_chunked(const Var& var) { return var.persistable && !var.data; }
 int64_t chunked_bytes(const Document& document);
 
 // The chunked weights in order, as the files have them. The chunks must hold exactly their bytes.
-Result<std::vector<StoredTensor>> read_stored(const InputFiles& files, const std::string& folder, bool every_chunk,
+Result<std::vector<StoredTensor>> read_stored(const InputFiles& files, const std::string& folder,
                                               const Document& document, Diagnostics& diagnostics);
 // Gives those weights their data.
-Status read_chunks(const InputFiles& files, const std::string& folder, bool every_chunk, Document& document,
-                   Diagnostics& diagnostics);
+Status read_chunks(const InputFiles& files, const std::string& folder, Document& document, Diagnostics& diagnostics);
 
 // Gives chunk_1.dat, chunk_2.dat and so on.
 OutputFiles cut_into_chunks(const std::vector<Bytes>& weights, int64_t chunk_bytes);

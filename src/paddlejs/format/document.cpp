@@ -1,6 +1,7 @@
 #include "paddlejs/format/document.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "importer/spelling.h"
 
@@ -9,6 +10,11 @@ namespace pdopt::paddlejs {
 void Document::add_var(Var var) {
   if (size_t& place = var_places_[var.name]; place == 0) place = vars_.size() + 1;
   vars_.push_back(std::move(var));
+}
+
+std::vector<Var> Document::take_vars() {
+  var_places_ = {};
+  return std::exchange(vars_, {});
 }
 
 const Var* Document::find_var(Name name) const {

@@ -81,6 +81,7 @@ class Document {
   std::vector<Var>& mutable_vars() { return vars_; }
   // Of two vars with one name, the first is found.
   void add_var(Var var);
+  std::vector<Var> take_vars();
   const Var* find_var(Name name) const;
 
  private:

@@ -5,11 +5,28 @@
 #include "base/limits.h"
 #include "paddlejs/format/chunks.h"
 #include "paddlejs/format/packing.h"
-#include "paddlejs/read/reader.h"
 #include "paddlejs/runtime/shaders.h"
 
 namespace pdopt::paddlejs {
 namespace {
+
+// Weights by name, as the source model had them packed. Those whose values are the same are not rounded twice.
+using PackedWeights = std::map<std::string, StoredTensor>;
+
+// Packing a model again at its own precision keeps its encodings, so that errors do not pile up.
+Result<PackedWeights> weights_to_keep(const Source* source, const InputFiles& input, Width precision) {
+  PackedWeights weights;
+  if (!source || !is_packed(source->document) || source->chunk_files.empty()) return weights;
+  if (TRY(packing_of(source->document)).precision != precision) return weights;
+  Diagnostics ignored;  // The reader has reported these.
+  const std::vector<StoredTensor> stored =
+      TRY(read_stored(input, folder_of(source->chunk_files.front()), source->document, ignored));
+  size_t next = 0;
+  for (const Var& var : source->document.vars()) {
+    if (is_chunked(var)) weights[var.name.str()] = stored[next++];
+  }
+  return weights;
+}
 
 WeightRole role_in(const RuntimeOp& op, const Slot& slot) {
   const bool is_product = has_quirk(op, Quirk::kSumsProducts);
@@ -87,19 +104,19 @@ ReadBack reader_of(Document model) {
 
 }  // namespace
 
-Result<PackReport> pack(Written& written, const PackOptions& options, int64_t chunk_bytes,
-                        const PackedWeights& already_packed, Diagnostics& diagnostics) {
+Result<PackReport> pack(Written& written, const PackOptions& options, int64_t chunk_bytes, const Source* source,
+                        const InputFiles& input, Diagnostics& diagnostics) {
   const InputFiles files = as_input(written.files);
   const rapidjson::Document json = TRY(parse_json(TRY(files.read("model.json", limits::kModelFileBytes)).text()));
   Document document = TRY(parse_document(json));
-  TRY(read_chunks(files, "", true, document, diagnostics));
+  TRY(read_chunks(files, "", document, diagnostics));
 
   std::vector<Tensor> exact;
   for (const Var& var : document.vars()) {
     if (var.data) exact.push_back(*var.data);
   }
   ErrorMeter meter = TRY(ErrorMeter::of(reader_of(document), exact, options.make_inputs, options.progress));
-  std::vector<Weight> weights = list_weights(document, meter, already_packed);
+  std::vector<Weight> weights = list_weights(document, meter, TRY(weights_to_keep(source, input, options.precision)));
   const PackReport report = TRY(choose_widths(weights, meter, options, size_in_chunks, diagnostics));
   diagnostics.push_back(info("needs-loader", "the runtime's own loader refuses packed weights",
                              "Use `new Runner(await loadModel(url))`, with loadModel from paddlejs-opt/loader."));

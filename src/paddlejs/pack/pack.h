@@ -2,14 +2,13 @@
 #pragma once
 
 #include "packing/choose_widths.h"
+#include "paddlejs/read/reader.h"
 
 namespace pdopt::paddlejs {
 
-// Weights by name, as the source model had them packed. Those whose values are the same are not rounded twice.
-using PackedWeights = std::map<std::string, StoredTensor>;
-
 // `written` holds model.json and its float32 chunks, and is changed to the packed files and their sizes.
-Result<PackReport> pack(Written& written, const PackOptions& options, int64_t chunk_bytes,
-                        const PackedWeights& already_packed, Diagnostics& diagnostics);
+// `source` is the model that was read from `input`, if that is a Paddle.js one.
+Result<PackReport> pack(Written& written, const PackOptions& options, int64_t chunk_bytes, const Source* source,
+                        const InputFiles& input, Diagnostics& diagnostics);
 
 }  // namespace pdopt::paddlejs

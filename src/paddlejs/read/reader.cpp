@@ -7,6 +7,7 @@
 #include "importer/spelling.h"
 #include "ops/copying.h"
 #include "paddlejs/format/chunks.h"
+#include "paddlejs/format/packing.h"
 #include "paddlejs/format/stamp.h"
 #include "paddlejs/format/unfuse.h"
 #include "paddlejs/read/change_input_shape.h"
@@ -255,9 +256,9 @@ Result<Model> read_model(const Json& json, const std::string& name, const InputF
   Document& document = source.document = TRY(parse_document(json));
   source.chunk_files = find_chunks(files, folder_of(name));
   const int64_t weight_bytes = chunked_bytes(document);
-  const bool has_chunks = weight_bytes > 0 || (options.every_chunk && !source.chunk_files.empty());
+  const bool has_chunks = weight_bytes > 0 || (files.has_no_strays && !source.chunk_files.empty());
   if (has_chunks && !options.graph_only && !(options.weights_optional && source.chunk_files.empty())) {
-    TRY(read_chunks(files, folder_of(name), options.every_chunk, document, diagnostics));
+    TRY(read_chunks(files, folder_of(name), document, diagnostics));
   }
   Model model = TRY(import_at_wanted_size(options, source, diagnostics));
   if (weight_bytes > 0) {
@@ -265,7 +266,15 @@ Result<Model> read_model(const Json& json, const std::string& name, const InputF
       var.data.reset();  // The graph has them, and frees each when it is replaced.
   }
   model.lists_outputs = !document.multi_outputs.empty() && options.outputs.empty();
+  model.is_packed = is_packed(document);
+  model.resizes_keep_ratio = true;
+  if (!source.chunk_files.empty()) {
+    model.advice_on_weights =
+        "Weights are found by the order of `vars`. If an editor or a formatter has reordered `vars`, restore the "
+        "original JSON file.";
+  }
   model.kept_keys = document.other_keys;
+  model.kept_keys.erase(kPackingKey);
   if (const std::optional<Stamp> stamp = stamp_in(document.other_keys)) model.is_resizable = stamp->is_resizable;
   Summary& summary = model.source;
   if (summary.inputs.empty()) describe_interface(model.graph, summary);

@@ -152,4 +152,10 @@ Attribute shader_number(double value, bool needs_point) {
   return std::string(text.data());
 }
 
+bool fits_textures(const Graph& graph) {
+  const auto is_oversized = [](const Op* op) { return op->def && oversized_tensor(*op); };
+  const auto fits = [](const Value* input) { return element_count(input->shape()) <= kTextureValues; };
+  return std::ranges::all_of(graph.inputs(), fits) && std::ranges::none_of(graph.sorted_ops(), is_oversized);
+}
+
 }  // namespace pdopt::paddlejs

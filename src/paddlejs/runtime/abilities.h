@@ -40,4 +40,7 @@ bool reaches_shaders(Word attribute);
 // whole number overflows as an integer, and where some places need a decimal point; those numbers become text.
 Attribute shader_number(double value, bool needs_point = false);
 
+// Whether the inputs and all results fit a texture.
+bool fits_textures(const Graph& graph);
+
 }  // namespace pdopt::paddlejs

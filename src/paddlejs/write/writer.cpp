@@ -11,6 +11,7 @@
 #include "paddlejs/runtime/activation_chain.h"
 #include "paddlejs/runtime/shared_textures.h"
 #include "paddlejs/runtime/textures.h"
+#include "paddlejs/write/earlier_names.h"
 #include "paddlejs/write/schedule.h"
 #include "paddlejs/write/spell_op.h"
 
@@ -183,6 +184,7 @@ std::optional<Written> write_model(const Model& model, const WriteOptions& optio
               "Give the weights too.")));
     return std::nullopt;
   }
+  if (options.earlier_output) keep_earlier_names(*options.earlier_output, document);
   const int64_t shared_textures = options.shares_textures ? share_textures(document) : 0;
   OutputFiles chunks = options.inline_weights ? OutputFiles() : write_chunks(document, options.chunk_bytes);
   for (Var& var : document.mutable_vars()) var.is_inline = options.inline_weights;
@@ -196,7 +198,7 @@ std::optional<Written> write_model(const Model& model, const WriteOptions& optio
     problem.hint = model.has_weights ? "" : "Give the weights too.";
     problem.remedies = {remedy::cut_before()};
     if (model.has_weights)
-      problem = problem.with(remedy::smaller_input()).with(remedy::write_onnx()).with(run_on_cpu());
+      problem = problem.with(remedy::smaller_input()).with(remedy::write_onnx()).with(remedy::run_on_cpu());
   }
   std::ranges::copy(problems, std::back_inserter(diagnostics));
   if (!problems.empty()) return std::nullopt;

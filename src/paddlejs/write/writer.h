@@ -9,8 +9,6 @@ namespace pdopt::paddlejs {
 inline constexpr Pass kShareTextures{"share-textures",
                                      "Gives a result the texture of an earlier one that is no longer needed.", nullptr};
 
-inline Remedy run_on_cpu() { return {"cpuFallback", "have the CPU do what the runtime cannot", true}; }
-
 struct WriteOptions {
   int64_t chunk_bytes = int64_t{4096} * 1024;
   bool has_weights = true;
@@ -22,6 +20,7 @@ struct WriteOptions {
   AllowedOps allowed_ops;
   Runtime runtime = Runtime::kLast;
   std::vector<PostOp> post_ops;
+  const Document* earlier_output = nullptr;  // The model's own file, if we wrote it.
   bool shares_textures = true;
   bool list_nodes = false;
 };

@@ -1,13 +1,12 @@
-#include "driver/verify.h"
+#include "verify/verify.h"
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 
-#include "driver/pipeline.h"
-#include "driver/trial_run.h"
 #include "verify/broken_weights.h"
 #include "verify/choices.h"
+#include "verify/half_floats.h"
 #include "verify/near_ties.h"
 #include "verify/sample_inputs.h"
 
@@ -44,12 +43,12 @@ class Evidence {
 
   bool is_enough() const { return movement_ > kTolerance && !always_nan_; }
 
-  Diagnostic doubt(const Loaded& original) const {
+  Diagnostic doubt(const Model& original) const {
     if (always_nan_) {
       return about_tensor(*always_nan_, warning("verify-inconclusive",
                                                 cat("the output ", quoted(*always_nan_), " is NaN for each of ",
                                                     inputs_, " inputs, in the original too, so it verifies nothing"),
-                                                advice_on_weights(original)));
+                                                original.advice_on_weights));
     }
     return warning("verify-inconclusive",
                    cat("the answer does not depend on the input, so it verifies nothing: ", inputs_,
@@ -85,47 +84,55 @@ Diagnostic rounding_warning(const Rounding& rounding, const Graph& graph) {
 
 class Verifier {
  public:
-  Verifier(const Request& request, Diagnostics& diagnostics) : request_(request), diagnostics_(diagnostics) {}
+  Verifier(Conversion conversion, std::span<const Tensor> samples, const VerifyProgress& progress,
+           Diagnostics& diagnostics)
+      : conversion_(std::move(conversion)), samples_(samples), progress_(progress), diagnostics_(diagnostics) {}
 
-  Result<Verification> run(const OutputFiles& written) {
-    ReadOptions evaluable = request_.read;
-    evaluable.onnx_output.reset();
-    original_ = TRY(load(request_.files, request_.entry, evaluable, ignored_));
-    result_ = TRY(load(as_input(written), "", {.keep_dynamic = true}, ignored_));
-    TRY(check_effort(result_.model.graph));
-    Graph& graph = original_.model.graph;
+  Result<Verification> run() {
+    TRY(check_effort(conversion_.result.graph));
+    Graph& graph = conversion_.original.graph;
     // The runtime gives a detector's rows alone, and the conversion has said so.
-    if (post_op()) keep_only_output(post_op()->result, graph);
-    for (TestInput& sample : TRY(test_inputs(graph, request_.samples, {}))) TRY(try_input(std::move(sample), true));
+    if (const std::optional<Name> answer = only_answer()) keep_only_output(*answer, graph);
+    for (TestInput& sample : TRY(test_inputs(graph, samples_, {}))) TRY(try_input(std::move(sample), true));
     for (const Picture picture : kPictures) {
       if (evidence_.is_enough() || gap_) break;
-      TRY(try_input(TRY(generated_input(graph, request_.samples, picture)), false));
+      TRY(try_input(TRY(generated_input(graph, samples_, picture)), false));
     }
     report();
-    if (result_.paddlejs)
-      verification_.half_float_error = try_half_floats(std::move(result_), request_.samples, diagnostics_);
+    if (conversion_.result_file) try_in_half_floats();
     return verification_;
   }
 
  private:
-  const paddlejs::PostOp* post_op() const {
-    if (!result_.paddlejs || result_.paddlejs->document.post_ops.empty()) return nullptr;
-    return &result_.paddlejs->document.post_ops.back();
+  std::optional<Name> only_answer() const {
+    return conversion_.result_file ? conversion_.result_file->only_answer() : std::nullopt;
+  }
+
+  // An answer that does not depend on the input shows nothing about half floats either.
+  void try_in_half_floats() {
+    verification_.half_float_error =
+        try_half_floats(std::move(conversion_.result.graph), *conversion_.result_file, samples_, diagnostics_);
+    const auto is_doubt = [](const Diagnostic& each) {
+      return each.id == "half-float-error" || each.id == "half-float-overflow";
+    };
+    verification_.is_safe_in_half_floats =
+        verification_.half_float_error && verification_.complete && std::ranges::none_of(diagnostics_, is_doubt);
   }
 
   // Once a real answer has been compared, a generated input only has to show that the original responds to it.
   Status try_input(TestInput input, bool is_sample) {
     input_ = std::move(input);
-    expected_ = TRY(trace_of(original_));
+    expected_ = TRY(trace_of(conversion_.original.graph));
     evidence_.add(expected_);
     if (expected_.unevaluated) gap_ = expected_.unevaluated;
     if (has_compared_answer_ && !is_sample) return kOk;
     has_compared_answer_ = has_compared_answer_ || !is_blank(expected_);
 
-    const Trace actual = TRY(trace_of(result_));
-    const Comparison comparison = TRY(compare_with(result_, actual));
+    const Trace actual = TRY(trace_of(conversion_.result.graph));
+    const Comparison comparison = TRY(compare_with(conversion_.result.graph, actual));
     if (comparison.first_mismatch) {
-      if (!may_come_from_quantizer(original_.model.graph, comparison)) return mismatch(comparison, TRY(find_culprit()));
+      if (!may_come_from_quantizer(conversion_.original.graph, comparison))
+        return mismatch(comparison, TRY(find_culprit()));
       note_rounding(*comparison.first_mismatch, actual);
     }
     verification_.difference = std::max(verification_.difference, comparison.difference);
@@ -133,41 +140,34 @@ class Verifier {
     return kOk;
   }
 
-  Result<Trace> trace_of(const Loaded& loaded) const {
-    const int64_t total = std::ssize(loaded.model.graph.sorted_ops());
+  Result<Trace> trace_of(const Graph& graph) const {
+    const int64_t total = std::ssize(graph.sorted_ops());
     int64_t done = 0;
-    return trace(loaded.model.graph, input_.tensors,
-                 [&](const Value&, const Tensor&) { request_.progress("verify", std::min(++done, total), total); });
+    return trace(graph, input_.tensors,
+                 [&](const Value&, const Tensor&) { progress_(std::min(++done, total), total); });
   }
 
-  Result<Comparison> compare_with(const Loaded& rewritten, const Trace& actual) {
+  Result<Comparison> compare_with(const Graph& rewritten, const Trace& actual) {
     if (!gap_) gap_ = actual.unevaluated;
     const Comparison plain = compare(expected_, actual);
-    if (!plain.first_mismatch || !has_jumps(original_.model.graph)) return plain;
+    if (!plain.first_mismatch || !has_jumps(conversion_.original.graph)) return plain;
     tied_tensor_ = plain.first_mismatch;
-    return compare(TRY(trace_with_ties_of(rewritten.model.graph, original_.model.graph, input_.tensors)), actual);
+    return compare(TRY(trace_with_ties_of(rewritten, conversion_.original.graph, input_.tensors)), actual);
   }
 
   void note_rounding(Name tensor, const Trace& actual) {
-    const Graph& graph = original_.model.graph;
+    const Graph& graph = conversion_.original.graph;
     const ChoiceChanges choices = changes_in_choices(graph, expected_, actual);
     const double error = gives_detections(graph) ? choices.farthest_row.relative : output_difference(expected_, actual);
     if (!rounding_ || error > rounding_->error) rounding_ = {tensor, error, choices};
   }
 
-  Result<Loaded> transformed(int64_t rewrites) {
-    Loaded loaded = TRY(load(request_.files, request_.entry, request_.read, ignored_));
-    Pipeline pipeline(request_, loaded);
-    pipeline.transform(rewrites);
-    last_rewrite_ = {pipeline.context().rewrites, pipeline.context().last_pass};
-    return loaded;
-  }
-
   Result<bool> agrees_after(int64_t rewrites) {
-    const Loaded rewritten = TRY(transformed(rewrites));
-    const Comparison comparison = TRY(compare_with(rewritten, TRY(trace_of(rewritten))));
+    const PartlyRewritten rewritten = TRY(conversion_.repeat(rewrites));
+    last_rewrite_ = {rewritten.rewrites, rewritten.last_pass};
+    const Comparison comparison = TRY(compare_with(rewritten.graph, TRY(trace_of(rewritten.graph))));
     // Until it is written, such a graph ends at what the post op reads.
-    return !comparison.first_mismatch || (comparison.is_in_output && post_op());
+    return !comparison.first_mismatch || (comparison.is_in_output && only_answer());
   }
 
   // Runs the passes again, stopping them ever closer to the first rewrite that spoils the answer.
@@ -203,10 +203,10 @@ class Verifier {
       diagnostics_.push_back(*gap_);
     } else if (rounding_) {
       verification_.verdict = Verdict::kPartial;
-      diagnostics_.push_back(rounding_warning(*rounding_, original_.model.graph));
+      diagnostics_.push_back(rounding_warning(*rounding_, conversion_.original.graph));
     } else if (!evidence_.is_enough()) {
       verification_.verdict = Verdict::kInconclusive;
-      diagnostics_.push_back(evidence_.doubt(original_));
+      diagnostics_.push_back(evidence_.doubt(conversion_.original));
     }
     verification_.complete = verification_.verdict == Verdict::kVerified;
     if (tied_tensor_ && !rounding_) {
@@ -221,15 +221,14 @@ class Verifier {
     std::string_view pass;
   };
 
-  const Request& request_;
+  Conversion conversion_;
+  std::span<const Tensor> samples_;
+  const VerifyProgress& progress_;
   Diagnostics& diagnostics_;
-  Diagnostics ignored_;  // The optimization itself has reported these.
-  Loaded original_;
-  Loaded result_;
 
   TestInput input_;  // The one that is being tried.
   Trace expected_;
-  LastRewrite last_rewrite_;  // Of the latest call to transformed().
+  LastRewrite last_rewrite_;  // Of the latest call to agrees_after().
 
   Verification verification_;
   Evidence evidence_;
@@ -241,8 +240,9 @@ class Verifier {
 
 }  // namespace
 
-Result<Verification> verify(const Request& request, const OutputFiles& written, Diagnostics& diagnostics) {
-  return Verifier(request, diagnostics).run(written);
+Result<Verification> verify(Conversion conversion, std::span<const Tensor> samples, const VerifyProgress& progress,
+                            Diagnostics& diagnostics) {
+  return Verifier(std::move(conversion), samples, progress, diagnostics).run();
 }
 
 void account_for_packing(const PackReport& packing, Verification& verification) {
