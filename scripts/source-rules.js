@@ -19,9 +19,9 @@ const LAYERS = {
   'onnx/format': ['ir'],
   'onnx/passes': ['passes'],
   'onnx/write': ['onnx/format', 'passes'],
-  'onnx/read': ['onnx/write', 'sizes'],
+  'onnx/read': ['onnx/format', 'importer', 'sizes'],
   'onnx/pack': ['onnx/read', 'packing'],
-  onnx: ['onnx/pack', 'onnx/passes'],
+  onnx: ['onnx/write', 'onnx/pack', 'onnx/passes'],
   'paddlejs/format': ['importer', 'packing'],
   'paddlejs/runtime': ['paddlejs/format', 'passes'],
   'paddlejs/faults': ['paddlejs/runtime'],
@@ -38,8 +38,8 @@ const LAYERS = {
 /** Where a file's spelling of an op is turned into its identity. Only these may compare an op's type with text. */
 const SPELLING_TABLES = ['importer/', 'paddle/', 'paddlejs/format/unfuse.cpp', 'paddlejs/runtime/shaders.cpp'];
 
-/** The driver knows formats through interfaces. Only its list of readers and its list of targets may name one. */
-const FORMAT_LISTS = ['driver/load.h', 'driver/load.cpp', 'driver/targets.cpp'];
+/** The driver knows formats through interfaces. Only its lists of readers and its list of targets may name one. */
+const FORMAT_LISTS = ['driver/load.h', 'driver/load.cpp', 'driver/serve_onnx.cpp', 'driver/targets.cpp'];
 const NAMES_A_FORMAT =
   /^#include "(?:paddle|paddlejs|onnx|fallback)\/|\b(?:paddle|paddlejs|onnx|from_onnx|fallback)::|[.>](?:paddlejs|onnx)\b(?!")|"(?:onnx|pdmodel|pir)"/;
 

@@ -17,7 +17,9 @@ void append_list(std::string& text, const std::vector<Item>& items, std::string_
 StringPart::StringPart(const std::string& text) : content_(std::string_view(text)) {}
 
 void StringPart::append_to(std::string& text) const {
-  if (const auto* word = std::get_if<Word>(&content_)) {
+  if (const auto* letters = std::get_if<const char*>(&content_)) {
+    text += *letters;
+  } else if (const auto* word = std::get_if<Word>(&content_)) {
     text += word->text();
   } else if (const auto* words = std::get_if<std::string_view>(&content_)) {
     text += *words;

@@ -17,7 +17,7 @@ namespace pdopt {
 // A view of anything that a message can hold.
 class StringPart {
  public:
-  StringPart(const char* literal) : content_(Word(literal)) {}
+  StringPart(const char* text) : content_(text) {}
   StringPart(Word word) : content_(word) {}
   StringPart(const std::string& text);
   StringPart(Name name) : StringPart(name.str()) {}
@@ -32,7 +32,8 @@ class StringPart {
   void append_to(std::string& text) const;
 
  private:
-  std::variant<Word, std::string_view, double, int64_t, const std::vector<int64_t>*, const Names*> content_;
+  std::variant<const char*, Word, std::string_view, double, int64_t, const std::vector<int64_t>*, const Names*>
+      content_;
 };
 
 std::string joined_string(std::initializer_list<StringPart> parts);

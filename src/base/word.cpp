@@ -5,7 +5,7 @@
 namespace pdopt {
 
 Word Word::of(std::string_view text) {
-  if (text.find('\0') == std::string_view::npos) return Name(text).str().c_str();
+  if (text.find('\0') == std::string_view::npos) return pointing_to(Name(text).str().c_str());
   std::string visible;  // A zero would end the word early, which might then be a known one.
   for (const char& letter : text) visible += letter == '\0' ? "\u2400" : std::string_view(&letter, 1);
   return of(visible);
@@ -46,7 +46,7 @@ bool is_one_of(Word word, Word words) {
 }
 
 bool is_one_of(std::string_view word, Word words) {
-  return word.find('\0') == std::string_view::npos && is_one_of(Word(std::string(word).c_str()), words);
+  return word.find('\0') == std::string_view::npos && is_one_of(Word::pointing_to(std::string(word).c_str()), words);
 }
 
 }  // namespace pdopt

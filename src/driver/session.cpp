@@ -5,6 +5,7 @@
 #include "base/limits.h"
 #include "driver/response_json.h"
 #include "ir/recipe.h"
+#include "verify/broken_weights.h"
 
 namespace pdopt {
 
@@ -57,6 +58,7 @@ Status open_session(Model model, const Request& request, Response& response) {
   if (!model.has_weights) return error("weights-needed", "a model cannot run without its weights", "Give them too.");
   std::ranges::copy(model.obstacles, std::back_inserter(response.diagnostics));
   if (!model.obstacles.empty()) return kOk;
+  TRY(check_variances(model));
   TRY(change_recipe(model, request.recipe_changes));
   response.recipe = recipe_of(model);
   std::unique_ptr<engine::Engine> engine = TRY(engine::Engine::open(std::move(model.graph)));

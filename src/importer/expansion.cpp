@@ -111,7 +111,7 @@ const ExpansionDef* find_expansion(Word type) {
 Expr listed_values(Expansion& e, DType dtype) {
   Tensor values({dtype, {0}});
   for (const Word name :
-       {"values", "bool_values", "int32_values", "int64_values", "fp16_values", "fp32_values", "fp64_values"}) {
+       Words{"values", "bool_values", "int32_values", "int64_values", "fp16_values", "fp32_values", "fp64_values"}) {
     const Attribute listed = e.take_numbers(name);
     const Ints* whole = listed.get_if<Ints>();
     const int64_t count = whole ? std::ssize(*whole) : std::ssize(*listed.get_if<Floats>());

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "importer/expansion.h"
 #include "importer/spelling.h"
@@ -28,11 +29,23 @@ Result<Value*> required(const OpSpec& spec, SlotName slot) {
   return invalid(cat("it has no input ", slot));
 }
 
+// A tensor may be filled with NaN. In any other attribute it makes the whole answer NaN.
+bool is_misplaced_nan(Word name, const Attribute& value) {
+  if (const auto* number = value.get_if<double>())
+    return std::isnan(*number) && name != attr::value && name != attr::pad_value;
+  const auto* numbers = value.get_if<Floats>();
+  return numbers && std::ranges::any_of(*numbers, [](double each) { return std::isnan(each); });
+}
+
 // Sets aside the attributes that the op's definition does not have, and adds it.
 Result<Values> add_plain(Builder& builder, OpSpec spec) {
   const OpDef* def = find_op(spec.type);
   for (const auto& [name, value] : spec.attrs) {
-    if (!def->attrs.find(name)) spec.unknown_attrs.add(name, value);
+    if (!def->attrs.find(name)) {
+      spec.unknown_attrs.add(name, value);
+    } else if (is_misplaced_nan(name, value)) {
+      return error("invalid-attribute", cat("its attribute ", name, " is NaN"));
+    }
   }
   for (const auto& [name, value] : spec.unknown_attrs) spec.attrs.erase(name);
   return TRY(builder.try_add(std::move(spec)))->results;

@@ -52,7 +52,7 @@ void respell_pool(const Respelling& op) {
   const bool global = attrs.get_or("global_pooling", false) ||
                       (adaptive && !op.spec.input("KsizeTensor") && attrs.get_or("ksize", Ints{}) == Ints(kSides, 1));
   if (!global && !adaptive) return;
-  for (const auto* name : {"strides", "paddings", "padding_algorithm", "exclusive", "ceil_mode"}) attrs.erase(name);
+  for (const Word name : Words{"strides", "paddings", "padding_algorithm", "exclusive", "ceil_mode"}) attrs.erase(name);
   if (!global) return;
   attrs.erase("ksize");
   attrs.erase("adaptive");
@@ -77,7 +77,7 @@ void respell_resize(const Respelling& op) {
   if (!has_scale) attrs.erase("scale");
   if (!has_scale && !op.spec.input("Scale") && std::ranges::min(size) > 0) attrs.set("size", size);
   if (!op.original.ends_with("_v2") && (has_scale || op.spec.input("Scale"))) attrs.set("ratio_from_size", true);
-  for (const auto* name : {"out_d", "out_h", "out_w"}) attrs.erase(name);
+  for (const Word name : Words{"out_d", "out_h", "out_w"}) attrs.erase(name);
 }
 
 // `value` is a float32, so Paddle also writes it as text, which wins.

@@ -20,6 +20,7 @@ std::optional<Floats> as_numbers(const Attribute& attribute) {
 
 }  // namespace
 
+Attribute::Attribute(const char* value) : value_(std::string(value)) {}
 Attribute::Attribute(Word value) : value_(value.str()) {}
 
 std::optional<Attribute> Attribute::converted_like(const Attribute& example) const {

@@ -22,7 +22,7 @@ class Attribute {
   template <std::integral T>
   Attribute(T value) : value_(static_cast<int64_t>(value)) {}
   Attribute(double value) : value_(value) {}
-  Attribute(const char* value) : Attribute(Word(value)) {}
+  Attribute(const char* value);
   Attribute(Word value);
   Attribute(Name value) : Attribute(value.str()) {}
   Attribute(std::string value) : value_(std::move(value)) {}

@@ -13,6 +13,8 @@ namespace pdopt {
 // An output format that can hold the ops of its own files as they are, without our knowing what they mean.
 struct WholeOps {
   std::optional<int64_t> opset;  // The version of the format's ops to write. Nothing: that of the file.
+  // Whether the writer would spell this op of the graph as a single one of the format's.
+  bool (*writes_as_one)(const Graph& graph, const Op& op, int64_t opset) = nullptr;
   // Set if the runtime has only some of the format's ops. Any other is better rewritten than kept.
   bool (*runtime_has)(std::string_view op_type) = nullptr;
 };

@@ -5,6 +5,7 @@
 #include "onnx/pack/pack.h"
 #include "onnx/passes/passes.h"
 #include "onnx/write/mappers/mappers.h"
+#include "onnx/write/translate.h"
 #include "onnx/write/wechat.h"
 
 namespace pdopt::onnx {
@@ -19,7 +20,7 @@ class OnnxTarget final : public Target {
 
   void adapt(ReadOptions& reading) const override {
     reading.keep_dynamic = true;
-    reading.whole_ops = WholeOps{options_.opset, options_.for_wechat ? wechat_has : nullptr};
+    reading.whole_ops = WholeOps{options_.opset, takes_one_node, options_.for_wechat ? wechat_has : nullptr};
   }
 
   bool has_op(OpType type) const override { return find_mapper(type) != nullptr; }

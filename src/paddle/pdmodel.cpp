@@ -173,7 +173,7 @@ class BlockReader {
     const bool is_branch = is_one_of(desc.type, "conditional_block conditional_block_infer") &&
                            desc.attrs.get_or("is_scalar_condition", false);
     if (!is_loop && !is_branch) return desc;
-    const Names condition = names_in(desc.inputs, is_loop ? "Condition" : "Cond");
+    const Names condition = names_in(desc.inputs, is_loop ? Word("Condition") : "Cond");
     BlockDesc body{.ops = TRY(ops_of(desc.attrs.get_or<int64_t>("sub_block", -1), depth + 1)),
                    .results = is_loop ? condition : Names()};
     OpDesc op{is_loop ? kLoop : kBranch, {{"Condition", condition}}};

@@ -14,7 +14,7 @@ namespace {
 
 Word name_in_paddle(const Op& op) {
   if (op.blocks.empty()) return op.name();
-  return op.type == ops::loop ? "while" : "if";
+  return op.type == ops::loop ? Word("while") : "if";
 }
 
 class WebGlTarget final : public Target {

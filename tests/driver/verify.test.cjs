@@ -1,5 +1,5 @@
 // "Verified" must be true, and a false alarm must not hide it.
-const { check, evaluate, optimize } = require('../../dist/node.cjs');
+const { check, evaluate, openEvaluator, optimize } = require('../../dist/node.cjs');
 const {
   ModelBuilder,
   cli,
@@ -81,6 +81,7 @@ describe('vars that an editor has sorted', () => {
   test('stop optimize, evaluate and check', async () => {
     expect(await errorsOf(optimize(sorted))).toMatchObject([cause]);
     expect(await errorsOf(evaluate(sorted))).toMatchObject([cause]);
+    expect(await errorsOf(openEvaluator(sorted))).toMatchObject([cause]);
     expect((await check(sorted)).diagnostics).toContainEqual(expect.objectContaining({ ...cause, severity: 'error' }));
   });
 

@@ -35,6 +35,12 @@ describe('an attribute', () => {
     }
   });
 
+  test('that is NaN is refused', async () => {
+    expect(await errorsOf(optimize(modelOf(['leaky_relu', { X: 'x' }, 'y', { alpha: NaN }])))).toMatchObject([
+      { id: 'invalid-attribute', message: expect.stringContaining('alpha is NaN') },
+    ]);
+  });
+
   test("that is Paddle's bookkeeping, or a calibration of one of the op's tensors, is not", async () => {
     const attrs = { op_role: 0, use_mkldnn: true, out_threshold: 2.5, X0_threshold: 1.5, Out0_threshold: 1.5 };
     expect(idsOf(await exportOnnx(modelOf(['relu', { X: 'x' }, 'y', attrs])))).toEqual([]);

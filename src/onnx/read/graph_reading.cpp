@@ -8,7 +8,6 @@
 #include "onnx/read/parse.h"
 #include "onnx/read/rules/rules.h"
 #include "onnx/read/tensors.h"
-#include "onnx/write/translate.h"
 #include "sizes/free_of_sizes.h"
 
 namespace pdopt::from_onnx {
@@ -259,7 +258,7 @@ Result<GraphReading::Translation> GraphReading::translate() {
   } else if (!std::ranges::all_of(*results, is_worked_out)) {
     translation.is_better_whole =
         made > 1 || std::ranges::any_of(values_in("X"), has_rare_type) ||
-        (made == 1 && !onnx::takes_one_node(graph, *graph.op_with_id(first_new), file_.source.opset));
+        (made == 1 && !file_.options.whole_ops->writes_as_one(graph, *graph.op_with_id(first_new), file_.source.opset));
   }
   return translation;
 }

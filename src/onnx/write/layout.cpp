@@ -10,7 +10,7 @@ namespace pdopt::onnx {
 namespace {
 
 // From opset 13, Squeeze, Unsqueeze and Split take their list as an input rather than as an attribute.
-Wires with_list(Word type, Wire x, const char* name, const Ints& list, Attributes attrs, size_t results) {
+Wires with_list(Word type, Wire x, Word name, const Ints& list, Attributes attrs, size_t results) {
   Network& network = x.network();
   const bool as_input = network.opset() >= 13;
   if (!as_input) attrs.add(name, list);

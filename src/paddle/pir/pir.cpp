@@ -48,7 +48,8 @@ std::optional<std::string> given_name(const Json& op) {
   }
   const std::string_view name = tag_of(&op).name;
   if (!is_one_of(name, "parameter data feed")) return std::nullopt;
-  return decode_attributes(member(&op, "A")).get_or(name == "parameter" ? "parameter_name" : "name", std::string());
+  return decode_attributes(member(&op, "A"))
+      .get_or(name == "parameter" ? Word("parameter_name") : "name", std::string());
 }
 
 bool gives_weight(const Json& op) {

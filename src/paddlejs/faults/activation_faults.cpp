@@ -61,7 +61,7 @@ Word function_of(const Activation* activation, const Attributes& attrs) {
 
 Fault attributes_fault(const Activation* activation, const Attributes& attrs) {
   if (Fault fault = activation && activation->find_fault ? activation->find_fault(attrs) : std::nullopt) return fault;
-  for (const auto* name : {"scale", "bias", "threshold"}) {
+  for (const Word name : Words{"scale", "bias", "threshold"}) {
     if (lacks_decimal_point(attrs.find(name)) && std::abs(attrs.get_or(name, 0.0)) > INT32_MAX) {
       return wrong(cat("its ", name, " overflows, as the runtime writes it into the shader as an integer"));
     }

@@ -9,7 +9,7 @@ namespace pdopt::paddlejs {
 namespace {
 
 Fault channels_last_fault(const Site& site) {
-  for (const auto* name : {"data_format", "data_layout"}) {
+  for (const Word name : Words{"data_format", "data_layout"}) {
     if (is_one_of(site.op.attrs.get_or(name, std::string()), "NHWC NDHWC"))
       return wrong("the runtime takes every image to be NCHW");
   }
@@ -63,7 +63,7 @@ Fault convolution_fault(const Site& site) {
 
   const std::string activation = op.attrs.get_or("act_type", std::string());
   if (!activation.empty() && !op.attrs.get_or("fuse_relu", false) &&
-      !is_one_of(activation, transposed ? "relu6" : "relu6 hard_swish")) {
+      !is_one_of(activation, transposed ? Word("relu6") : "relu6 hard_swish")) {
     return wrong(cat("the runtime ignores the act_type ", quoted(activation)));
   }
   const Ints used = paddings_used(site, *attrs);

@@ -17,7 +17,7 @@ Names awaited_tensors(const RuntimeOp& op) {
 }
 
 std::span<const Name> announced_tensors(const RuntimeOp& op) {
-  for (const Word slot : {"Output", "Out", "Y"}) {
+  for (const Word slot : Words{"Output", "Out", "Y"}) {
     if (const std::span<const Name> names = tensors_in(op.outputs, slot); !names.empty()) return names;
   }
   return {};

@@ -82,7 +82,7 @@ OpDesc spell_pool(const Speller& s) {
   }
   const Ints& ksize = s.op.attrs[attr::ksize];
   const bool whole_window = type == "avg" && average_divisor(s.op) == Divisor::kWholeWindow;
-  return {whole_window ? "pool2d_avg" : "pool2d",
+  return {whole_window ? Word("pool2d_avg") : "pool2d",
           {s.image()},
           {},
           {{"pooling_type", type},
@@ -130,7 +130,8 @@ OpDesc spell_matrix_product(const Speller& s) {
   const Shape right_shape = rows_first ? Shape{w->shape()[0], 1, 1, w->shape()[1]} : w->shape();
   const Name right = is_matrix ? s.tensors.shaped(w, right_shape) : s.tensors.four_dimensional(w);
   const Attributes columns{{"x_num_col_dims", flattens ? 1 : 3}, {"y_num_col_dims", is_matrix ? 1 : 3}};
-  OpDesc product{flattens ? "mul" : "matmul_v2", {{"X", {left}}, {"Y", {right}}}, {}, flattens ? columns : s.op.attrs};
+  OpDesc product{
+      flattens ? Word("mul") : "matmul_v2", {{"X", {left}}, {"Y", {right}}}, {}, flattens ? columns : s.op.attrs};
   if (!is_fc) return product;
 
   Slot bias = s.flat("Bias");

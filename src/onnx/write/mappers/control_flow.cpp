@@ -18,7 +18,7 @@ Wire map_branch(Mapping& m) {
   const Wire condition = m.in("Condition", DType::kBool);
   const Wires captured = m.list("Captured");
   std::vector<Network::Body> bodies;
-  for (const Word name : {"then_branch", "else_branch"}) {
+  for (const Word name : Words{"then_branch", "else_branch"}) {
     bodies.push_back(m.network.make_body(name, {}, [&] { return m.add_block(*m.op.blocks[bodies.size()], captured); }));
   }
   return m.give(m.network.add_node_with(std::move(bodies), "If", {condition}, result_types(m)));

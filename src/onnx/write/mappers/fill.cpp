@@ -52,7 +52,7 @@ Wire map_range(Mapping& m) {
 Wire map_random(Mapping& m) {
   const Wire like = expand(m.network.scalar(0, DType::kFloat32), m.ints(attr::shape));
   return m.network
-      .add_node_with({}, m.attrs[attr::mode] == "normal" ? "RandomNormalLike" : "RandomUniformLike", {like},
+      .add_node_with({}, m.attrs[attr::mode] == "normal" ? Word("RandomNormalLike") : "RandomUniformLike", {like},
                      {DType::kFloat32})
       .front();
 }

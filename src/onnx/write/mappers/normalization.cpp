@@ -74,7 +74,7 @@ Wire map_layer_norm(Mapping& m) {
 
 // Before opset 13 the node works on all axes from `axis` on, so the one that is meant goes last.
 Wire map_softmax(Mapping& m) {
-  const Word type = m.op.type == ops::softmax ? "Softmax" : "LogSoftmax";
+  const Word type = m.op.type == ops::softmax ? Word("Softmax") : "LogSoftmax";
   const int64_t axis = from_front(m.attrs[attr::axis], rank(m.shape()));
   Wire x = as_real(m.in());
   if (m.op.type == ops::log_softmax) x = clamped(x - reduce("ReduceMax", x, {axis}, true), kLowestLogit, 0);

@@ -101,14 +101,14 @@ Pooled pooled_along(const Mapping& m, Wire x, int64_t axis, const SideWindow& wi
   const double neutral = averages(m) ? 0 : std::numeric_limits<float>::lowest();
   const Wire extended = pad(x, m.network.ints(with_dim(Ints(8), 4 + axis, 1)), neutral);
   const Wire values = gather(extended, axis, where(less(index, end), index, size));
-  return {reduce(averages(m) ? "ReduceSum" : "ReduceMax", values, {axis + 1}, false),
+  return {reduce(averages(m) ? Word("ReduceSum") : "ReduceMax", values, {axis + 1}, false),
           cast(m.attrs[attr::exclusive] ? end - begin : spans.end - spans.begin, DType::kFloat32)};
 }
 
 Wire map_pool(Mapping& m) {
   const Wire x = m.float_input();
   if (m.attrs[attr::global_pooling] || (m.attrs[attr::adaptive] && m.attrs[attr::ksize] == Ints{1, 1})) {
-    return node(averages(m) ? "GlobalAveragePool" : "GlobalMaxPool", {x});
+    return node(averages(m) ? Word("GlobalAveragePool") : "GlobalMaxPool", {x});
   }
   const Windows windows = windows_of(m, m.attrs[attr::ksize]);
   if (const Wire result = pool_node(m, x, windows)) return result;

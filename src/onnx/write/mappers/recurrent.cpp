@@ -53,8 +53,8 @@ Wire map_recurrent(Mapping& m) {
       return is_zero ? Wire() : slice(states[which], 0, first, first + directions);
     };
     const Wires results = m.network.add_node(
-        mode == "LSTM"  ? "LSTM"
-        : mode == "GRU" ? "GRU"
+        mode == "LSTM"  ? Word("LSTM")
+        : mode == "GRU" ? Word("GRU")
                         : "RNN",
         {sequence, in_order(gates, from_input, {directions, width, -1}),
          in_order(gates, from_state, {directions, width, size}), in_order(gates, biases, {directions, 2 * width}),
