@@ -46,9 +46,7 @@ std::vector<OpDesc> descs_of(const GraphProto& graph) {
   return descs;
 }
 
-const Rule* rule_for(const NodeProto& node) {
-  return onnx::is_standard_domain(node.domain()) ? find_rule(node.op_type()) : nullptr;
-}
+const Rule* rule_for(const NodeProto& node) { return find_rule(node.op_type(), node.domain()); }
 
 bool is_empty(const Value* value) { return std::ranges::count(value->shape(), 0) > 0; }
 

@@ -28,7 +28,8 @@ void declare_sizes(const Shape& shape, ValueInfoProto& port) {
 bool takes_sizes(const NodeProto& node) {
   if (is_one_of(node.op_type(), "Shape Size")) return true;
   if (node.op_type() == "Resize") return node.input_size() > 3 && !node.input(3).empty();
-  if (!is_one_of(node.op_type(), "AveragePool Conv ConvTranspose MaxPool")) return false;
+  if (!is_one_of(node.op_type(), "AveragePool Conv ConvInteger ConvTranspose MaxPool QLinearAveragePool QLinearConv"))
+    return false;
   const Attributes attrs = attributes_of(node);
   const bool has_stride = std::ranges::any_of(attrs.get_or("strides", Ints()), [](int64_t each) { return each > 1; });
   return attrs.find("output_shape") || (has_stride && (attrs.get_or("auto_pad", std::string()).starts_with("SAME") ||

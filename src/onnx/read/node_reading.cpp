@@ -1,6 +1,7 @@
 #include "onnx/read/node_reading.h"
 
 #include "onnx/read/graph_reading.h"
+#include "onnx/read/rules/rules.h"
 #include "onnx/read/tensors.h"
 
 namespace pdopt::from_onnx {
@@ -77,10 +78,24 @@ std::optional<DType> NodeReading::gives(int64_t element_type) {
   return widened_dtype(element_type);
 }
 
-Result<Values> NodeReading::finish(const Exprs& results) {
+void NodeReading::refuse_unread_inputs() {
   for (size_t i = 0; i < inputs_.size(); ++i) {
     if (has(i) && !is_read_[i]) refuse(cat("its input number ", i + 1, " is not supported"));
   }
+}
+
+Expr NodeReading::as_op(std::string_view op_type, const Exprs& inputs) {
+  refuse_unread_inputs();
+  if (has_failed()) return inputs.front();
+  inputs_.clear();
+  for (const Expr input : inputs) inputs_.push_back(input.value());
+  is_read_.assign(inputs_.size(), false);
+  const Exprs results = find_rule(op_type)->read(*this);
+  return results.empty() ? inputs.front() : results.front();
+}
+
+Result<Values> NodeReading::finish(const Exprs& results) {
+  refuse_unread_inputs();
   for (const auto& [name, value] : attributes_left()) refuse(cat("its attribute ", quoted(name), " is not supported"));
   for (size_t i = results.size(); i < wanted_.size(); ++i) {
     if (wants(i)) refuse(cat("its output number ", i + 1, " is not supported"));

@@ -34,6 +34,10 @@ class NodeReading : public Expansion {
   bool has_attribute(Word name) const { return attributes_left().find(name) != nullptr; }
   bool wants(size_t output) const { return output < wanted_.size() && wanted_[output]; }
 
+  // Has the rule of a standard op read the node's attributes, with these in place of its inputs. All the node's own
+  // inputs must have been asked for by then, and cannot be afterwards.
+  Expr as_op(std::string_view op_type, const Exprs& inputs);
+
   // Null if the node has no such attribute.
   const AttributeProto* take_message(Word name);
   // An input that is a short list of whole numbers, of a fixed length.
@@ -59,6 +63,8 @@ class NodeReading : public Expansion {
   Result<Values> finish(const Exprs& results);
 
  private:
+  void refuse_unread_inputs();
+
   GraphReading& graph_;
   const NodeProto& node_;
   Values inputs_;

@@ -41,7 +41,7 @@ TEST(PruneSizeTensors, ASizeThatIsKnownLateIsCheckedBeforeItBecomesAnAttribute) 
 
   graph.inputs()[1]->inferred_values = Tensor::of_ints({2, 4});
   simplify(graph, context);
-  EXPECT_EQ(graph.outputs().front()->input()->shape(), (Shape{4, 12}));
+  EXPECT_EQ(graph.outputs().front()->input()->producer->attrs[attr::repeat_times], (Ints{2, 4}));
 }
 
 }  // namespace pdopt::testing

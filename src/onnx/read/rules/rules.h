@@ -13,13 +13,13 @@ struct Rule {
     kHandsOn,    // It gives a tensor that exists already, of whatever type.
   };
 
-  Word types;  // Separated by spaces.
+  Word types;  // Separated by spaces. Those that are not standard have their domain and a dot in front.
   Exprs (*read)(NodeReading& n);
   Kind kind = kPlain;
 };
 
-// Null if the standard op of this type has none.
-const Rule* find_rule(std::string_view op_type);
+// Null if the op of this type has none.
+const Rule* find_rule(std::string_view op_type, std::string_view domain = "");
 std::vector<const Rule*> all_rules();
 
 // By family, each in a file of that name.
@@ -32,6 +32,8 @@ std::span<const Rule> indexing_rules();
 std::span<const Rule> matrix_rules();
 std::span<const Rule> movement_rules();
 std::span<const Rule> normalization_rules();
+std::span<const Rule> quantization_rules();
+std::span<const Rule> quantized_op_rules();
 std::span<const Rule> recurrent_rules();
 std::span<const Rule> reduction_rules();
 std::span<const Rule> resize_rules();
@@ -42,6 +44,13 @@ std::span<const Rule> window_rules();
 
 // A list with a value for each position along `axis` of x, shaped to broadcast against x. One value becomes a scalar.
 Expr along_axis(Expr list, Expr x, int64_t axis);
+// Weights that are stored narrow are widened at once, however much they grow.
+Expr converted(Expr x, DType dtype);
+// The nearest code, which is the even one of two, and is held to the range of `dtype`. `steps` is the real value
+// divided by its scale.
+Expr nearest_codes(Expr steps, const std::optional<Expr>& zero_point, std::optional<DType> dtype, NodeReading& n);
+// That input as float32. Nothing if it is missing, or is known to be zero.
+std::optional<Expr> zero_point_at(NodeReading& n, size_t input);
 // The positions at which a list of truths holds.
 Expr positions_where(Expr mask);
 // A tensor of one value, whose sizes a list gives.
