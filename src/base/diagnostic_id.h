@@ -15,7 +15,6 @@ inline constexpr auto kDiagnosticIds = std::to_array<std::string_view>({
     "broken-weights",
     "cannot-change-input-shape",
     "cannot-evaluate",
-    "cannot-pack-parts",
     "chunk-names",
     "control-flow",
     "cpu-fallback",

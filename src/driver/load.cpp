@@ -144,7 +144,8 @@ Result<Loaded> read_opened(const ModelFile& file, const InputFiles& files, const
   const Json& json = *std::get_if<rapidjson::Document>(&file.content);
   if (fallback::has_parts(json)) {
     if (kIsLean) return needs_full_core();
-    return Loaded{TRY(fallback::read_model(json, file.name, files, options, diagnostics))};
+    return Loaded{.model = TRY(fallback::read_model(json, file.name, files, options, diagnostics)),
+                  .is_in_parts = true};
   }
   auto source = std::make_shared<paddlejs::Source>();
   Model model = TRY(paddlejs::read_model(json, file.name, files, options, *source, diagnostics));

@@ -17,6 +17,7 @@ struct Loaded {
   // What a reader keeps of the file for its own format. driver/targets.cpp hands it back, and nothing else looks at it.
   std::shared_ptr<const paddlejs::Source> paddlejs;
   std::shared_ptr<const onnx::Source> onnx;
+  bool is_in_parts = false;
 };
 
 Result<Loaded> load(const InputFiles& files, const std::string& entry, const ReadOptions& options,

@@ -121,11 +121,6 @@ Result<Verification> verify_written(const Request& request, const OutputFiles& w
 }
 
 Status optimize_into(const Request& request, Response& response) {
-  if (request.cpu_fallback && request.precision != Width::kFloat) {
-    return error("cannot-pack-parts", "this model needs the CPU for some ops, and such a model cannot be packed")
-        .with({"precision", "keep its weights as float32", false})
-        .with(remedy::write_onnx());
-  }
   std::shared_ptr<const Target> target;
   std::optional<Written> written = TRY(convert(request, target, response));
   if (!written) return kOk;

@@ -43,7 +43,8 @@ std::vector<std::unique_ptr<Target>> all_targets(const Request& request, const L
       .list_nodes = request.read.list_nodes};
   std::vector<std::unique_ptr<Target>> targets;
   targets.push_back(!kIsLean && request.cpu_fallback
-                        ? fallback::make_target({for_paddlejs, request.disabled_passes})
+                        ? fallback::make_target({for_paddlejs, request.disabled_passes,
+                                                 loaded && loaded->is_in_parts ? loaded->model.source.file : ""})
                         : paddlejs::make_target(for_paddlejs, loaded ? loaded->paddlejs : nullptr));
   if (kIsLean) return targets;
   targets.push_back(onnx::make_target({request.opset, request.for_wechat, request.read.list_nodes,

@@ -70,6 +70,18 @@ Result<StoredPart> parse_part(const Json& json, Bytes& weights) {
 
 }  // namespace
 
+OutputFiles StoredPart::files() const {
+  OutputFiles all{{"model.json", {Bytes::copy_of(content)}}};
+  if (weights.size() > 0) all.push_back(weights);
+  return all;
+}
+
+void StoredPart::set_files(OutputFiles files) {
+  files.resize(2);
+  content = files[0].joined().text();
+  weights = std::move(files[1]);
+}
+
 OutputFiles write_manifest(const Manifest& manifest, int64_t chunk_bytes) {
   OutputFile weights;
   for (const StoredPart& part : manifest.parts) std::ranges::copy(part.weights.pieces, back_inserter(weights.pieces));

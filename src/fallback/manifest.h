@@ -14,6 +14,10 @@ struct StoredPart {
   std::vector<NamedType> inputs;
   std::vector<NamedType> outputs;
   OutputFile weights;
+
+  // For a part for the GPU: its model.json, and its one chunk if it has any weights.
+  OutputFiles files() const;
+  void set_files(OutputFiles files);
 };
 
 struct Output {

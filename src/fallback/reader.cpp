@@ -1,7 +1,6 @@
 #include "fallback/reader.h"
 
 #include "fallback/joined_input.h"
-#include "fallback/manifest.h"
 #include "fallback/summary.h"
 #include "ops/blocks.h"
 #include "paddlejs/read/reader.h"
@@ -20,11 +19,9 @@ Result<Model> read_part(const StoredPart& part, const Graph& whole, bool list_no
     model.source = summary_of(model.graph, list_nodes);
     return model;
   }
-  OutputFiles files{{"model.json", {Bytes::copy_of(part.content)}}};
-  if (part.weights.size() > 0) files.push_back(part.weights);
   paddlejs::Source source;
   Diagnostics ignored;
-  return paddlejs::read_model(TRY(parse_json(part.content)), "model.json", as_input(std::move(files)),
+  return paddlejs::read_model(TRY(parse_json(part.content)), "model.json", as_input(part.files()),
                               {.list_nodes = list_nodes}, source, ignored);
 }
 
@@ -87,21 +84,27 @@ Status refuse_changes(const std::vector<NamedType>& inputs, const ReadOptions& o
 
 }  // namespace
 
-Result<Model> read_model(const Json& json, const std::string& name, const InputFiles& files, const ReadOptions& options,
-                         Diagnostics& diagnostics) {
-  const Manifest manifest = TRY(read_manifest(json, name, files));
-  TRY(refuse_changes(manifest.inputs, options));
-  Model model{.source = {.format = "paddlejs", .model_bytes = files.sizes.at(name)}, .kept_keys = manifest.other_keys};
+Result<Model> join_parts(const Manifest& manifest, bool list_nodes) {
+  Model model{.source = {.format = "paddlejs"}, .kept_keys = manifest.other_keys};
   model.is_resizable = false;
   PartJoiner joiner(model);
   for (const NamedType& input : manifest.inputs) joiner.add_input(input);
   for (const StoredPart& part : manifest.parts) {
-    TRY(joiner.add_part(part, TRY(read_part(part, model.graph, options.list_nodes))));
+    TRY(joiner.add_part(part, TRY(read_part(part, model.graph, list_nodes))));
     model.source.weight_bytes += part.weights.size();
   }
   for (const Output& output : manifest.outputs) model.graph.add_output(output.name, TRY(joiner.find(output.tensor)));
   model.graph.erase_unused_ops();
   describe_interface(model.graph, model.source);
+  return model;
+}
+
+Result<Model> read_model(const Json& json, const std::string& name, const InputFiles& files, const ReadOptions& options,
+                         Diagnostics& diagnostics) {
+  const Manifest manifest = TRY(read_manifest(json, name, files));
+  TRY(refuse_changes(manifest.inputs, options));
+  Model model = TRY(join_parts(manifest, options.list_nodes));
+  model.source.model_bytes = files.sizes.at(name);
   diagnostics.push_back(info("input-in-parts", "parts of this model run on the CPU, so it needs paddlejs-opt/run"));
   return model;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "fallback/pack.h"
 #include "ops/op_def.h"
 #include "paddlejs/lower/lowering.h"
 #include "paddlejs/runtime/abilities.h"
@@ -38,8 +39,9 @@ class FallbackTarget final : public Target {
     return std::nullopt;
   }
 
-  Result<PackReport> pack(Written&, const PackOptions&, const InputFiles&, Diagnostics&) const override {
-    internal_error("a model in parts cannot be packed");
+  Result<PackReport> pack(Written& written, const PackOptions& options, const InputFiles& input,
+                          Diagnostics& diagnostics) const override {
+    return fallback::pack(written, options, options_.gpu.chunk_bytes, input, options_.source_file, diagnostics);
   }
 
  private:

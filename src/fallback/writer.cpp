@@ -82,9 +82,7 @@ class PartWriter {
     for (const auto& [pass, tally] : context.tallies) attempt.written.rewrites[pass] += tally.rewrites;
     for (const auto& [pass, count] : written->rewrites) attempt.written.rewrites[pass] += count;
     add_to_summary(attempt.written.summary, written->summary);
-    written->files.resize(2);  // A part may have no weights.
-    attempt.parts.push_back(
-        {true, std::string(written->files[0].joined().text()), part.inputs, part.outputs, written->files[1]});
+    attempt.parts.emplace_back(StoredPart{true, "", part.inputs, part.outputs}).set_files(std::move(written->files));
   }
 
   void keep_culprits_from_gpu(Stage stage, const Refusals& refusals, const Diagnostics& faults) {

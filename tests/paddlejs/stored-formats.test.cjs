@@ -5,6 +5,6 @@ const { difference } = require('../support/index.cjs');
 const { sample, stored } = require('../support/fixtures.cjs');
 
 test.each(stored)('$name still opens', async ({ files: given, answer }) => {
-  const { files } = await optimize({ files: given });
+  const { files } = await optimize({ files: given }, { cpuFallback: true });
   expect(difference(answer, (await evaluate({ files }, { sample })).outputs[0].data)).toBeLessThan(1e-6);
 });

@@ -115,13 +115,30 @@ test.each([
   expect(await errorsOf(inspect({ files: { ...files, 'model.json': JSON.stringify(model) } }))).toMatchObject([{ id }]);
 });
 
-test('an op that nobody knows, and packing, are still refused', async () => {
+test('an op that nobody knows is still refused', async () => {
   const unknown = modelOf((builder, x) => builder.op('my_op', builder.op('sin', x), {}, [1, 4, 6, 8]));
   expect(await errorsOf(optimize(unknown, { cpuFallback: true }))).toContainEqual(
     expect.objectContaining({ op: 'my_op' }),
   );
-  const packing = optimize(small, { cpuFallback: true, precision: 'f16' });
-  expect(await errorsOf(packing)).toMatchObject([{ id: 'cannot-pack-parts' }]);
+});
+
+test.each([
+  ['f16', 0.55],
+  ['int8', 0.35],
+])('the parts for the GPU are packed in %s, and are not rounded again', async (precision, share) => {
+  const options = { cpuFallback: true, precision, maxError: 0.05 };
+  const packed = await optimize(large, options);
+  const { error, bytes, f32Bytes } = packed.report.precision;
+  expect(placementOf(packed).gpuParts).toBe(2);
+  expect(bytes).toBe(packed.files['chunk_1.dat'].length);
+  expect(bytes).toBeLessThan(share * f32Bytes);
+  expect(error).toBeGreaterThan(0);
+
+  const sample = randomValues([1, 3, 18, 18]);
+  const meansOf = async (input) => (await evaluate(input, { sample })).outputs[2].data;
+  expect(difference(await meansOf(large), await meansOf({ files: packed.files }))).toBeLessThan(0.05);
+  await expectRightInBrowser({ files: packed.files }, packed, sample);
+  expect((await optimize({ files: packed.files }, options)).files['chunk_1.dat']).toEqual(packed.files['chunk_1.dat']);
 });
 
 test('the command replaces such a model whole', () => {
@@ -129,6 +146,11 @@ test('the command replaces such a model whole', () => {
   expect(cli(scratchFolder(large.files), '-o', output, '--cpu-fallback', '--chunk-size', '100').status).toBe(0);
   expect(cli(scratchFolder(small.files), '-o', output, '--cpu-fallback').status).toBe(0);
   expect(fs.readdirSync(output).sort()).toEqual(['chunk_1.dat', 'model.json']);
+});
+
+test('what was stored with packed parts still runs', async () => {
+  const files = readFolder(join(root, 'tests/fixtures/packed-fallback-1/int8'));
+  await expectRightInBrowser({ files }, { files }, randomValues([1, 3, 16, 16]));
 });
 
 test('what was stored in version 1 of the format still runs', async () => {

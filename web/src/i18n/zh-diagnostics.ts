@@ -152,7 +152,6 @@ export const WORDINGS: Wordings = {
 
   // The CPU fallback
   'already-in-parts': { message: '模型已拆分为 GPU 和 CPU 两部分，无法再改变尺寸或截断。', advice: '请使用原始模型。' },
-  'cannot-pack-parts': { message: '模型有算子要在 CPU 上运行，这样的模型无法压缩权重。' },
   'cpu-fallback': {
     message: (d) => `部分算子在 CPU 上运行${fact(d, 'cpuOps')}，其余在 GPU 上运行${fact(d, 'gpuOps', '算子数为 ')}。`,
     advice: '请按“如何使用”中的代码加载，Paddle.js 自带的 Runner 无法加载它。',
