@@ -43,9 +43,19 @@ bool may_overflow(const Op& op) {
          has_trait(&op, Trait::kLayer);
 }
 
+// As a quantizer does before it casts.
+bool is_clipped_to_fit(const Value* x, DType dtype) {
+  const Op* clip = x->producer;
+  if (!clip || !clip->is(ops::clip) || has_attribute_operands(*clip)) return false;
+  const auto fits = [&](double bound) { return Tensor::filled({dtype, {}}, bound).at(0) == std::trunc(bound); };
+  return fits(clip->attrs[attr::min]) && fits(clip->attrs[attr::max]);
+}
+
 Value* cast_as_float(Builder& builder, Value* x, DType to) {
   if (to == DType::kBool) return is_nonzero(builder, x);
-  return is_float(to) ? x : wrapped(builder, builder.apply(ops::trunc, x), to);
+  if (is_float(to)) return x;
+  Value* whole = builder.apply(ops::trunc, x);
+  return is_clipped_to_fit(x, to) ? whole : wrapped(builder, whole, to);
 }
 
 }  // namespace
