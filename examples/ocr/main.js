@@ -1,6 +1,6 @@
 import * as paddlejs from '@paddlejs/paddlejs-core';
 import '@paddlejs/paddlejs-backend-webgl';
-import { openOcr } from 'paddlejs-opt/run';
+import { openOcr, pageText } from 'paddlejs-opt/run';
 
 const [input, progress, canvas, output] = ['input', 'progress', 'canvas', 'output'].map((tag) =>
   document.querySelector(tag),
@@ -12,7 +12,7 @@ function show(picture, lines) {
   context.drawImage(picture, 0, 0);
   context.strokeStyle = 'red';
   for (const { box } of lines) context.stroke(new Path2D(`M${box.join('L')}Z`));
-  output.textContent = lines.map(({ text }) => text).join('\n') || 'There is no text.';
+  output.textContent = pageText(lines) || 'There is no text.';
 }
 
 const showError = (error) => (output.textContent = error.message);

@@ -14,6 +14,12 @@ export interface Backend {
   readonly gpuBytes?: number;
   /** `run` checks its inputs, and is done with them before it returns, so calls need neither copies nor turns. */
   readonly runsAtOnce?: boolean;
+  /** How many calls of `run` it can work on at once. Without it, OCR lets each call end before it makes the next. */
+  readonly lanes?: number;
+  /** A recognizer then gives [batch, steps, 2]: each step's best class, and that class's probability. */
+  readonly givesBestClass?: boolean;
+  /** With `givesBestClass`: how many classes there are to choose from. */
+  readonly classCount?: number;
   /** The outputs come in the order of the source model's. */
   run(feeds: Record<string, Feed>): Promise<Tensor[]>;
   dispose(): Promise<void>;

@@ -34,5 +34,7 @@ test('the OCR example converts its models, and reads a picture on Paddle.js', as
     ['BGRRGBBRGGRBRGBB', 160, 100],
   ]);
   await page.evaluate(choose, { ...picture, data: [...picture.data] });
-  expect(await page.locator('output:not(:empty)').textContent({ timeout: 120_000 })).toBe('RGB\nBGRRGBBRGGRBRGBB');
+  expect(await page.locator('output:not(:empty)').textContent({ timeout: 120_000 })).toMatch(
+    /^RGB\n+BGRRGBBRGGRBRGBB$/,
+  );
 });

@@ -46,6 +46,7 @@ async function runNames(source) {
     [toy.detector(32, 64), toy.recognizer()].map((each) => library.optimize(each)),
   );
   const ocr = await run.openOcr({ detector, recognizer }, { labels: toy.CHARACTERS });
+  const [line] = await ocr.read(toy.pageOf(64, 32, [['RGB', 32, 16]]));
   return {
     'run exports': keys(run),
     model: keys(model),
@@ -54,7 +55,9 @@ async function runNames(source) {
     class: keys(prediction.classes[0]),
     tasks: await withoutTask.predict(pictureOf(8, 8)).catch(listedIn),
     ocr: keys(ocr),
-    line: keys((await ocr.read(toy.pageOf(64, 32, [['RGB', 32, 16]])))[0]),
+    line: keys(line),
+    word: keys(line.words[0]),
+    'ocr settings': await ocr.read(pictureOf(8, 8), { unknown: 1 }).catch(listedIn),
   };
 }
 

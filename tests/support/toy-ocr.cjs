@@ -51,15 +51,18 @@ function classifier() {
   return builder.finish(builder.op('softmax', builder.op('reshape2', red, { shape: [1, 2] }), { axis: 1 }));
 }
 
-/** Each line is `[text, x, y, degrees]`, with its center and its turn to the right. */
+/** Each line is `[text, x, y, degrees, zoom]`, with its center and its turn to the right. */
 function pageOf(width, height, lines) {
   const data = new Uint8ClampedArray(width * height * 4).fill(255);
-  for (const [text, centerX, centerY, degrees = 0] of lines) {
-    const [cos, sin] = [Math.cos, Math.sin].map((of) => of((degrees * Math.PI) / 180));
-    for (let i = 0; i < width * height; i++) {
-      const [dx, dy] = [(i % width) - centerX + 0.5, Math.floor(i / width) - centerY + 0.5];
-      const place = (dx * cos + dy * sin) / PITCH + text.length / 2;
-      if (place < 0 || place >= text.length || Math.abs(dy * cos - dx * sin) > THICKNESS / 2) continue;
+  for (const [text, centerX, centerY, degrees = 0, zoom = 1] of lines) {
+    const [cos, sin] = [Math.cos, Math.sin].map((of) => of((degrees * Math.PI) / 180) / zoom);
+    const reach = Math.ceil(zoom * (THICKNESS + Math.abs(sin) * zoom * text.length * PITCH));
+    const [first, end] = [Math.max(Math.floor(centerY) - reach, 0), Math.min(Math.floor(centerY) + reach, height)];
+    for (let i = first * width; i < end * width; i++) {
+      const dx = (i % width) - centerX + 0.5;
+      const dy = ((i / width) | 0) - centerY + 0.5;
+      const [place, across] = [(dx * cos + dy * sin) / PITCH + text.length / 2, dy * cos - dx * sin];
+      if (place < 0 || place >= text.length || across * across > (THICKNESS / 2) ** 2) continue;
       data.set(Math.abs((place % 1) - 0.5) < 0.22 ? COLORS[text[Math.floor(place)]] : [0, 0, 0], i * 4);
     }
   }

@@ -1,6 +1,7 @@
 // Our answer to one of the cases, in the form of the toolkit's, and how far the two may be apart.
-const { createReader, predict } = require('../../dist/run.cjs');
+const { predict } = require('../../dist/run.cjs');
 const { largestGap } = require('../support/compare.cjs');
+const { exportsOf } = require('../support/web-source.cjs');
 const { backendOf, pictureOf, readFile } = require('./support.cjs');
 
 const NUMBERS = {
@@ -14,10 +15,26 @@ const NUMBERS = {
   text: (text, { score }) => [score, ...[...text].map((letter) => letter.codePointAt(0))],
 };
 
+/** The lines as OCR cuts them out, each as a recognizer's input. PaddleOCR pads them all to the longest. */
 async function recognizerInputs(detector, picture) {
+  const files = ['ocr/crop', 'ocr/boxes', 'image/pyramid', 'image/pixels'];
+  const { lineIn, lying, pyramidOf, imageOf } = Object.assign(
+    {},
+    ...files.map((file) => exportsOf(`../../js/run/${file}.ts`)),
+  );
+  const pyramid = pyramidOf(imageOf(picture));
+  const lines = (await predict(detector, picture)).regions.map(({ box }) => lineIn(pyramid, lying(box)));
+  const width = Math.max(320, ...lines.map((line) => Math.floor(48 * (line.width / line.height))));
   const outputs = () => [{ shape: [1, 1, 2], data: Float32Array.of(0, 1) }];
-  const recognizer = backendOf({ recipe: { labels: ['a'] }, outputs });
-  await createReader({ detector, recognizer })(picture);
+  const recognizer = backendOf({
+    recipe: { task: 'text-recognition', labels: ['a'] },
+    outputs,
+    shape: [1, 3, 48, width],
+  });
+  for (const { planes, ...size } of lines) {
+    const data = Uint8Array.from({ length: 3 * planes[0].length }, (_, i) => planes[i % 3][Math.floor(i / 3)]);
+    await predict(recognizer, { ...size, data });
+  }
   return recognizer.calls.flatMap(({ feeds }) => [...feeds.image.data]);
 }
 

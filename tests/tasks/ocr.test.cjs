@@ -45,7 +45,7 @@ test.each([12, 15, 19, 26])('a line of %d letters is read whole through a fixed 
   expect(await textsIn(await openOcr(models), toy.pageOf(480, 64, [[text, 240, 30]]))).toEqual([text]);
 });
 
-test('a picture that is larger than the detector is shrunk, and the box is in its own pixels', async () => {
+test('in a picture that is larger than the detector, the box is in its own pixels', async () => {
   const [line] = await (await openOcr(models)).read(toy.pageOf(720, 100, [['GBRG', 640, 50]]));
   expect(line.text).toBe('GBRG');
   expect((line.box[0][0] + line.box[2][0]) / 2).toBeCloseTo(640, -0.7);
@@ -66,7 +66,9 @@ test('the characters may come as an option, and must be as many as the recognize
   const page = toy.pageOf(100, 64, [['RGB', 50, 30]]);
   await expect(openOcr(bare)).rejects.toThrow(/does not know its characters/);
   expect(await textsIn(await openOcr(bare, { labels: '红\r\n绿\r\n蓝\r\n'.split('\n') }), page)).toEqual(['红绿蓝']);
-  expect(await textsIn(await openOcr(bare, { labels: ['a', 'b'] }), page)).toEqual(['ab ']);
+  expect(await textsIn(await openOcr(bare, { labels: ['a', 'b'] }), toy.pageOf(100, 64, [['RBG', 50, 30]]))).toEqual([
+    'a b',
+  ]);
   await expect((await openOcr(bare, { labels: ['a'] })).read(page)).rejects.toThrow(/needs 2 characters.* there are 1/);
 });
 

@@ -5,13 +5,14 @@ import type { Recipe } from '../../recipe/types.js';
 import type { TensorInfo } from '../../types.js';
 
 const RECIPE_KEY = 'paddlejs-opt.recipe';
+const CHARACTERS_KEY = 'character';
 /** In earlier versions of the format, every weight is listed as an input, and none can be given. */
 const FIRST_VERSION_WITH_DEFAULTS = 4;
 
 // The numbers of fields and of element types in onnx.proto.
 const MODEL = { irVersion: 1, graph: 7, metadata: 14 };
 const ENTRY = { key: 1, value: 2 };
-const GRAPH = { initializer: 5, input: 11, unused: 9 };
+const GRAPH = { initializer: 5, input: 11, output: 12, unused: 9 };
 const TENSOR = { name: 8 };
 const VALUE_INFO = { name: 1, type: 2 };
 const TYPE = { tensor: 1 };
@@ -49,9 +50,25 @@ const fieldOf = (message: Uint8Array | undefined, number: number) => fieldsOf(me
 const textOf = (message: Uint8Array, number: number) =>
   new TextDecoder().decode(fieldOf(message, number)?.bytes ?? new Uint8Array());
 
+function metadataOf(file: Uint8Array, key: string): string | undefined {
+  const entry = fieldsOf(file, MODEL.metadata).find(({ bytes }) => textOf(bytes, ENTRY.key) === key);
+  return entry && textOf(entry.bytes, ENTRY.value);
+}
+
+/** A recognizer may list its characters in the metadata. Other models have that key too, for the names of classes. */
+function charactersInOnnx(file: Uint8Array): string[] | undefined {
+  const characters = metadataOf(file, CHARACTERS_KEY)?.replace(/\n$/, '').split('\n');
+  if (!characters) return undefined;
+  const [shape = [], ...others] = inGraph(file, GRAPH.output).map(({ bytes }) => describe(bytes).shape);
+  const fits = others.length === 0 && shape.length === 3 && [1, 2].includes(shape[2]! - characters.length);
+  return fits ? characters : undefined;
+}
+
 export function recipeInOnnx(file: Uint8Array): Recipe | undefined {
-  const entry = fieldsOf(file, MODEL.metadata).find(({ bytes }) => textOf(bytes, ENTRY.key) === RECIPE_KEY);
-  return entry && (JSON.parse(textOf(entry.bytes, ENTRY.value)) as Recipe);
+  const text = metadataOf(file, RECIPE_KEY);
+  const recipe = text === undefined ? undefined : (JSON.parse(text) as Recipe);
+  const labels = !recipe?.labels && charactersInOnnx(file);
+  return labels ? { version: 1, ...recipe, labels } : recipe;
 }
 
 function describe(input: Uint8Array): TensorInfo {

@@ -46,10 +46,24 @@ export function place(image: Image, size: Size, left: number, top: number, fill:
   });
 }
 
+export function grayOf(image: Image): Image {
+  const [, green, blue] = image.planes as [Plane, Plane, Plane];
+  return redraw({ ...image, planes: image.planes.slice(0, 1) }, image, (red, target) => {
+    for (let i = 0; i < target.length; i++) target[i] = 0.299 * red[i]! + 0.587 * green[i]! + 0.114 * blue[i]!;
+  });
+}
+
 export function meanOf(values: ArrayLike<number>): number {
   let sum = 0;
   for (let i = 0; i < values.length; i++) sum += values[i]!;
   return values.length && sum / values.length;
+}
+
+/** The value that this share of the values lies below. Of a long list, a few thousand are looked at. */
+export function quantileOf(values: ArrayLike<number>, share = 0.5): number {
+  const length = Math.min(values.length, 2999);
+  const some = new Float64Array(length).map((_, i) => values[Math.floor((i * values.length) / length)]!);
+  return some.sort()[Math.floor(share * length)] ?? 0;
 }
 
 /** The first index of the largest value. */

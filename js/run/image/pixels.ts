@@ -3,7 +3,7 @@ import { UsageError } from '../../common/errors.js';
 import { kindOf } from '../../common/value-kinds.js';
 import type { Size } from '../../recipe/types.js';
 import { type Tile, tilesOf } from './canvas.js';
-import type { Image } from './image.js';
+import type { Image, Plane } from './image.js';
 import { atFullSize, isLoading, onceLoaded } from './loading.js';
 
 /** Bytes row by row, as in `ImageData`: four for each pixel, or three without alpha, or one for gray. */
@@ -12,6 +12,12 @@ export interface Pixels<Data = ArrayLike<number>> extends Size {
 }
 
 export type Picture = CanvasImageSource | Pixels;
+
+/** It has `alpha` only if some pixel is not opaque. */
+type Copy = Image & { alpha?: Uint8Array };
+
+/** The gray on which a picture with transparent parts is shown. */
+type GroundChoice = (colors: Image, alpha: Uint8Array) => number;
 
 /** Half floats run from 0 to 1, as they do in an `ImageData`. Any other list must hold what bytes could. */
 function bytesOf(data: ArrayLike<number>): ArrayLike<number> {
@@ -37,29 +43,36 @@ function wholeOf({ width, height, data }: Pixels): Size & { tiles: Tile[] } {
   return { width, height, tiles: [{ left: 0, top: 0, width, height, data: bytesOf(data) }] };
 }
 
-function paste({ width: stride, planes }: Image, { left, top, width, height, data }: Tile): void {
+function paste(image: Copy, { left, top, width, height, data }: Tile): void {
   const step = data.length / (width * height);
-  planes.forEach((plane, channel) => {
-    for (let y = 0, at = 0; y < height; y++) {
-      for (let i = (top + y) * stride + left, end = i + width; i < end; i++, at += step) {
-        const value = data[at + (channel % step)]!;
-        const alpha = step === 4 ? data[at + 3]! : 255;
-        plane[i] = alpha === 255 ? value : 255 - ((255 - value) * alpha) / 255;
-      }
+  const [red, green, blue] = image.planes as [Plane, Plane, Plane];
+  const next = step > 1 ? 1 : 0;
+  for (let y = 0, at = 0; y < height; y++) {
+    for (let i = (top + y) * image.width + left, end = i + width; i < end; i++, at += step) {
+      red[i] = data[at]!;
+      green[i] = data[at + next]!;
+      blue[i] = data[at + 2 * next]!;
+      if (step === 4 && data[at + 3] !== 255) (image.alpha ??= new Uint8Array(red.length).fill(255))[i] = data[at + 3]!;
     }
-  });
+  }
 }
 
 /** An `ImageData` in another color space goes through a canvas, which converts it. */
 const isPlain = (picture: Picture): picture is Pixels =>
   'data' in picture && (kindOf(picture) !== 'ImageData' || ((picture as ImageData).colorSpace ?? 'srgb') === 'srgb');
 
-function copyOf(picture: Picture): Image {
+function copyOf(picture: Picture, groundFor: GroundChoice = () => 255): Image {
   if (isLoading(picture)) throw new UsageError('The picture has no pixels yet. Wait until it has loaded.');
   const { width, height, tiles } = isPlain(picture) ? wholeOf(picture) : tilesOf(picture);
   const planes = [0, 1, 2].map(() => new Uint8ClampedArray(width * height));
-  const image = { width, height, planes, isFloat: false };
-  for (const tile of tiles) paste(image, tile);
+  const copy: Copy = { width, height, planes, isFloat: false };
+  for (const tile of tiles) paste(copy, tile);
+  const { alpha, ...image } = copy;
+  if (!alpha) return image;
+  const ground = groundFor(image, alpha);
+  for (const plane of planes) {
+    for (let i = 0; i < plane.length; i++) plane[i] = ground + ((plane[i]! - ground) * alpha[i]!) / 255;
+  }
   return image;
 }
 
@@ -67,5 +80,5 @@ function copyOf(picture: Picture): Image {
 export const imageOf = (picture: Picture): Image => copyOf(atFullSize<Picture>(Object(picture) as Picture));
 
 /** The same, once the picture has loaded. One that has loaded already is copied before this yields. */
-export const loadedImageOf = (picture: Picture): Promise<Image> =>
-  onceLoaded<Picture, Image>(Object(picture) as Picture, copyOf);
+export const loadedImageOf = (picture: Picture, groundFor?: GroundChoice): Promise<Image> =>
+  onceLoaded<Picture, Image>(Object(picture) as Picture, (loaded) => copyOf(loaded, groundFor));

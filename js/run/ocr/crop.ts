@@ -1,15 +1,16 @@
 // Cuts a line out of a picture, and sets it level.
 import { CUBIC } from '../image/filters.js';
-import { type Image, redraw } from '../image/image.js';
+import type { Image } from '../image/image.js';
+import type { Pyramid } from '../image/pyramid.js';
 import { type Point, warp } from '../image/warp.js';
 import type { Quad } from '../tasks/types.js';
 import { distance } from './polygons.js';
 
-/** A box that is this many times higher than wide holds a line that runs up or down. */
-const UPRIGHT = 1.5;
+/** A line is cut from a smaller copy of the picture if it is still this high there, as recognizers take no more. */
+const ENOUGH_HEIGHT = 48;
 
 /** The perspective that takes the corners of the unit square to those of the box. */
-function perspectiveOf([[x0, y0], [x1, y1], [x2, y2], [x3, y3]]: Quad): (u: number, v: number) => Point {
+export function perspectiveOf([[x0, y0], [x1, y1], [x2, y2], [x3, y3]]: Quad): (u: number, v: number) => Point {
   const [skewX, skewY] = [x0 - x1 + x2 - x3, y0 - y1 + y2 - y3];
   const determinant = (x1 - x2) * (y3 - y2) - (x3 - x2) * (y1 - y2) || Infinity;
   const g = (skewX * (y3 - y2) - skewY * (x3 - x2)) / determinant;
@@ -21,18 +22,15 @@ function perspectiveOf([[x0, y0], [x1, y1], [x2, y2], [x3, y3]]: Quad): (u: numb
   };
 }
 
-export function lineIn(image: Image, box: Quad): Image {
-  const [a, b, c, d] = box;
-  const width = Math.floor(Math.max(distance(a, b), distance(c, d)));
-  const height = Math.floor(Math.max(distance(a, d), distance(b, c)));
-  const at = perspectiveOf(box);
-  return height >= UPRIGHT * width
-    ? warp(image, { width: height, height: width }, (x, y) => at((width - 1 - y) / width, x / height), CUBIC, 'edge')
-    : warp(image, { width, height }, (x, y) => at(x / width, y / height), CUBIC, 'edge');
+/** The box's first corner becomes the top left. */
+export function lineIn(pyramid: Pyramid, box: Quad): Image {
+  const { image, factor } = pyramid(ENOUGH_HEIGHT / distance(box[0], box[3]));
+  const corners = box.map((corner) => corner.map((value) => (value + 0.5) * factor - 0.5)) as Quad;
+  const [a, b, c, d] = corners;
+  const width = Math.floor(Math.max(distance(a, b), distance(c, d), 1));
+  const height = Math.floor(Math.max(distance(a, d), distance(b, c), 1));
+  const at = perspectiveOf(corners);
+  // As in PaddleOCR, the box's top and left edges in the picture are part of it, and the other two are not.
+  const [dx = 0, dy = 0] = [b, d].map(([x, y]) => Number(x + y < a[0] + a[1]));
+  return warp(image, { width, height }, (x, y) => at((x + dx) / width, (y + dy) / height), CUBIC, 'edge');
 }
-
-export const upsideDown = (line: Image): Image =>
-  redraw(line, line, (source, target) => {
-    target.set(source);
-    target.reverse();
-  });

@@ -5,11 +5,13 @@ import type { Picture } from '../image/pixels.js';
 import { lifetimeOf } from '../lifetime.js';
 import { type BackendOptions, openBackend, refuseUnknownOptions } from '../open-backend.js';
 import type { ModelSource } from '../sources.js';
-import { type OcrModels, type OcrOptions, type TextLine, createReader } from './read.js';
+import { type OcrModels, createReader } from './read.js';
+import { type OcrOptions, type ReadSettings, SETTINGS, checkSettings } from './settings.js';
+import type { TextLine } from './words.js';
 
 export interface Ocr {
-  /** The picture's lines of text, in reading order. */
-  read(picture: Picture): Promise<TextLine[]>;
+  /** The picture's lines of text, in reading order. `settings` take the place of those of `openOcr`. */
+  read(picture: Picture, settings?: ReadSettings): Promise<TextLine[]>;
   /** Frees the models, once the pictures that were already given have been read. */
   dispose(): Promise<void>;
 }
@@ -43,7 +45,8 @@ export async function openOcr(
   options: Omit<BackendOptions, 'inputShape'> & OcrOptions = {},
 ): Promise<Ocr> {
   if (!models?.detector || !models.recognizer) throw new UsageError('openOcr needs { detector, recognizer }.');
-  refuseUnknownOptions(options, ['labels', 'threshold']);
+  refuseUnknownOptions(options, ['labels', ...SETTINGS]);
+  checkSettings(options);
   const backends = await openAll(
     [models.detector, models.recognizer, ...(models.classifier ? [models.classifier] : [])],
     options,
@@ -53,7 +56,7 @@ export async function openOcr(
   const { during, dispose } = lifetimeOf(free, 'These models have been disposed of.');
   try {
     const reader = createReader({ detector, recognizer, classifier }, options);
-    return { read: (picture) => during(() => reader(picture)), dispose };
+    return { read: (picture, settings) => during(() => reader(picture, settings)), dispose };
   } catch (cause) {
     await dispose();
     throw cause;

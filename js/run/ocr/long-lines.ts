@@ -4,9 +4,21 @@ import type { Size } from '../../recipe/types.js';
 
 export interface Letter {
   text: string;
+  /** At the first step that shows it, which is what PaddleOCR counts. */
   score: number;
+  /** At the best of those steps. */
+  peak: number;
   /** Where the recognizer saw it, in pixels along the line. */
   x: number;
+}
+
+/** In heights. On longer lines, a recognizer's attention takes ever more time and memory, and it drops letters. */
+const LONGEST = 32;
+
+/** For a recognizer of open width: that of the fewest windows that are not too long. */
+export function windowWidth(lineWidth: number, height: number): number {
+  const count = Math.ceil(lineWidth / (LONGEST * height));
+  return Math.ceil((lineWidth + (count - 1) * 3 * height) / count);
 }
 
 /** Evenly spread, with the last at the line's end. Neighbors share room for about three square characters. */

@@ -1,39 +1,46 @@
-// The whole of OCR: find the lines, cut each out, turn it the right way up, and read it.
+// The whole of OCR: find the lines, read each the right way up, and put them in order.
 import { UsageError } from '../../common/errors.js';
 import type { Task } from '../../recipe/types.js';
 import type { Backend } from '../backend.js';
-import type { Image } from '../image/image.js';
+import { type Image, place } from '../image/image.js';
 import { type Picture, loadedImageOf } from '../image/pixels.js';
+import { pyramidOf } from '../image/pyramid.js';
+import { newQueue } from '../queue.js';
 import { answerTo, refuseOutputs } from '../tasks/answer.js';
 import { classesOf } from '../tasks/classify.js';
-import { type Plan, checkTaskOptions, planOf } from '../tasks/plan.js';
+import { type Plan, planOf } from '../tasks/plan.js';
 import { regionsOf } from '../tasks/text-detection.js';
-import { charactersOf, textOf } from '../tasks/text-recognition.js';
-import type { Quad, ReadText, TaskOptions } from '../tasks/types.js';
-import { lineIn, upsideDown } from './crop.js';
+import { letterReader } from '../tasks/text-recognition.js';
+import type { Box, TaskOptions } from '../tasks/types.js';
+import { areaOf, pageAngleOf, overlapOf } from './boxes.js';
+import { lineIn } from './crop.js';
+import { readAll } from './directions.js';
+import { findLines } from './find-lines.js';
+import { groundForText } from './ground.js';
+import { inLanes } from './in-lanes.js';
+import { inReadingOrder } from './layout.js';
+import {
+  type OcrOptions,
+  type ReadSettings,
+  checkSettings,
+  detectionWith,
+  limitsSize,
+  settingsFor,
+} from './settings.js';
+import { readLine } from './squeezing.js';
+import { type TextLine, linesOf } from './words.js';
 
 export interface OcrModels<Model> {
   detector: Model;
   recognizer: Model;
-  /** Tells whether a line is upside down. */
+  /** Tells whether a line is upside down or, with four classes, by how many quarters the page is turned. */
   classifier?: Model;
 }
 
-export interface OcrOptions {
-  /** The recognizer's characters, if it does not carry them. */
-  labels?: readonly string[];
-  /** The least score of a line. Default: 0.5. */
-  threshold?: number;
-}
+export type Reader = (picture: Picture, settings?: ReadSettings) => Promise<TextLine[]>;
 
-export interface TextLine extends ReadText {
-  box: Quad;
-}
-
-export type Reader = (picture: Picture) => Promise<TextLine[]>;
-
-/** PaddleOCR pads lines to the longest of six that are near in length. We do too, as the padding can change a letter. */
-const BATCH = 6;
+/** In the recognizer's pixels, after each line. */
+const PADDING = 16;
 /** How sure the classifier of PP-OCRv2 to v4 must be. The later ones are plain classifiers, and are always believed. */
 const SURELY_TURNED = 0.9;
 
@@ -44,39 +51,60 @@ function planFor(role: string, { inputs, recipe }: Backend, tasks: Task[], optio
   return planOf(inputs, recipe, { ...options, task });
 }
 
-async function rightWayUp(classifier: Backend, line: Image, plan: Plan): Promise<Image> {
-  const answer = await answerTo(classifier, line, plan);
-  const [best, ...others] = classesOf(answer);
-  if (others.length !== 1) refuseOutputs(answer, 'two classes, upright and upside down');
-  const isTurned = best!.index === 1 && (plan.task === 'classify' || best!.score > SURELY_TURNED);
-  return isTurned ? upsideDown(line) : line;
+/** `turnOf` gives the angle of a page or of a line. A classifier of pages has four labels, or takes a square. */
+function classifierOf(backend: Backend) {
+  const { input, labels } = planOf(backend.inputs, backend.recipe, { task: 'classify' });
+  const isForPages = labels ? labels.length === 4 : input.width > 0 && input.width === input.height;
+  const tasks: Task[] = isForPages ? ['classify'] : ['text-direction', 'classify'];
+  const plan = planFor('classifier', backend, tasks, { topK: 5 });
+  const inTurn = newQueue();
+  async function turnOf(image: Image): Promise<number> {
+    const answer = await inTurn(() => answerTo(backend, image, plan));
+    const classes = classesOf(answer);
+    if (classes.length !== (isForPages ? 4 : 2)) refuseOutputs(answer, 'two classes for a line, or four for a page');
+    const { index, score } = classes[0]!;
+    return plan.task === 'classify' || score > SURELY_TURNED ? (index * 360) / classes.length : 0;
+  }
+  return { isForPages, turnOf };
 }
 
-export function createReader(
-  { detector, recognizer, classifier }: OcrModels<Backend>,
-  options: OcrOptions = {},
-): Reader {
-  checkTaskOptions(options);
-  const { labels, threshold = 0.5 } = options;
-  const detection = planFor('detector', detector, ['text-detection']);
-  const recognition = planFor('recognizer', recognizer, ['text-recognition'], { labels });
-  const direction = classifier && planFor('classifier', classifier, ['text-direction', 'classify'], { topK: 3 });
-  charactersOf(recognition); // Fails now, rather than at the first picture that has text.
+function partOf(image: Image, region?: Readonly<Box>): { part: Image; left: number; top: number } {
+  if (!region) return { part: image, left: 0, top: 0 };
+  const box = overlapOf(region.map(Math.round) as Box, [0, 0, image.width, image.height]);
+  if (!areaOf(box))
+    throw new UsageError(`The region holds no pixel of the picture, which is ${image.width} by ${image.height}.`);
+  const [left, top, right, bottom] = box;
+  return { part: place(image, { width: right - left, height: bottom - top }, -left, -top), left, top };
+}
 
-  return async (picture) => {
-    const image = await loadedImageOf(picture);
-    const found = regionsOf(await answerTo(detector, image, detection)).map(({ box }) => {
-      const line = lineIn(image, box);
-      return { box, line, ratio: line.width / line.height };
+export function createReader(models: OcrModels<Backend>, options: OcrOptions = {}): Reader {
+  checkSettings(options);
+  const { detector, recognizer } = models;
+  const { labels, ...general } = options;
+  const usualDetection = planFor('detector', detector, ['text-detection']);
+  const recognition = planFor('recognizer', recognizer, ['text-recognition'], { labels });
+  const lettersOf = letterReader(recognizer, recognition, PADDING);
+  const classifier = models.classifier && classifierOf(models.classifier);
+
+  return async (picture, own = {}) => {
+    const settings = settingsFor(general, own);
+    const { part, left, top } = partOf(await loadedImageOf(picture, groundForText), settings.region);
+    const pyramid = pyramidOf(part);
+    const detection = detectionWith(usualDetection, settings);
+    const boxes = limitsSize(settings)
+      ? regionsOf(await answerTo(detector, part, detection)).map(({ box }) => box)
+      : await findLines(detector, detection, pyramid);
+    if (boxes.length === 0) return [];
+
+    const readings = await readAll(boxes, {
+      read: (box, mayHurry) => readLine(lettersOf, box, lineIn(pyramid, box), mayHurry && recognition.input.width < 0),
+      each: (items, work) => inLanes(recognizer, items, work),
+      ...(classifier?.isForPages
+        ? { pageAngle: await classifier.turnOf(part) }
+        : classifier && { isUpsideDown: async (box) => (await classifier.turnOf(lineIn(pyramid, box))) > 0 }),
     });
-    const byRatio = [...found].sort((a, b) => a.ratio - b.ratio);
-    const lines: TextLine[] = [];
-    for (const each of found) {
-      const endOfBatch = Math.min((Math.floor(byRatio.indexOf(each) / BATCH) + 1) * BATCH, found.length);
-      const line = direction ? await rightWayUp(classifier, each.line, direction) : each.line;
-      const { text, score } = await textOf(recognizer, line, recognition, byRatio[endOfBatch - 1]!.ratio);
-      if (text && score >= threshold) lines.push({ text, score, box: each.box });
-    }
-    return lines;
+    const angle = pageAngleOf(readings.map(({ box }) => box));
+    const lines = readings.flatMap((reading) => linesOf(reading, [left, top], angle));
+    return inReadingOrder(lines.filter(({ score }) => score >= (settings.threshold ?? 0.5)));
   };
 }

@@ -4,7 +4,7 @@ import { isSameSize } from '../image/image.js';
 import { placementAfter } from './geometry.js';
 import type { Plan } from './plan.js';
 
-const changesSize = ({ type }: Step) => ['resize', 'fit', 'crop', 'pad'].includes(type);
+export const changesSize = ({ type }: Step): boolean => ['resize', 'fit', 'crop', 'pad'].includes(type);
 
 const scaled = ({ width, height }: Size, factor: number): Size => ({
   width: Math.max(Math.round(width * factor), 1),

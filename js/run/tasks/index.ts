@@ -13,7 +13,7 @@ import { planOf } from './plan.js';
 import { type InputValues, prepare } from './prepare.js';
 import { maskOf } from './segment.js';
 import { regionsOf } from './text-detection.js';
-import { textOf } from './text-recognition.js';
+import { letterReader, textOf } from './text-recognition.js';
 import type { Prediction, TaskOptions } from './types.js';
 
 export type { Picture, Pixels } from '../image/pixels.js';
@@ -25,7 +25,7 @@ export async function predict(backend: Backend, picture: Picture, options: TaskO
   const plan = planOf(backend.inputs, backend.recipe, options);
   const { task, labels } = plan;
   const image = await loadedImageOf(picture);
-  if (task === 'text-recognition') return { task, ...(await textOf(backend, image, plan)) };
+  if (task === 'text-recognition') return { task, ...textOf(await letterReader(backend, plan)(image)) };
   const answer = await answerTo(backend, image, plan);
   switch (task) {
     case 'classify':

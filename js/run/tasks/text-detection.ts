@@ -1,4 +1,5 @@
 // From a DB detector's map of probabilities to a box around each line, as PaddleOCR does it.
+import type { Decoding, Size } from '../../recipe/types.js';
 import { type Image, clamp, roundToEven } from '../image/image.js';
 import type { Point } from '../image/warp.js';
 import { outlinesOf } from '../ocr/outlines.js';
@@ -51,20 +52,20 @@ function inReadingOrder(regions: TextRegion[]): TextRegion[] {
   return ordered;
 }
 
-export function regionsOf(answer: Answer): TextRegion[] {
-  const { pixelThreshold = 0.3, threshold = 0.6, unclipRatio = 1.5, dilate } = answer.plan;
-  const { width, height } = answer.frame.picture;
-  const map = pictureMap(answer, 'one plane of probabilities', ({ planes }) => planes.length === 1);
+/** `map` covers the whole picture. If it holds bytes, 255 stands for 1. */
+export function regionsIn(map: Image, { width, height }: Size, decoding: Decoding): TextRegion[] {
+  const { pixelThreshold = 0.3, threshold = 0.6, unclipRatio = 1.5, dilate } = decoding;
+  const one = map.isFloat ? 1 : 255;
   const inPicture = ([x, y]: Point): Point => [
     roundToEven((x / map.width) * width),
     roundToEven((y / map.height) * height),
   ];
   const withinPicture = ([x, y]: Point): Point => [clamp(x, 0, width - 1), clamp(y, 0, height - 1)];
 
-  const regions = outlinesOf(markedPixels(map, pixelThreshold, dilate), map.width).flatMap((outline) => {
+  return outlinesOf(markedPixels(map, pixelThreshold * one, dilate), map.width).flatMap((outline) => {
     const core = smallestRectangle(outline);
     if (shortSideOf(core) < LEAST_SIDE.core) return [];
-    const score = meanWithin(map, core);
+    const score = meanWithin(map, core) / one;
     if (score < threshold) return [];
     // The detector was taught to mark each line shrunk by an amount that goes with its area over its perimeter.
     const [across, down] = [distance(core[0], core[1]), distance(core[1], core[2])];
@@ -73,5 +74,10 @@ export function regionsOf(answer: Answer): TextRegion[] {
     const box = fromTopLeft(whole.map(inPicture).map(withinPicture) as Quad);
     return shortSideOf(box) < LEAST_SIDE.final ? [] : [{ score, box }];
   });
-  return inReadingOrder(regions);
 }
+
+export const textMapOf = (answer: Answer): Image =>
+  pictureMap(answer, 'one plane of probabilities', ({ planes }) => planes.length === 1);
+
+export const regionsOf = (answer: Answer): TextRegion[] =>
+  inReadingOrder(regionsIn(textMapOf(answer), answer.frame.picture, answer.plan));

@@ -4,7 +4,8 @@ import { charactersIn, dictionaryFault } from '../../recipe/label-counts.js';
 import type { Size } from '../../recipe/types.js';
 import type { Backend } from '../backend.js';
 import { type Image, indexOfMax, meanOf, place } from '../image/image.js';
-import { type Letter, joinWindows, windowStarts } from '../ocr/long-lines.js';
+import { resize } from '../image/resize.js';
+import { type Letter, joinWindows, windowStarts, windowWidth } from '../ocr/long-lines.js';
 import { outputsFor, refuseOutputs } from './answer.js';
 import { withSize } from './fixed-size.js';
 import type { Plan } from './plan.js';
@@ -12,7 +13,10 @@ import { afterSteps, valuesOf } from './prepare.js';
 import { inStoredOrder } from './text-order.js';
 import type { ReadText } from './types.js';
 
-export function charactersOf({ labels }: Plan): string[] {
+/** The recognizers take a step for this many pixels. */
+const STEP = 8;
+
+function charactersOf({ labels }: Plan): string[] {
   if (!labels) {
     throw new UsageError(
       "The recognizer does not know its characters. Convert it with --labels and PaddleOCR's dictionary for it, " +
@@ -27,40 +31,57 @@ async function lettersIn(backend: Backend, line: Image, plan: Plan, characters: 
   const outputs = await outputsFor(backend, { [plan.input.name]: valuesOf(line, plan.input) });
   const scores =
     outputs.find(({ shape }) => shape.length === 3) ?? refuseOutputs({ outputs, plan }, 'scores [1, steps, classes]');
-  const [, steps = 0, classes = 0] = scores.shape;
-  const fault = dictionaryFault(characters, classes);
+  const [, steps = 0, length = 0] = scores.shape;
+  const fault = dictionaryFault(characters, backend.givesBestClass ? backend.classCount! : length);
   if (fault) throw new UsageError(`The dictionary does not fit: ${fault}. Give the one that it was trained with.`);
   const letters: Letter[] = [];
   for (let step = 0, previous = 0; step < steps; step++) {
-    const own = scores.data.subarray(step * classes, (step + 1) * classes);
-    const best = indexOfMax(own);
+    const own = scores.data.subarray(step * length, (step + 1) * length);
+    const best = backend.givesBestClass ? own[0]! : indexOfMax(own);
+    const score = own[backend.givesBestClass ? 1 : best]!;
     const x = ((step + 0.5) * line.width) / steps;
-    if (best !== 0 && best !== previous) letters.push({ text: characters[best - 1] ?? ' ', score: own[best]!, x });
+    if (best !== 0 && best !== previous) letters.push({ text: characters[best - 1] ?? ' ', score, peak: 0, x });
+    const last = letters[letters.length - 1];
+    if (best !== 0) last!.peak = Math.max(last!.peak, score);
     previous = best;
   }
   return letters;
 }
 
-/** `leastRatio` pads the line to that many times its height, where the model's width is open. */
-export async function textOf(backend: Backend, image: Image, plan: Plan, leastRatio = 0): Promise<ReadText> {
+/** Gives a line's letters from the left, each at its place in the line's own pixels. `squeeze` narrows it first. */
+export type LetterReader = (line: Image, squeeze?: number) => Promise<Letter[]>;
+
+/** Where the model's width is open, `padding` is added to each line. Without it, PaddleOCR's padding is. */
+export function letterReader(backend: Backend, plan: Plan, padding?: number): LetterReader {
   const { input, steps } = plan;
   const characters = charactersOf(plan);
   const usual = steps.find(({ type }) => type === 'line') as Size | undefined;
   if (!usual) throw new UsageError('The task text-recognition needs a step of the type "line".');
   const height = input.height > 0 ? input.height : usual.height;
-  const ratio = Math.max(image.width / image.height, input.width > 0 ? 0 : leastRatio);
-  const width = Math.max(Math.floor(height * ratio), input.width > 0 ? input.width : usual.width);
-  const line = afterSteps(image, withSize(steps, { width, height }), input);
 
-  const window = { width: input.width > 0 ? input.width : line.width, height };
-  let letters: Letter[] = [];
-  let end = 0;
-  for (const start of windowStarts(line.width, window)) {
-    const seen = await lettersIn(backend, place(line, window, -start, 0), plan, characters);
-    const moved = seen.map((letter) => ({ ...letter, x: letter.x + start }));
-    letters = start === 0 ? moved : joinWindows(letters, moved, start, end, height);
-    end = start + window.width;
-  }
-  const text = inStoredOrder(letters.map(({ text }) => text).join(''));
-  return { text, score: meanOf(letters.map(({ score }) => score)) };
+  return async (image, squeeze = 1) => {
+    const own = squeeze * height * (image.width / image.height);
+    const narrowed = squeeze < 1 ? resize(image, { width: Math.ceil(own), height }) : image;
+    const padded = padding ? Math.ceil((own + padding) / STEP) * STEP : usual.width;
+    const width = Math.max(Math.floor(own), input.width > 0 ? input.width : padded);
+    const line = afterSteps(narrowed, withSize(steps, { width, height }), input);
+    const open = padding ? windowWidth(line.width, height) : line.width;
+    const window = { width: input.width > 0 ? input.width : open, height };
+    let letters: Letter[] = [];
+    let end = 0;
+    for (const start of windowStarts(line.width, window)) {
+      const seen = await lettersIn(backend, place(line, window, -start, 0), plan, characters);
+      const moved = seen.map((letter) => ({ ...letter, x: letter.x + start }));
+      letters = start === 0 ? moved : joinWindows(letters, moved, start, end, height);
+      end = start + window.width;
+    }
+    return letters.map((letter) => ({ ...letter, x: (letter.x * image.width) / own }));
+  };
 }
+
+export const scoreOf = (letters: Letter[]): number => meanOf(letters.map(({ score }) => score));
+
+export const textOf = (letters: Letter[]): ReadText => ({
+  text: inStoredOrder(letters.map(({ text }) => text).join('')),
+  score: scoreOf(letters),
+});

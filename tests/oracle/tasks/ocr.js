@@ -8,6 +8,8 @@ import { shared } from '../models/folders.js';
 import { askToolkits, scratchFolder } from './python.js';
 
 const LEAST_OVERLAP = 0.9;
+/** With this, the detector is given just what PaddleOCR gives it. */
+const AS_PADDLEOCR = { textDetLimitSideLen: 960 };
 const OPTIONS = {
   detector: { type: 'string', default: join(shared, 'models/paddle/ppocr_v4_det') },
   recognizer: { type: 'string', default: join(shared, 'models/paddle/ppocr_v4_rec') },
@@ -51,18 +53,20 @@ async function converted(sources, labels, optionsFor) {
 async function readWith(models, options, picture) {
   const { openOcr } = (await import('../../../dist/run.cjs')).default;
   const ocr = await openOcr(models, options);
-  return ocr.read(picture).finally(() => ocr.dispose());
+  return ocr.read(picture, AS_PADDLEOCR).finally(() => ocr.dispose());
 }
 
 async function readInBrowser(models, { data, ...size }) {
   const pages = await (await import('../../support/run-page.cjs')).default.openRunPages();
   const urls = Object.fromEntries(Object.entries(models).map(([role, { files }]) => [role, pages.serve(files)]));
-  const read = async ({ urls, size, folder }) => {
-    const ocr = await window.run.openOcr(urls, { paddlejs: window.core });
+  const read = async ({ urls, size, folder, settings }) => {
+    const ocr = await window.run.openOcr(urls, { paddlejs: window.core, ...settings });
     return ocr.read({ ...size, data: new Uint8Array(await (await fetch(`${folder}rgb`)).arrayBuffer()) });
   };
   const page = await pages.open();
-  return page.evaluate(read, { urls, size, folder: pages.serve({ rgb: data }) }).finally(() => pages.close());
+  return page
+    .evaluate(read, { urls, size, folder: pages.serve({ rgb: data }), settings: AS_PADDLEOCR })
+    .finally(() => pages.close());
 }
 
 const BACKENDS = {
@@ -81,14 +85,18 @@ const BACKENDS = {
   },
 };
 
-function report(name, expected, lines) {
+/** `openOcr` has its own reading order, and adds the spaces that a recognizer misses, so neither is compared. */
+function report(name, expected, found) {
+  const nearest = ({ box }) => found.toSorted((a, b) => overlapOf(box, b.box) - overlapOf(box, a.box))[0];
+  const lines = expected.map(nearest);
+  lines.push(...found.filter((line) => !lines.includes(line)));
+  const isSame = (i) => expected[i]?.text.replaceAll(' ', '') === lines[i]?.text.replaceAll(' ', '');
   const overlaps = expected.map(({ box }, i) => (lines[i] ? overlapOf(box, lines[i].box) : 0));
-  const same = expected.filter(({ text }, i) => text === lines[i]?.text).length;
+  const same = expected.filter((_, i) => isSame(i)).length;
   const least = Math.min(1, ...overlaps);
   console.log(`${name.padEnd(20)}${same} of ${expected.length} lines are the same, least overlap ${least.toFixed(3)}`);
   for (let i = 0; i < Math.max(expected.length, lines.length); i++) {
-    if (expected[i]?.text !== lines[i]?.text)
-      console.log(`  PaddleOCR: ${expected[i]?.text}\n  openOcr:   ${lines[i]?.text}`);
+    if (!isSame(i)) console.log(`  PaddleOCR: ${expected[i]?.text}\n  openOcr:   ${lines[i]?.text}`);
   }
   if (same < Math.max(expected.length, lines.length) || least < LEAST_OVERLAP) process.exitCode = 1;
 }
