@@ -54,6 +54,7 @@ set(busy_sources
     importer/known_op.cpp
     importer/importer.cpp
     importer/spelling.cpp
+    importer/wiring.cpp
     passes/fold_into_producer.cpp
     passes/linear_layer.cpp
     passes/matching.cpp

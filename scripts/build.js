@@ -15,7 +15,9 @@ const { values: flags } = parseArgs({ options: { quick: { type: 'boolean' }, 'js
 const core = join(root, 'build/core');
 const dist = join(root, 'dist');
 const BUNDLERS = ['vite', 'webpack', 'rollup', 'esbuild'];
-const MODULES = ['core.wasm', 'core-simd.wasm', 'core-lean.wasm', 'engine-simd.wasm', 'engine-relaxed.wasm'];
+const CORES = ['core.wasm', 'core-simd.wasm', 'core-lean.wasm'];
+const ENGINES = ['engine-simd.wasm', 'engine-relaxed.wasm'];
+const MODULES = [...CORES, ...ENGINES];
 const COMMON_JS_MARKER = '{ "type": "commonjs" }\n';
 
 function compileCore() {
@@ -28,37 +30,45 @@ function compileCore() {
   run('emcmake', ['cmake', '-G', 'Ninja', '--log-level=WARNING', '-B', folder, ...settings], { env });
   run('cmake', ['--build', folder], { env });
   mkdirSync(core, { recursive: true });
-  copyFileSync(join(folder, 'core.cjs'), join(core, 'core.cjs'));
-  // A quick build links one module, which stands in for all.
-  for (const file of MODULES) copyFileSync(join(folder, flags.quick ? 'core.wasm' : file), join(core, file));
+  for (const glue of ['core.cjs', 'engine-simd.cjs']) copyFileSync(join(folder, glue), join(core, glue));
+  // A quick build links the first module of each kind, which stands in for the others.
+  for (const kind of [CORES, ENGINES]) {
+    for (const file of kind) copyFileSync(join(folder, flags.quick ? kind[0] : file), join(core, file));
+  }
 }
 
 const PLAIN = { absWorkingDir: root, bundle: true, metafile: true, target: 'es2020', outdir: dist };
 // The newest syntax that WeChat's engines and its tools all take.
 const MINI_PROGRAM_SYNTAX = 'es2017';
 
-// Mini-program output carries its own loader, so the library holds that code as text.
-async function partLoaderPlugin() {
-  const { outputFiles } = await build({
-    ...PLAIN,
-    entryPoints: ['js/miniprogram/load-parts.ts'],
-    target: MINI_PROGRAM_SYNTAX,
-    globalName: 'partLoader',
-    minify: true,
-    write: false,
-  });
+/** A plugin that gives the bundle of these settings as a string, under `name`. */
+async function asText(name, settings) {
+  const { outputFiles } = await build({ ...PLAIN, ...settings, minify: true, write: false });
   return {
-    name: 'part-loader',
+    name,
     setup(builder) {
-      builder.onResolve({ filter: /^#part-loader$/ }, ({ path }) => ({ path, namespace: 'text' }));
-      builder.onLoad({ filter: /./, namespace: 'text' }, () => ({ contents: outputFiles[0].text, loader: 'text' }));
+      builder.onResolve({ filter: new RegExp(`^${name}$`) }, ({ path }) => ({ path, namespace: name }));
+      builder.onLoad({ filter: /./, namespace: name }, () => ({ contents: outputFiles[0].text, loader: 'text' }));
     },
   };
 }
 
+/** What a bundle of the engine has in place of the library's settings. */
+async function engineSettings() {
+  // The glue would hand TextDecoder a view of shared memory, which it refuses. It has a loop of its own too.
+  const glue = { alias: { '#core': join(core, 'engine-simd.cjs') }, define: { TextDecoder: 'undefined' } };
+  return { ...glue, plugins: [await asText('#engine-worker', { ...glue, entryPoints: ['js/engine/worker.ts'] })] };
+}
+
 /** Gives the paths of all the files that went into the bundles. */
 async function bundle() {
-  const library = { ...PLAIN, alias: { '#core': join(core, 'core.cjs') }, plugins: [await partLoaderPlugin()] };
+  // Mini-program output carries its own loader, so the library holds that code as text.
+  const partLoader = await asText('#part-loader', {
+    entryPoints: ['js/miniprogram/load-parts.ts'],
+    target: MINI_PROGRAM_SYNTAX,
+    globalName: 'partLoader',
+  });
+  const library = { ...PLAIN, alias: { '#core': join(core, 'core.cjs') }, plugins: [partLoader] };
   const node = { ...library, platform: 'node' };
   const commonJs = { format: 'cjs', outExtension: { '.js': '.cjs' } };
   const nodeCommonJs = {
@@ -99,7 +109,11 @@ async function bundle() {
     { ...loader, ...commonJs },
     { ...tools, format: 'esm' },
     { ...tools, ...commonJs },
-    ...runBuilds({ ...PLAIN, minify: true }, { browser, node: { ...node, format: 'esm' }, nodeCommonJs, miniProgram }),
+    ...runBuilds(
+      { ...PLAIN, minify: true },
+      { browser, node: { ...node, format: 'esm' }, nodeCommonJs, miniProgram },
+      await engineSettings(),
+    ),
     { ...miniProgram, entryPoints: { 'miniprogram/miniprogram': 'js/miniprogram/index.ts' } },
   ];
   const results = await Promise.all(builds.map((options) => build(options)));

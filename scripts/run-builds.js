@@ -14,8 +14,9 @@ const importingLazily = (bundles) => ({
   },
 });
 
-/** The settings for esbuild. `withGlue` has those that a bundle with Emscripten's glue needs, for each platform. */
-export function runBuilds(common, withGlue) {
+/** The settings for esbuild. `withGlue` has those that a bundle with Emscripten's glue needs, for each platform, and
+ * `ofEngine` what the engine changes in them. */
+export function runBuilds(common, withGlue, ofEngine) {
   const pair = ({ run, engine, entry, library, extension = '.js' }, runSettings, engineSettings) => [
     {
       ...common,
@@ -25,7 +26,13 @@ export function runBuilds(common, withGlue) {
       ],
       ...runSettings,
     },
-    { ...engineSettings, entryPoints: { [engine]: `js/engine/${entry}.ts` }, minify: true },
+    {
+      ...engineSettings,
+      ...ofEngine,
+      define: { ...engineSettings.define, ...ofEngine.define },
+      entryPoints: { [engine]: `js/engine/${entry}.ts` },
+      minify: true,
+    },
   ];
   const esm = { format: 'esm' };
   const commonJs = { format: 'cjs', platform: 'node', supported: { 'dynamic-import': false } };

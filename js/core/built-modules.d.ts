@@ -6,17 +6,24 @@ declare module '#core' {
     run(): string;
     outputShape(index: number): number[];
     outputBytes(index: number): Uint8Array;
-    delete(): void;
   }
 
   export interface CoreModule {
     call(optionsJson: string, host: object): string;
+    /** Only the engine's own modules have this. See src/bindings/runner.cpp. */
+    workWith(session: CoreSession, threads: number, share: (job: number, tasks: number) => void): void;
   }
 
   export default function createCore(settings: {
     instantiateWasm(imports: WebAssembly.Imports, receive: (instance: WebAssembly.Instance) => void): object;
     printErr(line: string): void;
   }): Promise<CoreModule>;
+}
+
+// The code of engine/worker.ts as text.
+declare module '#engine-worker' {
+  const code: string;
+  export default code;
 }
 
 // The code of miniprogram/load-parts.ts as text. It declares `partLoader`.

@@ -26,7 +26,7 @@ export interface Reply<Body> {
   body: Body & { diagnostics: Diagnostic[] };
   files: Record<string, Uint8Array>;
   /** For a model that stays open. It does some work on that model's session. */
-  withSession?: <T>(work: (session: CoreSession) => T) => T;
+  withSession?: <T>(work: (session: CoreSession, module: CoreModule) => T) => T;
 }
 
 // What src/bindings/call.cpp calls back. Nothing may be thrown through the core, which would leak its memory.
@@ -43,9 +43,9 @@ class Host {
     this.sampleLength = (job.samples ?? []).reduce((total, { values }) => total + values.length, 0);
   }
 
-  read(name: string, target: Uint8Array): string | undefined {
+  read(name: string, start: number, target: Uint8Array): string | undefined {
     try {
-      this.job.source?.files.get(name)?.copyStart(target);
+      this.job.source?.files.get(name)?.copy(start, target);
     } catch (cause) {
       return messageOf(cause);
     }
@@ -113,7 +113,7 @@ export class Core {
 
   /** `fuller` takes over the calls that this core has no code for. */
   constructor(
-    private readonly platform: Platform,
+    private readonly platform: Pick<Platform, 'load'>,
     private readonly fuller?: Core,
   ) {}
 
@@ -132,7 +132,7 @@ export class Core {
 
   /** Another instance of the same module, with a memory of its own. */
   fork(fuller?: Core): Core {
-    return new Core({ ...this.platform, load: () => this.compiled() }, fuller);
+    return new Core({ load: () => this.compiled() }, fuller);
   }
 
   /** Is done with the caller's buffers before it yields: it either runs at once, or copies them and then waits. */
@@ -170,7 +170,7 @@ export class Core {
 
   /** A method of its own, so that the result does not keep the call's files alive. */
   private accessTo(instance: CoreModule, session: CoreSession): Reply<unknown>['withSession'] {
-    return (work) => this.guarded(instance, () => work(session));
+    return (work) => this.guarded(instance, () => work(session, instance));
   }
 
   private guarded<T>(instance: CoreModule, work: () => T): T {

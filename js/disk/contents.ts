@@ -13,11 +13,11 @@ export function sizeOfFile(path: string): number | undefined {
 }
 
 /** Fills `target` from the start of the file. */
-export function readStart(path: string, target: Uint8Array): void {
+export function readPart(path: string, start: number, target: Uint8Array): void {
   const descriptor = openSync(path, 'r');
   try {
     for (let filled = 0; filled < target.length;) {
-      const count = readSync(descriptor, target, filled, target.length - filled, filled);
+      const count = readSync(descriptor, target, filled, target.length - filled, start + filled);
       if (count === 0) throw new Error('the file shrank while it was read');
       filled += count;
     }
@@ -29,7 +29,7 @@ export function readStart(path: string, target: Uint8Array): void {
 /** Fewer if the file is shorter, and none if there is no such file. */
 export function firstBytesOf(path: string, count: number): Buffer {
   const start = Buffer.alloc(Math.min(sizeOfFile(path) ?? 0, count));
-  if (start.length > 0) readStart(path, start);
+  if (start.length > 0) readPart(path, 0, start);
   return start;
 }
 

@@ -6,7 +6,7 @@ import { ARCHIVE_START_BYTES, archiveKindOf } from '../archives/kind.js';
 import { ModelError, messageOf } from '../common/errors.js';
 import { Source, type SourceFile } from '../input/source.js';
 import type { ModelInput } from '../types.js';
-import { firstBytesOf, readStart, sizeOfFile } from './contents.js';
+import { firstBytesOf, readPart, sizeOfFile } from './contents.js';
 import { externalDataNames, nestedWeightNames } from './nested-weights.js';
 import { withoutParentSteps } from './paths.js';
 
@@ -32,13 +32,12 @@ function modelInFolder(path: string, paramsPath?: string): ModelOnDisk {
   const files = new Map<string, SourceFile>();
   const offer = (name: string, file = join(folder, name)) => {
     const size = sizeOfFile(file);
-    const copyStart = (target: Uint8Array) => {
+    const copy = (start: number, target: Uint8Array) => {
       pathsRead.add(file);
-      readStart(file, target);
+      readPart(file, start, target);
     };
     // A recipe that is a broken link has to be reported, and read again once it is mended.
-    if (size !== undefined || (/\.ya?ml$/i.test(name) && !existsSync(file)))
-      files.set(name, { size: size ?? 0, copyStart });
+    if (size !== undefined || (/\.ya?ml$/i.test(name) && !existsSync(file))) files.set(name, { size: size ?? 0, copy });
   };
 
   const names = readdirSync(folder);

@@ -1,16 +1,16 @@
 // The engine for dev servers, which names each module in two ways.
 import { either } from '../core/development-urls.js';
-import { fetchBytes, standardPlatform } from '../core/platform.js';
-import { fastestOf } from './choice.js';
-import { moduleLoader } from './module.js';
+import { engineLoader } from './module.js';
+import { pageHost } from './page-host.js';
 
-// Bundlers look for exactly these expressions.
-const relaxed = () =>
-  either(
-    new URL('paddlejs-opt/engine-relaxed.wasm', import.meta.url),
-    new URL('./engine-relaxed.wasm', import.meta.url),
-  );
-const simd = () =>
-  either(new URL('paddlejs-opt/engine-simd.wasm', import.meta.url), new URL('./engine-simd.wasm', import.meta.url));
-
-export const loadModule = moduleLoader(standardPlatform(() => fastestOf(relaxed, simd), fetchBytes));
+export const loadEngine = engineLoader({
+  ...pageHost,
+  // Bundlers look for exactly these expressions.
+  relaxedUrl: () =>
+    either(
+      new URL('paddlejs-opt/engine-relaxed.wasm', import.meta.url),
+      new URL('./engine-relaxed.wasm', import.meta.url),
+    ),
+  simdUrl: () =>
+    either(new URL('paddlejs-opt/engine-simd.wasm', import.meta.url), new URL('./engine-simd.wasm', import.meta.url)),
+});

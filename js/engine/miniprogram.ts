@@ -1,5 +1,10 @@
-// The engine for a mini-program. WeChat refuses this module where it has no SIMD, and the plain core then runs the model.
+// The engine for a mini-program, on one thread. WeChat refuses the module where it has no SIMD.
 import { miniProgramPlatform } from '../miniprogram/platform.js';
-import { moduleLoader } from './module.js';
+import { openIn, startInstance } from './instance.js';
+import type { Engine } from './types.js';
 
-export const loadModule = moduleLoader(miniProgramPlatform('engine-simd.wasm.br'));
+/** Only making an instance shows whether the module works here, so the result holds one, and serves one model. */
+export async function loadEngine(): Promise<Engine> {
+  const core = await startInstance(await miniProgramPlatform('engine-simd.wasm.br').load(undefined));
+  return { open: (pieces, options) => openIn(core, pieces, options) };
+}

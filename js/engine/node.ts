@@ -1,10 +1,28 @@
 // The engine for Node.
+import { availableParallelism } from 'node:os';
+import { Worker } from 'node:worker_threads';
 import { readOrFetch } from '../core/node-platform.js';
-import { standardPlatform } from '../core/platform.js';
-import { fastestOf } from './choice.js';
-import { moduleLoader } from './module.js';
+import { engineLoader } from './module.js';
 
-const relaxed = () => new URL('./engine-relaxed.wasm', import.meta.url);
-const simd = () => new URL('./engine-simd.wasm', import.meta.url);
-
-export const loadModule = moduleLoader(standardPlatform(() => fastestOf(relaxed, simd), readOrFetch));
+export const loadEngine = engineLoader({
+  relaxedUrl: () => new URL('./engine-relaxed.wasm', import.meta.url),
+  simdUrl: () => new URL('./engine-simd.wasm', import.meta.url),
+  download: readOrFetch,
+  cores: availableParallelism(),
+  sharesMemory: true,
+  startThread(code, listener) {
+    // The script's own flags, such as --input-type, are not for this code.
+    const worker = new Worker(`globalThis.self = require('node:worker_threads').parentPort;\n${code}`, {
+      eval: true,
+      execArgv: [],
+    });
+    worker.on('message', (message) => {
+      // A helper answers once, when it is ready. From then on it must not keep a script from ending.
+      worker.unref();
+      listener.onMessage(message);
+    });
+    worker.on('error', (cause) => listener.onDeath(cause));
+    worker.on('exit', () => listener.onDeath(new Error('it has exited')));
+    return { post: (message, transfer) => worker.postMessage(message, transfer), stop: () => void worker.terminate() };
+  },
+});

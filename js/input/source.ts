@@ -5,8 +5,8 @@ import { isBytes, isRecord, viewOf } from '../common/value-kinds.js';
 
 export interface SourceFile {
   size: number;
-  /** Fills `target` from the start of the file. */
-  copyStart(target: Uint8Array): void;
+  /** Fills `target` with the bytes from `start` on. */
+  copy(start: number, target: Uint8Array): void;
   /** For a file whose bytes belong to the caller: a copy of it as it is now. */
   snapshot?(): SourceFile;
 }
@@ -27,7 +27,7 @@ export class Source {
 
 export const ownFile = (bytes: Uint8Array): SourceFile => ({
   size: bytes.length,
-  copyStart: (target) => target.set(bytes.subarray(0, target.length)),
+  copy: (start, target) => target.set(bytes.subarray(start, start + target.length)),
 });
 
 function callersFile(name: string, content: unknown): SourceFile {

@@ -32,7 +32,7 @@ export function readToolkitFile(file: SourceFile, platform: Platform): ToolkitFi
     content: hasToolkitKey(bytes) ? 'toolkit' : 'unknown',
   });
   try {
-    file.copyStart(bytes);
+    file.copy(0, bytes);
     if (file.size > LARGEST_FILE) return unreadable(`it has more than ${LARGEST_FILE} bytes`);
     const text = textOf(bytes, (all) => platform.decode(all, { fatal: true }));
     if (text === undefined) return unreadable(NOT_UTF_8);

@@ -21,11 +21,14 @@ export interface BackendOptions extends LoadOptions {
   onnxruntime?: OnnxRuntime;
   /** For ONNX Runtime's session, such as `{ executionProviders: ['webgpu'] }`. */
   sessionOptions?: object;
+  /** How many threads our engine may use for an `.onnx` file. The default suits the device. */
+  threads?: number;
   /** For a Paddle.js model that has not been through the optimizer and does not record its input's shape. */
   inputShape?: readonly number[];
 }
 
-const BACKEND_OPTIONS = ['paddlejs', 'onnxruntime', 'sessionOptions', 'onProgress', 'signal', 'fetch'];
+const MOST_THREADS = 64;
+const BACKEND_OPTIONS = ['paddlejs', 'onnxruntime', 'sessionOptions', 'threads', 'onProgress', 'signal', 'fetch'];
 
 /** A misspelled runtime would otherwise leave the model on the CPU, and a misspelled threshold do nothing. */
 export function refuseUnknownOptions(options: object, own: readonly string[]): void {
@@ -41,15 +44,17 @@ export interface CheckedBackend extends Backend {
 async function openInPlaceOfGpu(files: StoredModel, inputShape?: readonly number[]): Promise<Backend> {
   try {
     // As on Paddle.js, the size that a model records comes before the caller's.
-    return await openOnEngine(files, 'feedShape' in files.json ? undefined : inputShape);
+    return await openOnEngine(files, 'feedShape' in files.json ? {} : { inputShape });
   } catch (cause) {
     const reason = "This device's GPU is not exact enough for the model, and it did not open on the CPU either";
     throw new Error(`${reason}: ${messageOf(cause)}`, { cause });
   }
 }
 
-async function start(source: ModelSource, options: BackendOptions): Promise<Backend> {
-  const { paddlejs, onnxruntime, sessionOptions, inputShape, signal } = options;
+async function start(source: ModelSource, options: BackendOptions, bestClass: boolean): Promise<Backend> {
+  const { paddlejs, onnxruntime, sessionOptions, inputShape, threads, signal } = options;
+  if (threads !== undefined && !(Number.isInteger(threads) && threads >= 1 && threads <= MOST_THREADS))
+    throw new UsageError(`threads must be a whole number from 1 to ${MOST_THREADS}.`);
   const isForEngine = !paddlejs && !onnxruntime;
   // The library reads every format, so these need not even have been converted.
   if (isForEngine && isInMemory(source) && !isOneOnnxFile(source))
@@ -57,7 +62,7 @@ async function start(source: ModelSource, options: BackendOptions): Promise<Back
   const engine = isForEngine && !inputShape && isOneOnnxFile(source) ? loadEngine() : undefined;
   const files = await filesOf(source, options);
   signal?.throwIfAborted();
-  if (isForEngine) return openOnEngine(files, inputShape, engine);
+  if (isForEngine) return openOnEngine(files, { inputShape, threads, bestClass }, engine);
   if ('onnx' in files) {
     if (!onnxruntime) throw new UsageError('Paddle.js cannot run an .onnx file: pass { onnxruntime }.');
     return openOnOnnxRuntime(onnxruntime, joined(files.onnx), sessionOptions);
@@ -83,10 +88,14 @@ function checked(backend: Backend): CheckedBackend {
   };
 }
 
-/** The caller disposes of it, after its last call has ended. */
-export async function openBackend(source: ModelSource, options: BackendOptions = {}): Promise<CheckedBackend> {
+/** The caller disposes of it, after its last call has ended. `bestClass` says that it needs no more of a recognizer. */
+export async function openBackend(
+  source: ModelSource,
+  options: BackendOptions = {},
+  bestClass = false,
+): Promise<CheckedBackend> {
   const { signal } = options;
-  const backend = await start(source, options);
+  const backend = await start(source, options, bestClass);
   if (signal?.aborted) await backend.dispose();
   signal?.throwIfAborted();
   return checked(backend);

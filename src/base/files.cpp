@@ -7,7 +7,7 @@ namespace pdopt {
 namespace {
 
 Status refuse_stand_ins(std::string_view content) {
-  std::string start(content.substr(0, 200));
+  std::string start(content);
   if (start.starts_with("\xEF\xBB\xBF")) start.erase(0, 3);
   start.erase(0, start.find_first_not_of(" \t\r\n"));
   for (char& letter : start) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
@@ -23,15 +23,19 @@ Status refuse_stand_ins(std::string_view content) {
 
 }  // namespace
 
-Result<Bytes> InputFiles::read(const std::string& name, int64_t limit) const {
+Status InputFiles::check(const std::string& name, int64_t limit) const {
   const auto found = sizes.find(name);
   if (found == sizes.end()) return in_file(name, error("missing-file", "this file is missing"));
   if (found->second > limit) {
     return in_file(name, limit_exceeded(cat("it has ", found->second, " bytes; the limit is ", limit), limit));
   }
-  Bytes bytes = TRY(read_start(name, found->second));
-  if (const Status real = refuse_stand_ins(bytes.text()); !real) return in_file(name, real.problem());
-  return bytes;
+  const Status real = refuse_stand_ins(TRY(read_part(name, 0, std::min<int64_t>(found->second, 200))).text());
+  return real ? Status(kOk) : in_file(name, real.problem());
+}
+
+Result<Bytes> InputFiles::read(const std::string& name, int64_t limit) const {
+  TRY(check(name, limit));
+  return read_part(name, 0, sizes.at(name));
 }
 
 std::string folder_of(std::string_view name) { return std::string(name.substr(0, name.rfind('/') + 1)); }
@@ -52,8 +56,16 @@ Bytes OutputFile::joined() const {
 InputFiles as_input(OutputFiles files) {
   InputFiles input;
   for (const OutputFile& file : files) input.sizes[file.name] = file.size();
-  input.read_start = [files = std::move(files)](const std::string& name, int64_t size) -> Result<Bytes> {
-    return std::ranges::find(files, name, &OutputFile::name)->joined().slice(0, size);
+  input.read_part = [files = std::move(files)](const std::string& name, int64_t start, int64_t size) -> Result<Bytes> {
+    Bytes part = Bytes::to_be_filled(size);
+    int64_t piece_start = 0;
+    for (const Bytes& piece : std::ranges::find(files, name, &OutputFile::name)->pieces) {
+      const int64_t from = std::max(start, piece_start);
+      const int64_t to = std::min(start + size, piece_start + std::ssize(piece));
+      if (from < to) std::copy_n(piece.data() + (from - piece_start), to - from, part.mutable_data() + (from - start));
+      piece_start += std::ssize(piece);
+    }
+    return part;
   };
   return input;
 }

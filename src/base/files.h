@@ -15,13 +15,15 @@ namespace pdopt {
 // model's folder often holds large files that are no part of it.
 struct InputFiles {
   std::map<std::string, int64_t, std::less<>> sizes;
-  // Gives the first `size` bytes of a file, in a new buffer.
-  std::function<Result<Bytes>(const std::string& name, int64_t size)> read_start;
+  // Gives `size` bytes of a file from `start` on, in a new buffer.
+  std::function<Result<Bytes>(const std::string& name, int64_t start, int64_t size)> read_part;
   // The user listed the weights one by one, so none of them is a stray file.
   bool has_no_strays = false;
 
   bool has(std::string_view name) const { return sizes.contains(name); }
   // Refuses files over `limit` bytes, and what a failed download leaves in a file's place.
+  Status check(const std::string& name, int64_t limit) const;
+  // The whole file, if it passes that check.
   Result<Bytes> read(const std::string& name, int64_t limit) const;
 };
 

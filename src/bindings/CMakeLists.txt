@@ -22,7 +22,8 @@ add_loops(simd_loops SOURCES ${vectorized_sources} OPTIONS -msimd128 -msse2)
 add_loops(simd_kernels SOURCES ${kernel_sources} OPTIONS -fno-builtin -msimd128)
 
 # Makes `name`.wasm, and its glue code as `name`.cjs. The glue needs no eval and no TextDecoder, which mini-programs
-# lack. exports.js keeps the names of imports and exports, so that the glue of `core` serves every module.
+# lack. exports.js keeps the names of imports and exports, so that the glue of `core` serves every core, and
+# that of `engine-simd` both engines.
 function(add_module name)
   cmake_parse_arguments(PARSE_ARGV 1 module "" "" "PARTS;LINK")
   add_executable(${name})
@@ -43,6 +44,7 @@ set(with_simd simd_loops simd_kernels LINK -msimd128)
 
 if(CMAKE_BUILD_TYPE STREQUAL "Quick")
   add_module(core PARTS ${full} ${with_simd} -sEMBIND_AOT)
+  add_module(engine-simd PARTS ${runner} ${with_simd} -sEMBIND_AOT)
   return()
 endif()
 
@@ -60,6 +62,6 @@ target_compile_definitions(lean_driver PRIVATE PDOPT_LEAN)
 target_link_libraries(lean_driver PUBLIC ${layers})
 add_module(core-lean PARTS converter_bindings lean_driver ${with_simd})
 
-add_module(engine-simd PARTS ${runner} ${with_simd})
+add_module(engine-simd PARTS ${runner} ${with_simd} -sEMBIND_AOT)
 add_loops(relaxed_kernels SOURCES ${kernel_sources} OPTIONS -fno-builtin -msimd128 -mrelaxed-simd)
 add_module(engine-relaxed PARTS ${runner} simd_loops relaxed_kernels LINK -msimd128 -mrelaxed-simd)

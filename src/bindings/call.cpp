@@ -12,9 +12,9 @@ val view_of(const Bytes& bytes) { return val(emscripten::typed_memory_view(bytes
 
 std::string call(Reply (*serve)(std::string_view, Request), const std::string& options_json, const val& host) {
   Request request;
-  request.files.read_start = [&](const std::string& name, int64_t size) -> Result<Bytes> {
+  request.files.read_part = [&](const std::string& name, int64_t start, int64_t size) -> Result<Bytes> {
     const Bytes bytes = Bytes::to_be_filled(size);
-    const val failure = host.call<val>("read", name, view_of(bytes));
+    const val failure = host.call<val>("read", name, static_cast<double>(start), view_of(bytes));
     if (failure.isString()) return in_file(name, error("unreadable-file", failure.as<std::string>()));
     return bytes;
   };

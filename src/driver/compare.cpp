@@ -13,7 +13,7 @@ Result<std::vector<Tensor>> answer_named(std::string_view key, const Json& optio
     const std::string name = cat(key, "/", outputs.size());
     if (!is_static(type.shape) || !files.has(name) || files.sizes.at(name) != byte_size(type))
       return error("wrong-option", cat("the values of ", name, " do not fill its shape"));
-    outputs.emplace_back(type, TRY(files.read_start(name, byte_size(type))));
+    outputs.emplace_back(type, TRY(files.read_part(name, 0, byte_size(type))));
   }
   return outputs;
 }

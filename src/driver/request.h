@@ -29,6 +29,7 @@ struct Request {
   std::optional<int64_t> opset;
   bool verify = false;
   bool prints_graph = false;
+  bool wants_best_class = false;  // Of a session; see driver/session.h.
   Width precision = Width::kFloat;
   std::optional<double> max_error;
   std::optional<int64_t> most_answer_values;  // That the caller can print.
@@ -58,6 +59,7 @@ struct Response {
   std::optional<Verification> verification;
   std::optional<PackReport> precision;
   std::shared_ptr<Session> session;
+  std::optional<int64_t> class_count;  // Set if the session gives only the best class.
 };
 
 // Runs a command, and adds the problem that stopped it to those that it reported.

@@ -80,7 +80,11 @@ void write_precision(JsonWriter& json, PackReport report) {
   for (const auto width : {Width::kInt8, Width::kHalf, Width::kFloat}) {
     json.field(width_name(width), report.tensors[width]);
   }
-  json.end_object().field("f32Bytes", report.float_bytes).field("bytes", report.bytes).end_object();
+  json.end_object()
+      
+      .field("f32Bytes", report.float_bytes)
+      .field("bytes", report.bytes)
+      .end_object();
 }
 
 }  // namespace
@@ -91,6 +95,7 @@ std::string response_json(const Response& response) {
   if (response.before && !response.before->file.empty()) json.field("entry", response.before->file);
   write_summary(json, "before", response.before);
   write_summary(json, "after", response.after);
+  if (response.class_count) json.field("classCount", *response.class_count);
   if (response.graph) json.field("graph", *response.graph);
   if (response.recipe) json.field("recipe", *response.recipe);
   json.key("passes").begin_array();

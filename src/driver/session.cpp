@@ -5,9 +5,28 @@
 #include "base/limits.h"
 #include "driver/response_json.h"
 #include "ir/recipe.h"
+#include "passes/matching.h"
 #include "verify/broken_weights.h"
 
 namespace pdopt {
+namespace {
+
+// Gives the number of classes, or nothing if the graph is not a recognizer's.
+std::optional<int64_t> keep_best_class(Graph& graph) {
+  Value* scores = graph.outputs().size() == 1 ? graph.outputs()[0]->input() : nullptr;
+  if (!scores || scores->dtype() != DType::kFloat32 || scores->rank() != 3 || scores->shape()[2] < 1)
+    return std::nullopt;
+  // A softmax keeps the order of its inputs. With no other reader, the engine computes only its largest value.
+  const Op* softmax = producer_of(scores, ops::softmax);
+  Value* ranked = softmax && from_front(softmax->attrs[attr::axis], 3) == 2 ? softmax->input() : scores;
+  Builder builder(graph);
+  Value* best = builder.apply(ops::arg_max, ranked, {{attr::axis, 2}, {attr::keepdims, true}});
+  Value* score = builder.apply(ops::reduce_max, scores, {{attr::dim, Ints{2}}, {attr::keep_dim, true}});
+  graph.set_operand(graph.outputs()[0], 0, builder.concat({builder.cast(best, DType::kFloat32), score}, 2));
+  return scores->shape()[2];
+}
+
+}  // namespace
 
 Session::Session(std::shared_ptr<NamePool> names, std::unique_ptr<engine::Engine> engine)
     : names_(std::move(names)), engine_(std::move(engine)), inputs_(engine_->graph().inputs().size()) {}
@@ -61,6 +80,7 @@ Status open_session(Model model, const Request& request, Response& response) {
   TRY(check_variances(model));
   TRY(change_recipe(model, request.recipe_changes));
   response.recipe = recipe_of(model);
+  if (request.wants_best_class) response.class_count = keep_best_class(model.graph);
   std::unique_ptr<engine::Engine> engine = TRY(engine::Engine::open(std::move(model.graph)));
   describe_interface(engine->graph(), response.before.emplace());
   response.session = std::make_shared<Session>(request.names, std::move(engine));

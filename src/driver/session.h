@@ -13,6 +13,8 @@ class Session {
  public:
   Session(std::shared_ptr<NamePool> names, std::unique_ptr<engine::Engine> engine);
 
+  void work_with(engine::Team team) { engine_->work_with(std::move(team)); }
+
   // Room for the values of one input, which the caller fills before each run. It is empty if the shape does not fit,
   // and the run then says why.
   Bytes input(size_t index, const Shape& shape);
@@ -32,7 +34,8 @@ class Session {
   std::optional<Diagnostic> wrong_input_;
 };
 
-// Fills in `session`, `before` and `recipe`.
+// Fills in `session`, `before` and `recipe`. If the request wants the best class, a recognizer's output of
+// [batch, steps, classes] becomes [batch, steps, 2]: each step's best class, and its probability.
 Status open_session(Model model, const Request& request, Response& response);
 
 }  // namespace pdopt

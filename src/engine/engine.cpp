@@ -14,18 +14,18 @@ Result<std::unique_ptr<Engine>> Engine::open(Graph graph) {
 }
 
 Engine::Engine(Graph graph) : graph_(std::move(graph)) {
-  prepare(graph_);
+  const Int8Weights int8_weights = prepare(graph_);
   for (const Op* op : nested_ops(graph_)) {
     for (const std::shared_ptr<Graph>& block : op->blocks) {
       if (!blocks_.contains(block.get()))
         blocks_[block.get()] = {program_for(*block, op->input_list().size()), cost_of(*block)};
     }
   }
-  program_ = program_for(graph_, 0);
+  program_ = program_for(graph_, 0, int8_weights);
 }
 
-std::unique_ptr<Program> Engine::program_for(Graph& graph, size_t varying_inputs) {
-  return std::make_unique<Program>(graph, varying_inputs, [this]() -> BlockRunner {
+std::unique_ptr<Program> Engine::program_for(Graph& graph, size_t varying_inputs, const Int8Weights& int8_weights) {
+  return std::make_unique<Program>(graph, varying_inputs, int8_weights, team_, [this]() -> BlockRunner {
     return [this, has_run = false](const Graph& block, std::span<const Tensor> inputs) mutable -> Result<Tensors> {
       const auto& [program, cost] = blocks_.at(&block);
       TRY(budget_.spend(cost));

@@ -12,6 +12,8 @@ class Engine {
   // Simplifies the graph and packs its weights, which it must have.
   static Result<std::unique_ptr<Engine>> open(Graph graph);
 
+  void work_with(Team team) { team_ = std::move(team); }
+
   // For its inputs and outputs. Its weights are no longer all there.
   const Graph& graph() const { return graph_; }
 
@@ -25,9 +27,10 @@ class Engine {
   };
 
   explicit Engine(Graph graph);
-  std::unique_ptr<Program> program_for(Graph& graph, size_t varying_inputs);
+  std::unique_ptr<Program> program_for(Graph& graph, size_t varying_inputs, const Int8Weights& int8_weights = {});
 
   Graph graph_;
+  Team team_;
   std::map<const Graph*, Block> blocks_;
   std::unique_ptr<Program> program_;
   LoopBudget budget_;

@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "kernels/rows.h"
+#include "engine/team.h"
 #include "ops/op_def.h"
 
 namespace pdopt::engine {
@@ -24,6 +24,7 @@ struct PlacedRows {
 struct Step {
   const Op* op;
   std::function<Status(Frame& frame)> run;
+  bool is_worth_sharing;
 };
 
 struct Buffer {
@@ -56,7 +57,8 @@ class Frame {
   using BlockRunners = std::function<BlockRunner()>;
 
   std::vector<uint8_t*> addresses;  // Of the plan's buffers.
-  float* scratch = nullptr;
+  kernels::Output scratch;          // A row for each thread.
+  const Team* team = nullptr;       // Null while the step is too small to share.
   // The values that pass between stages, by their ids.
   Tensors held;
   // Gives a runner for the turns of one loop, or for one branch.
@@ -68,8 +70,13 @@ class Frame {
   }
 
   // Calls work(tasks, scratch) until all tasks are done.
-  void share(const kernels::Workload& workload, const std::function<void(kernels::Tasks, float*)>& work) const {
-    work(workload.all(), scratch);
+  template <typename Work>
+  void share(const kernels::Workload& workload, const Work& work) const {
+    if (!team || workload.tasks < 2) return work(workload.all(), scratch.data);
+    const auto call = [](const void* erased, kernels::Tasks tasks, float* own) {
+      (*static_cast<const Work*>(erased))(tasks, own);
+    };
+    team->share({&work, call, workload.tasks, scratch});
   }
 };
 

@@ -189,11 +189,22 @@ PlacedRows Planner::place_rows(const View& view, const Layout& layout) {
   return {place(view), to_index(as_rows(view, layout)->strides[0])};
 }
 
+void Planner::add_step(std::function<Status(Frame&)> run) {
+  // Handing out work takes a few microseconds. A layer does much more for each of its values than other ops do.
+  const int64_t least = has_trait(current_, Trait::kLayer) ? 2048 : 16384;
+  const auto is_large = [&](const Value* value) { return element_count(shape(value)) >= least; };
+  plan_.steps.push_back(
+      {current_, std::move(run),
+       is_large(current_->result()) || std::ranges::any_of(current_->inputs, is_large, &Operand::value)});
+}
+
 void Planner::copy(const View& from, const View& to) {
   if (element_count(from.shape()) == 0) return;
   add_step([axes = copy_axes(from.shape(), from.strides, to.strides), source = place(from), target = place(to),
             width = to_index(element_size(from.type.dtype))](Frame& frame) {
-    kernels::copy_strided(axes, width, frame[source], frame[target]);
+    frame.share(kernels::copy_workload(axes), [&](kernels::Tasks tasks, float*) {
+      kernels::copy_strided(axes, width, frame[source], frame[target], tasks);
+    });
     return kOk;
   });
 }

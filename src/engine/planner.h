@@ -63,7 +63,7 @@ class Planner {
   Place place(const View& view);
   PlacedRows place_rows(const View& view, const Layout& layout);
   void reserve_scratch(kernels::Index floats) { plan_.scratch = std::max(plan_.scratch, floats); }
-  void add_step(std::function<Status(Frame&)> run) { plan_.steps.push_back({current_, std::move(run)}); }
+  void add_step(std::function<Status(Frame&)> run);
   void copy(const View& from, const View& to);
 
  private:

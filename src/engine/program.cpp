@@ -26,10 +26,12 @@ void grow(Bytes& memory, size_t bytes) {
 
 }  // namespace
 
-Program::Program(Graph& graph, size_t varying_inputs, Frame::BlockRunners new_block_runner)
+Program::Program(Graph& graph, size_t varying_inputs, const Int8Weights& int8_weights, const Team& team,
+                 Frame::BlockRunners new_block_runner)
     : graph_(graph),
+      team_(team),
       schedule_(schedule_of(graph, varying_inputs)),
-      layers_(pack_layers(graph, schedule_)),
+      layers_(pack_layers(graph, int8_weights)),
       plans_(schedule_.stages.size()) {
   frame_.held.resize(graph.value_id_limit());
   frame_.new_block_runner = std::move(new_block_runner);
@@ -50,8 +52,10 @@ Result<Plan*> Program::plan_for(size_t stage) {
 
 Status Program::run_plan(const Plan& plan) {
   grow(arena_, plan.arena_bytes);
-  grow(scratch_, plan.scratch * sizeof(float));
-  frame_.scratch = reinterpret_cast<float*>(scratch_.mutable_data());
+  constexpr kernels::Index kFloatsOfACacheLine = 16;
+  const kernels::Index scratch = kernels::rounded_up(plan.scratch, kFloatsOfACacheLine);
+  grow(scratch_, team_.size * scratch * sizeof(float));
+  frame_.scratch = {reinterpret_cast<float*>(scratch_.mutable_data()), scratch};
   frame_.addresses.clear();
   for (const Buffer& buffer : plan.buffers) {
     if (buffer.home == Buffer::Home::kOutput) frame_.held[buffer.value->id] = Tensor::to_be_filled(buffer.type);
@@ -61,6 +65,7 @@ Status Program::run_plan(const Plan& plan) {
                                                                    : const_cast<uint8_t*>(tensor.bytes().data()));
   }
   for (const Step& step : plan.steps) {
+    frame_.team = team_.size > 1 && step.is_worth_sharing ? &team_ : nullptr;
     if (const Status done = step.run(frame_); !done)
       return in_op(step.op->name(), step.op->result()->name, done.problem());
   }

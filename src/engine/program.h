@@ -11,8 +11,10 @@ namespace pdopt::engine {
 
 class Program {
  public:
-  // The graph must outlive it. For the body of a loop, `varying_inputs` is the number of values that the loop carries.
-  Program(Graph& graph, size_t varying_inputs, Frame::BlockRunners new_block_runner);
+  // The graph and the team must outlive it. For the body of a loop, `varying_inputs` is the number of values that the
+  // loop carries.
+  Program(Graph& graph, size_t varying_inputs, const Int8Weights& int8_weights, const Team& team,
+          Frame::BlockRunners new_block_runner);
 
   // A later turn of a loop reuses what the first turn computed from the inputs that do not vary.
   Result<Tensors> run(std::span<const Tensor> inputs, bool is_later_turn = false);
@@ -24,6 +26,7 @@ class Program {
   Status run_plan(const Plan& plan);
 
   const Graph& graph_;
+  const Team& team_;
   Schedule schedule_;
   PackedLayers layers_;
   std::vector<std::list<Plan>> plans_;  // For each stage, the latest first.

@@ -56,7 +56,8 @@ class Scheduler {
       knows_all = false;
       if (is_attribute_operand(*op.def, operand.slot)) knows_attributes = false;
     }
-    if (knows_all && op.blocks.empty()) return Timing::kWhilePlanning;
+    // A layer's weights are there only in their packed form, for its step.
+    if (knows_all && op.blocks.empty() && !has_trait(&op, Trait::kLayer)) return Timing::kWhilePlanning;
     const bool has_known_sizes = knows_attributes || has_trait(&op, Trait::kPointwise);
     return has_known_sizes && !has_trait(&op, Trait::kSizeFromValues) ? Timing::kWhileRunning : Timing::kSizedByRunning;
   }

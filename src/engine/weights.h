@@ -4,7 +4,7 @@
 #include <map>
 #include <memory>
 
-#include "engine/stages.h"
+#include "engine/prepare.h"
 #include "ops/layers.h"
 
 namespace pdopt::engine {
@@ -14,12 +14,11 @@ struct PackedLayer {
   std::shared_ptr<const PackedFilter> filter;
   std::shared_ptr<const PackedMatrix> matrix;
   Tensor bias;
-  const Value* source = nullptr;  // The weight that was packed.
 };
 
 using PackedLayers = std::map<const Op*, PackedLayer>;
 
-// Packs each float32 layer that runs with constant weights. A weight that only such layers read loses its own values.
-PackedLayers pack_layers(Graph& graph, const Schedule& schedule);
+// Packs each float32 layer that has constant weights. A weight that only such layers read loses its own values.
+PackedLayers pack_layers(Graph& graph, const Int8Weights& int8_weights);
 
 }  // namespace pdopt::engine

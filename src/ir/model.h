@@ -36,6 +36,8 @@ struct ReadOptions {
   bool keep_dynamic = false;
   // Where a Paddle.js file does not give its input shape, take the likely one rather than ask.
   bool guess_input_shape = false;
+  // Leave the weights in int8 whose layers the file allows to compute so. Only the engine can use them.
+  bool keeps_int8 = false;
   // Fill in Summary::nodes.
   bool list_nodes = false;
   // Set by a target that allows it. Ops that stay whole cannot be evaluated.

@@ -27,6 +27,7 @@ struct Convolution {
   Index channels = 1;  // That one group reads.
   Index filters = 1;   // The channels that one group writes.
   const float* weights = nullptr;
+  bool is_int8 = false;  // Only by patches and in one group. The weights are then packed by pack_int8().
 
   Index taps() const { return layers.taps * rows.taps * columns.taps; }
   Index in_pixels() const { return batch * layers.in * rows.in * columns.in; }

@@ -38,7 +38,8 @@ PDOPT_LOOP void copy_rectangle(const CopyAxis outer, const CopyAxis inner, const
     if (inner.from == 1 && inner.to == 1) {
       copy_values(source, inner.size, target);
     } else {
-      for (Index i = 0; i < inner.size; ++i) target[i * inner.to] = source[i * inner.from];
+#pragma unroll 4
+      for (Index left = inner.size; left > 0; --left, source += inner.from, target += inner.to) *target = *source;
     }
   }
 }
@@ -66,6 +67,7 @@ void copy_plane(const CopyAxis outer, const CopyAxis inner, const T* from, T* to
   constexpr Index kTile = 4096;
   const bool transposes = outer.from == 1 && inner.from != 1 && inner.to == 1;
   const Index columns = std::min<Index>(inner.size, transposes ? 32 : kTile);
+  if (columns == 0) return;
   const Index rows = kTile / columns;
   for (Index row = 0; row < outer.size; row += rows) {
     for (Index column = 0; column < inner.size; column += columns) {
@@ -85,17 +87,18 @@ void copy_plane(const CopyAxis outer, const CopyAxis inner, const T* from, T* to
 }
 
 template <typename T>
-void copy_axes(std::span<const CopyAxis> axes, const T* from, T* to) {
-  constexpr CopyAxis kSingle{1, 0, 0};
-  if (axes.size() <= 2)
-    return copy_plane(axes.size() == 2 ? axes[0] : kSingle, axes.empty() ? kSingle : axes.back(), from, to);
-  for (Index i = 0; i < axes[0].size; ++i) copy_axes(axes.subspan(1), from + i * axes[0].from, to + i * axes[0].to);
+void copy_axes(const CopyAxis first, std::span<const CopyAxis> others, const T* from, T* to) {
+  if (others.empty()) return copy_plane({1, 0, 0}, first, from, to);
+  if (others.size() == 1) return copy_plane(first, others[0], from, to);
+  for (Index i = 0; i < first.size; ++i)
+    copy_axes(others[0], others.subspan(1), from + i * first.from, to + i * first.to);
 }
 
 template <typename T>
 PDOPT_LOOP void pick_block(const Picking& picking, const T* from, T* to) {
   const Index inner = picking.inner;
   if (inner == 1 && !picking.filler) {
+#pragma unroll 4
     for (const int32_t position : picking.positions) *to++ = from[position];
     return;
   }
@@ -132,13 +135,18 @@ std::span<CopyAxis> simplify_copy(std::span<CopyAxis> axes) {
   return axes;
 }
 
-void copy_strided(std::span<const CopyAxis> axes, Index width, const void* from, void* to) {
-  with_width(width, [&]<typename T>(T) { copy_axes(axes, static_cast<const T*>(from), static_cast<T*>(to)); });
+void copy_strided(std::span<const CopyAxis> axes, Index width, const void* from, void* to, Tasks tasks) {
+  CopyAxis first = axes.empty() ? CopyAxis{} : axes[0];
+  first.size = tasks.end - tasks.begin;
+  with_width(width, [&]<typename T>(T) {
+    copy_axes(first, axes.subspan(axes.empty() ? 0 : 1), static_cast<const T*>(from) + tasks.begin * first.from,
+              static_cast<T*>(to) + tasks.begin * first.to);
+  });
 }
 
-void pick(const Picking& picking, Index width, const void* from, void* to) {
+void pick(const Picking& picking, Index width, const void* from, void* to, Tasks tasks) {
   with_width(width, [&]<typename T>(T) {
-    for (Index block = 0; block < picking.outer; ++block) {
+    for (Index block = tasks.begin; block < tasks.end; ++block) {
       pick_block(picking, static_cast<const T*>(from) + block * picking.from_stride,
                  static_cast<T*>(to) + block * picking.to_stride);
     }

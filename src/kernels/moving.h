@@ -18,11 +18,12 @@ struct CopyAxis {
 // of `axes` that remains. No size may be 0.
 std::span<CopyAxis> simplify_copy(std::span<CopyAxis> axes);
 // Serves transposes, slices, joins and broadcasts. It is right for any axes, and fast for simplified ones.
-void copy_strided(std::span<const CopyAxis> axes, Index width, const void* from, void* to);
+void copy_strided(std::span<const CopyAxis> axes, Index width, const void* from, void* to, Tasks tasks);
+// A task is one position along the first axis.
+inline Workload copy_workload(std::span<const CopyAxis> axes) { return {axes.empty() ? 1 : axes[0].size}; }
 
-// Picks positions along one axis of `outer` blocks. Each position holds a run of `inner` values.
+// Picks positions along one axis of each block. Each position holds a run of `inner` values.
 struct Picking {
-  Index outer;
   Index from_stride;  // From one block to the next.
   Index to_stride;
   Index inner;
@@ -30,6 +31,7 @@ struct Picking {
   const void* filler = nullptr;        // One value.
 };
 
-void pick(const Picking& picking, Index width, const void* from, void* to);
+// A task is one block.
+void pick(const Picking& picking, Index width, const void* from, void* to, Tasks tasks);
 
 }  // namespace pdopt::kernels

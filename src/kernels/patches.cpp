@@ -68,14 +68,23 @@ void pack_patch_weights(const Convolution& c, const float* filter, float* packed
 
 Blocks blocks_of(const Convolution& c) { return {c.out_pixels(), patch_size(c), c.filters}; }
 
+Packed weights_of(const Convolution& c, Index group) {
+  return {c.weights + group * packed_size(patch_size(c), c.filters), patch_size(c), c.filters, c.is_int8};
+}
+
+Index patches_scratch(const Convolution& c) {
+  return is_pointwise(c) ? 0 : rounded_up(std::min(blocks_of(c).most_rows(), c.out_pixels()) * patch_size(c), kLanes);
+}
+
 Workload patch_workload(const Convolution& c) {
   const Blocks blocks = blocks_of(c);
-  return {blocks.count(), is_pointwise(c) ? 0 : std::min(blocks.most_rows(), c.out_pixels()) * patch_size(c)};
+  return {blocks.count(), patches_scratch(c) + region_scratch(blocks.most_rows(), weights_of(c, 0))};
 }
 
 void convolve_patches(const Convolution& c, Input in, const Finish& finish, Output out, Tasks tasks, float* scratch) {
   const Blocks blocks = blocks_of(c);
   const Index depth = patch_size(c);
+  float* spare = scratch + patches_scratch(c);
   for (Index task = tasks.begin; task < tasks.end; ++task) {
     const Region region = blocks[task];
     const bool has_all_filters = region.columns == c.filters;
@@ -88,8 +97,8 @@ void convolve_patches(const Convolution& c, Input in, const Finish& finish, Outp
         patches = {scratch, depth};
       }
       const Index first = group * c.filters;
-      multiply_region(patches, {c.weights + group * packed_size(depth, c.filters), depth, c.filters},
-                      {finish.bias + first, finish.bounds}, out.from(0, first), region);
+      multiply_region(patches, weights_of(c, group), {finish.bias + first, finish.bounds}, out.from(0, first), region,
+                      spare);
       if (!has_all_filters)
         apply_chain(finish.chain, out, out,
                     {region.first_row, region.rows, first + region.first_column, region.columns});

@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "kernels/int8_product.h"
 #include "kernels/vector.h"
 
 namespace pdopt::kernels {
@@ -118,7 +119,9 @@ void pack(const Unpacked& matrix, float* packed) {
   }
 }
 
-void multiply_region(Input left, const Packed& right, const Finish& finish, Output out, const Region& region) {
+void multiply_region(Input left, const Packed& right, const Finish& finish, Output out, const Region& region,
+                     float* scratch) {
+  if (right.is_int8) return multiply_in_int8(left, right, finish, out, region, scratch);
   const Index end = region.first_column + region.columns;
   for (Index column = region.first_column; column < end;) {
     const bool is_wide = region.rows == 1 && end - column >= kPanelsOfARow * kPanel;
@@ -129,6 +132,8 @@ void multiply_region(Input left, const Packed& right, const Finish& finish, Outp
     column += columns;
   }
 }
+
+Index region_scratch(Index rows, const Packed& right) { return right.is_int8 ? int8_scratch(rows, right.depth) : 0; }
 
 Index rows_of_a_block(Index depth, Index columns) {
   // In floats. Weights that fit the second cache are cheap to read again, so the rows can be few enough for the first.
@@ -156,14 +161,16 @@ Region Blocks::operator[](Index task) const {
 }
 
 Workload product_workload(Index rows, const Packed& right) {
-  return {Blocks(rows, right.depth, right.columns).count()};
+  const Blocks blocks(rows, right.depth, right.columns);
+  return {blocks.count(), region_scratch(blocks.most_rows(), right)};
 }
 
-void multiply(Input left, Index rows, const Packed& right, const Finish& finish, Output out, Tasks tasks) {
+void multiply(Input left, Index rows, const Packed& right, const Finish& finish, Output out, Tasks tasks,
+              float* scratch) {
   const Blocks blocks(rows, right.depth, right.columns);
   for (Index task = tasks.begin; task < tasks.end; ++task) {
     const Region region = blocks[task];
-    multiply_region(left.from(region.first_row), right, finish, out, region);
+    multiply_region(left.from(region.first_row), right, finish, out, region, scratch);
     apply_chain(finish.chain, out, out, region);
   }
 }

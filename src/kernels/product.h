@@ -13,6 +13,7 @@ struct Packed {
   const float* values = nullptr;
   Index depth = 0;
   Index columns = 0;
+  bool is_int8 = false;  // Packed as kernels/int8_product.h describes.
 };
 
 constexpr Index packed_size(Index depth, Index columns) { return depth * rounded_up(columns, kPanel); }
@@ -32,7 +33,10 @@ void pack(const Unpacked& matrix, float* packed);
 
 // Writes the region of `out`, whose first column is that of a panel, from the rows of `left`, which start at the
 // region's first. It adds the bias and applies the bounds, but leaves the chain to the caller.
-void multiply_region(Input left, const Packed& right, const Finish& finish, Output out, const Region& region);
+void multiply_region(Input left, const Packed& right, const Finish& finish, Output out, const Region& region,
+                     float* scratch = nullptr);
+// What that needs for so many rows. Floats need none.
+Index region_scratch(Index rows, const Packed& right);
 
 // How many rows to take at once, so that what they need stays in the caches.
 Index rows_of_a_block(Index depth, Index columns);
@@ -55,6 +59,7 @@ class Blocks {
 
 Workload product_workload(Index rows, const Packed& right);
 // out = finish(left * right)
-void multiply(Input left, Index rows, const Packed& right, const Finish& finish, Output out, Tasks tasks);
+void multiply(Input left, Index rows, const Packed& right, const Finish& finish, Output out, Tasks tasks,
+              float* scratch = nullptr);
 
 }  // namespace pdopt::kernels

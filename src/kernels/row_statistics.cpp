@@ -49,7 +49,13 @@ PDOPT_INLINE float largest_of_row(const float* row, Index columns) {
   if (columns < kLanes) {
     most = larger(most, load_some(row, columns));
   } else {
-    for_each_vector(columns, [&](Index at) { most = larger(most, load(row + at)); });
+    Index at = 0;
+    for (; at + 4 * kLanes <= columns; at += 4 * kLanes) {
+      const Vector start = splat(row[0]);
+      const auto of_two = [&](const float* two) { return larger(larger(start, load(two)), load(two + kLanes)); };
+      most = larger(most, larger(of_two(row + at), of_two(row + at + 2 * kLanes)));
+    }
+    for (; at < columns; at += kLanes) most = larger(most, load(row + std::min(at, columns - kLanes)));
   }
   most = larger(most, __builtin_shufflevector(most, most, 2, 3, 0, 1));
   return larger(most, __builtin_shufflevector(most, most, 1, 0, 3, 2))[0];
@@ -75,6 +81,20 @@ PDOPT_LOOP void softmax_some(Input in, Index columns, Output out, Tasks rows) {
       return power;
     });
     rescale(powers, columns, Vector{}, 1 / total, powers);
+  }
+}
+
+PDOPT_LOOP void largest_of_some_softmaxes(Input in, Index columns, float* out, Tasks rows) {
+  const Exponential exponential;
+  // Even a million powers of this add nothing to a sum that holds a 1. Of many classes, most lie below it.
+  const Vector negligible = constant(-32);
+  for (Index row = rows.begin; row < rows.end; ++row) {
+    const float* x = in[row];
+    const Vector largest = splat(largest_of_row(x, columns));
+    out[row] = 1 / sum_over(columns, [&](Index at, Index count) __attribute__((always_inline)) {
+                 const Vector below = load_some(x + at, count) - largest;
+                 return __builtin_reduce_and(below < negligible) != 0 ? Vector{} : exponential(below);
+               });
   }
 }
 
@@ -106,6 +126,9 @@ PDOPT_LOOP void find_largest_in_some(Input in, Index columns, void* positions, b
     const float largest = largest_of_row(x, columns);
     Index position = 0;
     // A NaN at the start is the answer, and any other is passed over.
+    while (position + kLanes < columns && !__builtin_isnan(largest) &&
+           __builtin_reduce_and(load(x + position) != largest) != 0)
+      position += kLanes;
     while (x[position] != largest && !__builtin_isnan(largest)) ++position;
     if (are_wide) {
       static_cast<int64_t*>(positions)[row] = position;
@@ -119,6 +142,10 @@ PDOPT_LOOP void find_largest_in_some(Input in, Index columns, void* positions, b
 
 void softmax(Input in, Index columns, Output out, Tasks tasks) {
   in_calls(tasks, columns, [&](Tasks rows) { softmax_some(in, columns, out, rows); });
+}
+
+void largest_of_softmax(Input in, Index columns, float* out, Tasks tasks) {
+  in_calls(tasks, columns, [&](Tasks rows) { largest_of_some_softmaxes(in, columns, out, rows); });
 }
 
 void standardize(Input in, Index columns, float epsilon, Output out, Tasks tasks) {

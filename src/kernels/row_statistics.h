@@ -6,6 +6,8 @@
 namespace pdopt::kernels {
 
 void softmax(Input in, Index columns, Output out, Tasks tasks);
+// Writes only the largest value of each row's softmax.
+void largest_of_softmax(Input in, Index columns, float* out, Tasks tasks);
 // To a mean of 0 and a variance of 1.
 void standardize(Input in, Index columns, float epsilon, Output out, Tasks tasks);
 // Writes one value for each row, times `factor`.

@@ -117,7 +117,8 @@ PDOPT_LOOP void restore_tile(Input points, Index filters, const Finish& finish, 
   });
 }
 
-// The tiles of the whole batch in reading order, in blocks that are a task each.
+// The tiles of the whole batch in reading order, in blocks. A task is one block, or some of its filters where there are
+// too few blocks to share among threads.
 struct Tiling {
   explicit Tiling(const Convolution& c)
       : across(divided_up(c.columns.out, kWinogradTile)),
@@ -129,6 +130,9 @@ struct Tiling {
     const Index wanted = std::clamp<Index>(kCachedFloats / kPoints / (c.channels + c.filters), 2 * kGrain, 4 * kGrain);
     const Index blocks = std::max<Index>(count / wanted, 1);
     block = std::min(rounded_up(divided_up(count, blocks), kGrain), count);
+    constexpr Index kFewTasks = 4;
+    constexpr Index kLeastFilters = 64;
+    parts = std::clamp<Index>(kFewTasks / divided_up(count, block), 1, std::max<Index>(c.filters / kLeastFilters, 1));
   }
 
   struct Corner {
@@ -147,6 +151,7 @@ struct Tiling {
   Index down;
   Index count;
   Index block;
+  Index parts;
 };
 
 // A row of zeros, and a row for the results that lie outside the image.
@@ -170,7 +175,7 @@ void pack_winograd_weights(const Convolution& c, const float* filter, float* pac
 
 Workload winograd_workload(const Convolution& c) {
   const Tiling tiling(c);
-  return {divided_up(tiling.count, tiling.block),
+  return {divided_up(tiling.count, tiling.block) * tiling.parts,
           2 * spare_row_size(c) + kPoints * (tiling.point_stride(c.channels) + tiling.point_stride(c.filters))};
 }
 
@@ -189,14 +194,15 @@ PDOPT_INLINE std::array<T*, kSize * kSize> square_at(Rows<T> image, Index height
   return pixels;
 }
 
-// For the tiles from `first` up to `end`, a run in one row of tiles at a time.
-void apply_chain_to_tiles(const Convolution& c, const Tiling& tiling, Chain chain, Output out, Index first, Index end) {
-  while (first < end) {
+// The rows of `done` are tiles. It takes a run in one row of tiles at a time.
+void apply_chain_to_tiles(const Convolution& c, const Tiling& tiling, Chain chain, Output out, const Region& done) {
+  for (Index first = done.first_row, end = first + done.rows; first < end;) {
     const auto [image, top, left] = tiling.corner_of(first);
     const Index tiles = std::min(end - first, tiling.across - first % tiling.across);
     const Index pixels = std::min(tiles * kWinogradTile, c.columns.out - left);
     for (Index y = top; y < std::min(top + kWinogradTile, c.rows.out); ++y)
-      apply_chain(chain, out, out, {(image * c.rows.out + y) * c.columns.out + left, pixels, 0, c.filters});
+      apply_chain(chain, out, out,
+                  {(image * c.rows.out + y) * c.columns.out + left, pixels, done.first_column, done.columns});
     first += tiles;
   }
 }
@@ -208,8 +214,13 @@ PDOPT_LOOP void convolve_block(const Convolution& c, Input in, const Finish& fin
   float* discarded = scratch + spare_row_size(c);
   const Output inputs{discarded + spare_row_size(c), tiling.point_stride(c.channels)};
   const Output results{inputs[kPoints], tiling.point_stride(c.filters)};
-  const Index first = task * tiling.block;
+  const Index first = task / tiling.parts * tiling.block;
   const Index tiles = std::min(tiling.block, tiling.count - first);
+  const auto start_of = [&](Index part) {
+    return std::min(rounded_up(c.filters * part / tiling.parts, kPanel), c.filters);
+  };
+  const Index first_filter = start_of(task % tiling.parts);
+  const Index filters = start_of(task % tiling.parts + 1) - first_filter;
   for (Index tile = 0; tile < tiles; ++tile) {
     const auto [image, y, x] = tiling.corner_of(first + tile);
     const auto pixels = square_at<kSpan>(in.from(image * c.rows.in * c.columns.in), c.rows.in, c.columns.in,
@@ -219,15 +230,16 @@ PDOPT_LOOP void convolve_block(const Convolution& c, Input in, const Finish& fin
   for (Index point = 0; point < kPoints; ++point) {
     const Packed weights{c.weights + point * packed_size(c.channels, c.filters), c.channels, c.filters};
     multiply_region({inputs[point], c.channels}, weights, {zeros}, {results[point], c.filters},
-                    {0, tiles, 0, c.filters});
+                    {0, tiles, first_filter, filters});
   }
   for (Index tile = 0; tile < tiles; ++tile) {
     const auto [image, y, x] = tiling.corner_of(first + tile);
-    const auto pixels = square_at<kWinogradTile>(out.from(image * c.rows.out * c.columns.out), c.rows.out,
+    const auto pixels = square_at<kWinogradTile>(out.from(image * c.rows.out * c.columns.out, first_filter), c.rows.out,
                                                  c.columns.out, y, x, discarded);
-    restore_tile(results.from(0, tile * c.filters), c.filters, finish, pixels.data());
+    restore_tile(results.from(0, tile * c.filters + first_filter), filters, {finish.bias + first_filter, finish.bounds},
+                 pixels.data());
   }
-  if (!finish.chain.empty()) apply_chain_to_tiles(c, tiling, finish.chain, out, first, first + tiles);
+  if (!finish.chain.empty()) apply_chain_to_tiles(c, tiling, finish.chain, out, {first, tiles, first_filter, filters});
 }
 
 void convolve_winograd(const Convolution& c, Input in, const Finish& finish, Output out, Tasks tasks, float* scratch) {

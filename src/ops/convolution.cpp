@@ -1,7 +1,6 @@
 // Convolutions over two or three sides, with an optional Bias. Paddings are [before, after] for each side.
 #include <algorithm>
 
-#include "ops/copying.h"
 #include "ops/effort.h"
 #include "ops/family.h"
 #include "ops/layers.h"
@@ -70,22 +69,11 @@ Result<Types> transposed_rule(const Call& call) {
   return Types{{call.type().dtype, shape}};
 }
 
-// The kernels want the channels last.
 Status convolve(const Call& call, std::span<Tensor> results) {
   const Tensor& filter = call.tensor("Filter");
-  const PackedFilter packed(call.op_type, call.attrs, filter, exact_method(call.op_type, call.attrs, filter.shape()));
-  const Shape shape = results[0].shape();
-  const kernels::Convolution convolution = packed.sized(call, shape);
-  const kernels::Workload work = packed.method().workload(convolution);
-  const Tensor bias = padded_bias(call.has("Bias") ? &call.tensor("Bias") : nullptr, shape[1]);
-  const Tensor x = transposed(call.tensor(), channels_last(rank(shape)));
-  Tensor out = Tensor::to_be_filled({DType::kFloat32, {shape[0], element_count(shape, 2, rank(shape)), shape[1]}});
-  Tensor scratch = Tensor::to_be_filled({DType::kFloat32, {work.scratch}});
-  packed.method().run(convolution, {x.floats().data(), convolution.groups * convolution.channels},
-                      {bias.floats().data()}, {out.mutable_floats().data(), convolution.groups * convolution.filters},
-                      work.all(), scratch.mutable_floats().data());
-  results[0] = {};
-  results[0] = transposed(out, {0, 2, 1}).reshaped(shape);
+  const Shape shape = std::exchange(results[0], {}).shape();
+  results[0] = PackedFilter(call.op_type, call.attrs, filter, exact_method(call.op_type, call.attrs, filter.shape()))
+                   .convolve(call, shape);
   return kOk;
 }
 

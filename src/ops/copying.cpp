@@ -19,8 +19,9 @@ std::vector<kernels::CopyAxis> copy_axes(const Shape& shape, const Ints& from, c
 void copy_strided(const Tensor& source, const Shape& shape, const Ints& strides, int64_t offset, Tensor& target) {
   if (target.size() == 0) return;
   const auto width = static_cast<Index>(element_size(source.dtype()));
-  kernels::copy_strided(copy_axes(shape, strides, strides_of(shape)), width, source.bytes().data() + offset * width,
-                        target.mutable_bytes());
+  const std::vector<kernels::CopyAxis> axes = copy_axes(shape, strides, strides_of(shape));
+  kernels::copy_strided(axes, width, source.bytes().data() + offset * width, target.mutable_bytes(),
+                        kernels::copy_workload(axes).all());
 }
 
 Tensor transposed(const Tensor& source, const Ints& order) {
@@ -58,9 +59,10 @@ Tensor taken(const Tensor& source, int64_t axis, const Ints& positions, double f
   const Tensor filling = Tensor::filled({source.dtype(), {}}, filler);
   const std::vector<int32_t> narrow(positions.begin(), positions.end());
   const auto inner = static_cast<Index>(around.inner);
-  kernels::pick({static_cast<Index>(around.outer), static_cast<Index>(around.size * inner), std::ssize(narrow) * inner,
-                 inner, narrow, filling.bytes().data()},
-                static_cast<Index>(element_size(source.dtype())), source.bytes().data(), target.mutable_bytes());
+  kernels::pick(
+      {static_cast<Index>(around.size * inner), std::ssize(narrow) * inner, inner, narrow, filling.bytes().data()},
+      static_cast<Index>(element_size(source.dtype())), source.bytes().data(), target.mutable_bytes(),
+      {0, static_cast<Index>(around.outer)});
   return target;
 }
 

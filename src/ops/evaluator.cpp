@@ -41,7 +41,8 @@ class LiveTensors {
   int64_t bytes_ = 0;
 };
 
-Result<Tensors> evaluate_op(const Op& op, const LiveTensors& live, const BlockRunner& run_block) {
+Result<Tensors> evaluate_op(const Op& op, const LiveTensors& live, const BlockRunner& run_block,
+                            const Substitute& substitute) {
   if (!op.def) return error("cannot-evaluate", "the evaluator does not know this op");
   std::vector<const Tensor*> inputs;
   for (const Operand& operand : op.inputs) {
@@ -50,17 +51,19 @@ Result<Tensors> evaluate_op(const Op& op, const LiveTensors& live, const BlockRu
   int64_t needed = live.bytes();
   for (const Value* result : op.results) needed += std::max<int64_t>(byte_size(result->type), 0);
   TRY(check_evaluation_bytes(needed));
+  if (auto result = substitute && op.input() ? substitute(op, *live.find(op.input())) : std::nullopt)
+    return Tensors{TRY(std::move(*result))};
   return run_op(op, inputs, run_block);
 }
 
 Result<Tensors> evaluate_graph(const Graph& graph, std::span<const Tensor> inputs, const EvaluationObserver& observer,
-                               const BlockRunner& run_block) {
+                               const BlockRunner& run_block, const Substitute& substitute = {}) {
   const std::vector<Op*> ops = graph.sorted_ops();
   LiveTensors live(graph, ops);
   for (size_t i = 0; i < inputs.size(); ++i) live.put(graph.inputs()[i], inputs[i]);
   std::optional<Diagnostic> first_problem;
   for (const Op* op : ops) {
-    Result<std::vector<Tensor>> results = evaluate_op(*op, live, run_block);
+    Result<std::vector<Tensor>> results = evaluate_op(*op, live, run_block, substitute);
     if (!results && !first_problem) first_problem = in_op(op->name(), op->result()->name, results.problem());
     if (first_problem && first_problem->id == "limit-exceeded") break;
     for (const Operand& operand : op->inputs) live.release(operand.value);
@@ -81,13 +84,13 @@ Result<Tensors> evaluate_graph(const Graph& graph, std::span<const Tensor> input
 }  // namespace
 
 Result<std::vector<Tensor>> evaluate(const Graph& graph, std::span<const Tensor> inputs,
-                                     const EvaluationObserver& observer) {
+                                     const EvaluationObserver& observer, const Substitute& substitute) {
   LoopBudget budget;
   const BlockRunner run_block = [&](const Graph& block, std::span<const Tensor> arguments) -> Result<Tensors> {
     TRY(budget.spend(cost_of(block)));
     return evaluate_graph(block, arguments, {}, run_block);
   };
-  return evaluate_graph(graph, inputs, observer, run_block);
+  return evaluate_graph(graph, inputs, observer, run_block, substitute);
 }
 
 }  // namespace pdopt

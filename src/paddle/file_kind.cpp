@@ -67,7 +67,7 @@ FileKind kind_of_file(const InputFiles& files, const std::string& name) {
   if (!files.has(name)) return FileKind::kOther;
   // It may be an earlier output, and a file that was read counts as input, which is never overwritten.
   if (name.ends_with(".onnx") || name.ends_with(".ONNX")) return FileKind::kOnnx;
-  const Result<Bytes> start = files.read_start(name, std::min(files.sizes.at(name), kTellingBytes));
+  const Result<Bytes> start = files.read_part(name, 0, std::min(files.sizes.at(name), kTellingBytes));
   return start ? kind_of_content(name, start->text()) : FileKind::kOther;
 }
 

@@ -1,8 +1,19 @@
 // The refusals that the tests allow. Any other fails, and so does an entry whose recipe is no longer refused.
 const words = (text) => text.trim().split(/\s+/);
 
+/** The engine refuses what the evaluator does. With relaxed SIMD, it is given the ONNX output. */
+const withEngines = (target) => [
+  target,
+  ...({ evaluator: ['engine', 'engine-plain'], onnx: ['engine-relaxed'] }[target] ?? []),
+];
+
 /** `id` is that of the diagnostic. */
-const refusal = (targets, id, reason, recipes) => ({ targets: words(targets), id, reason, recipes: words(recipes) });
+const refusal = (targets, id, reason, recipes) => ({
+  targets: words(targets).flatMap(withEngines),
+  id,
+  reason,
+  recipes: words(recipes),
+});
 
 const UNKNOWN = 'cumprod diag diagonal iou_similarity isclose multinomial_of_certainty rfft roi_pool';
 const NOT_IN_MODELS = 'No vision model that we have seen holds this op, or this form of it.';

@@ -48,12 +48,14 @@ async function openRunPages(dist = join(__dirname, '../../dist'), flags = []) {
   ]);
   const requests = [];
   const server = createServer((request, response) => {
-    const [url] = request.url.split('?');
+    const [url, query] = request.url.split('?');
+    // The page's own query holds the headers that it is served with.
+    const asked = url === '/' ? Object.fromEntries(new URLSearchParams(query)) : {};
     requests.push(url);
     const built = join(dist, /^\/dist\/([\w.-]+)$/.exec(url)?.[1] ?? 'none');
     const body = served.get(url) ?? (existsSync(built) ? readFileSync(built) : undefined);
     if (typeof body === 'function') return body(response, request);
-    const headers = { 'content-type': MEDIA_TYPES[extname(url)] ?? 'application/octet-stream' };
+    const headers = { ...asked, 'content-type': MEDIA_TYPES[extname(url)] ?? 'application/octet-stream' };
     response.writeHead(body ? 200 : 404, headers).end(body);
   });
   await new Promise((ready) => server.listen(0, '127.0.0.1', ready));
@@ -75,12 +77,12 @@ async function openRunPages(dist = join(__dirname, '../../dist'), flags = []) {
       return `${this.serve({ 'ort.js': fromOrt(`ort.${build}.bundle.min.mjs`), [wasm]: fromOrt(wasm) })}ort.js`;
     },
     /** A fresh page. Its `errors` are those that it logged or did not catch. */
-    async open({ hasWebGl2 = true } = {}) {
+    async open({ hasWebGl2 = true, headers = {} } = {}) {
       const page = Object.assign(await browser.newPage(), { errors: [] });
       page.on('console', (message) => message.type() === 'error' && page.errors.push(message.text()));
       page.on('pageerror', ({ message }) => page.errors.push(message));
       await page.addInitScript(watchGpu, hasWebGl2);
-      await page.goto(`http://127.0.0.1:${server.address().port}/`);
+      await page.goto(`http://127.0.0.1:${server.address().port}/?${new URLSearchParams(headers)}`);
       await page.waitForFunction(() => window.core);
       await page.evaluate(() => window.core.env.set('MAX_TEXTURE_SIZE', 4096));
       return page;
@@ -103,4 +105,7 @@ async function runOnce({ url, input }) {
   }
 }
 
-module.exports = { openRunPages, runOnce };
+/** The headers that let a page share memory with its workers. */
+const ISOLATED = { 'cross-origin-opener-policy': 'same-origin', 'cross-origin-embedder-policy': 'require-corp' };
+
+module.exports = { ISOLATED, openRunPages, runOnce };

@@ -16,19 +16,26 @@ export interface Ocr {
   dispose(): Promise<void>;
 }
 
+/** Its place among the models. Only the best class of each of its steps is read. */
+const RECOGNIZER = 1;
+
 /** Opens the models side by side, with one progress for all. If any fails, the others are stopped and freed. */
 async function openAll(sources: ModelSource[], options: BackendOptions): Promise<Backend[]> {
   const progress = sources.map(() => ({ loaded: 0, total: 0 }));
   const sum = (key: 'loaded' | 'total') => progress.reduce((total, each) => total + each[key], 0);
   const open = (source: ModelSource, index: number, signal?: AbortSignal) =>
-    openBackend(source, {
-      ...options,
-      signal,
-      onProgress(own) {
-        progress[index] = own;
-        options.onProgress?.({ loaded: sum('loaded'), total: sum('total') });
+    openBackend(
+      source,
+      {
+        ...options,
+        signal,
+        onProgress(own) {
+          progress[index] = own;
+          options.onProgress?.({ loaded: sum('loaded'), total: sum('total') });
+        },
       },
-    });
+      index === RECOGNIZER,
+    );
   let openings: Promise<Backend>[] = [];
   try {
     return await allOrAbort(options.signal, (signal) => (openings = sources.map((each, i) => open(each, i, signal))));

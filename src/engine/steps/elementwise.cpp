@@ -42,6 +42,21 @@ View arranged_without_repeats(Planner& planner, View operand, const Ints& order)
   return broadcast(planner.arranged(operand, order), shape);
 }
 
+void share_chain(const Frame& frame, kernels::Chain chain, kernels::Input in, kernels::Output out,
+                 const kernels::Region& whole) {
+  constexpr kernels::Index kValuesOfATask = 4096;
+  const bool by_rows = whole.columns <= kValuesOfATask;
+  const kernels::Index length = by_rows ? whole.rows : whole.columns;
+  const kernels::Index grain = by_rows ? kValuesOfATask / whole.columns : kValuesOfATask;
+  frame.share({kernels::divided_up(length, grain)}, [&](kernels::Tasks tasks, float*) {
+    const kernels::Index first = tasks.begin * grain;
+    const kernels::Index count = std::min(tasks.end * grain, length) - first;
+    kernels::apply_chain(
+        chain, in, out,
+        by_rows ? kernels::Region{first, count, 0, whole.columns} : kernels::Region{0, whole.rows, first, count});
+  });
+}
+
 // The views are the result, the main input and then the operands.
 void add_chain_step(Planner& planner, std::vector<kernels::Link> links, const std::vector<View>& views) {
   const int64_t outer_axes = rank(views[0].shape()) - 2;
@@ -63,7 +78,7 @@ void add_chain_step(Planner& planner, std::vector<kernels::Link> links, const st
         link.operand_has_columns = views[next].strides.back() != 0;
         link.operand = rows_of(next++);
       }
-      kernels::apply_chain(links, rows_of(1), rows_of(0), region);
+      share_chain(frame, links, rows_of(1), rows_of(0), region);
     }
     return kOk;
   });

@@ -25,13 +25,16 @@ void plan_product_by_weight(Planner& planner, Node& node, const PackedLayer& lay
   const Layout of_x = Layout::plain(rank(x.shape()), rank(x.shape()) - 1);
   if (!as_rows(x, of_x)) x = planner.arranged(x, of_x.order);
   const int64_t result_rank = rank(planner.shape(node.op.result()));
-  planner.add_step([&layer, rows = to_index(of_x.rows(x.shape())), in = planner.place_rows(x, of_x),
+  const kernels::Index rows = to_index(of_x.rows(x.shape()));
+  const kernels::Workload work = kernels::product_workload(rows, layer.matrix->packed());
+  planner.reserve_scratch(work.scratch);
+  planner.add_step([&layer, rows, work, in = planner.place_rows(x, of_x),
                     ending = plan_ending(planner, node.op.result(), Layout::plain(result_rank, result_rank - 1))](
                        Frame& frame) mutable {
     const kernels::Packed weights = layer.matrix->packed();
     const kernels::Finish finish = ending.chain.finish(frame, layer.bias);
-    frame.share(kernels::product_workload(rows, weights), [&](kernels::Tasks tasks, float*) {
-      kernels::multiply(frame[in], rows, weights, finish, frame[ending.out], tasks);
+    frame.share(work, [&](kernels::Tasks tasks, float* scratch) {
+      kernels::multiply(frame[in], rows, weights, finish, frame[ending.out], tasks, scratch);
     });
     return kOk;
   });

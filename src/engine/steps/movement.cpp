@@ -26,14 +26,16 @@ View picked(Planner& planner, View x, int64_t axis, const Ints& positions, std::
   View result = planner.temporary({x.type.dtype, with_dim(x.shape(), axis, std::ssize(positions))}, order);
   const PlacedRows from = planner.place_rows(x, layout);
   const PlacedRows to = planner.place_rows(result, layout);
-  const kernels::Picking sizes{to_index(layout.rows(x.shape())), from.stride, to.stride,
-                               to_index(layout.columns(x.shape()) / x.shape()[axis])};
+  const kernels::Picking sizes{from.stride, to.stride, to_index(layout.columns(x.shape()) / x.shape()[axis])};
+  const kernels::Workload work{to_index(layout.rows(x.shape()))};
   planner.add_step([=, narrow = std::vector<int32_t>(positions.begin(), positions.end()),
                     filling = Tensor::filled({x.type.dtype, {}}, filler.value_or(0))](Frame& frame) {
     kernels::Picking picking = sizes;
     picking.positions = narrow;
     if (filler) picking.filler = filling.bytes().data();
-    kernels::pick(picking, std::ssize(filling.bytes()), frame[from.place], frame[to.place]);
+    frame.share(work, [&](kernels::Tasks tasks, float*) {
+      kernels::pick(picking, std::ssize(filling.bytes()), frame[from.place], frame[to.place], tasks);
+    });
     return kOk;
   });
   return result;

@@ -147,7 +147,22 @@ bool plan_arg_max(Planner& planner, Node& node) {
 }
 
 bool plan_softmax(Planner& planner, Node& node) {
-  const Lines lines(planner, node.op.input(), axis_of(planner, node));
+  const Ints axes = axis_of(planner, node);
+  const Lines lines(planner, node.op.input(), axes);
+  const Shape& shape = planner.shape(node.op.input());
+  if (Node* reader = planner.sole_reader(node.op.result()); reader && reader->op.is(ops::reduce_max) &&
+                                                            reader->op.inputs.size() == 1 &&
+                                                            reduced_axes(reader->attrs(), rank(shape)) == axes) {
+    reader->is_done = true;
+    planner.add_step(
+        [=, out = PlacedRows{place_by_rows(planner, reader->op.result(), shape, lines.layout)}](Frame& frame) {
+          frame.share(lines.work, [&](kernels::Tasks tasks, float*) {
+            kernels::largest_of_softmax(frame[lines.in], lines.columns, frame[out].data, tasks);
+          });
+          return kOk;
+        });
+    return true;
+  }
   const PlacedRows out = planner.place_rows(planner.make(node.op.result(), lines.layout), lines.layout);
   planner.add_step([=](Frame& frame) {
     frame.share(lines.work, [&](kernels::Tasks tasks, float*) {

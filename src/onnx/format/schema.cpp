@@ -94,6 +94,14 @@ std::string_view entry_in(const Metadata& metadata, std::string_view key) {
   return found == metadata.end() ? std::string_view() : found->value();
 }
 
+bool remove_entry(Metadata& metadata, std::string_view key) {
+  const int before = metadata.size();
+  metadata.erase(
+      std::remove_if(metadata.begin(), metadata.end(), [&](const auto& entry) { return entry.key() == key; }),
+      metadata.end());
+  return metadata.size() < before;
+}
+
 bool set_entry(Metadata& metadata, const std::string& key, const std::string& value) {
   const auto found = std::ranges::find(metadata, key, &::onnx::StringStringEntryProto::key);
   if (found != metadata.end() && found->value() == value) return false;

@@ -53,6 +53,8 @@ using Metadata = google::protobuf::RepeatedPtrField<::onnx::StringStringEntryPro
 std::string_view entry_in(const Metadata& metadata, std::string_view key);
 // Says whether that was a change.
 bool set_entry(Metadata& metadata, const std::string& key, const std::string& value);
+// Says whether there was one.
+bool remove_entry(Metadata& metadata, std::string_view key);
 
 }  // namespace onnx
 }  // namespace pdopt

@@ -1,7 +1,5 @@
 #include "onnx/format/seal.h"
 
-#include <algorithm>
-
 #include "base/checksum.h"
 
 namespace pdopt::onnx {
@@ -27,12 +25,6 @@ bool has_true_seal(const Bytes& file) {
   return file.text().ends_with(seal_for({&content, 1}));
 }
 
-bool remove_seal(ModelProto& model) {
-  Metadata& metadata = *model.mutable_metadata_props();
-  const int before = metadata.size();
-  const auto is_seal = [](const auto& entry) { return entry.key() == kChecksumEntry; };
-  metadata.erase(std::remove_if(metadata.begin(), metadata.end(), is_seal), metadata.end());
-  return metadata.size() < before;
-}
+bool remove_seal(ModelProto& model) { return remove_entry(*model.mutable_metadata_props(), kChecksumEntry); }
 
 }  // namespace pdopt::onnx

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/limits.h"
-#include "importer/spelling.h"
 #include "onnx/format/opsets.h"
 #include "onnx/read/parse.h"
 #include "onnx/read/rules/rules.h"
@@ -38,13 +37,15 @@ std::vector<OpDesc> descs_of(const GraphProto& graph) {
   for (const NodeProto& node : graph.node()) {
     // A custom node must not pass for the op of Paddle's that has its name.
     const Word type = Word::of(node.op_type());
-    descs.push_back({is_known_type(type) ? Word::of(cat(node.domain(), ".", type)) : type,
+    descs.push_back({find_op_named(type) ? Word::of(cat(node.domain(), ".", type)) : type,
                      {{"X", given_names(node.input())}, {"Captured", captured_by(node)}},
                      {{"Out", given_names(node.output())}},
                      attributes_of(node)});
   }
   return descs;
 }
+
+Names outputs_of(const OpDesc& desc) { return desc.outputs.front().tensors; }
 
 const Rule* rule_for(const NodeProto& node) { return find_rule(node.op_type(), node.domain()); }
 
@@ -57,6 +58,11 @@ bool has_rare_type(const Value* value) {
 }
 
 }  // namespace
+
+Result<Tensor> FileReading::values_of(const TensorProto& tensor) const {
+  const auto split = split_values.find(&tensor);
+  return from_onnx::values_of(tensor, split == split_values.end() ? nullptr : &split->second);
+}
 
 Typing FileReading::typing_of(const Value* value) const {
   const auto found = typings.find(value);
@@ -85,7 +91,7 @@ GraphReading::GraphReading(FileReading& file, Graph& graph, const GraphProto& pr
     : file_(file),
       proto_(proto),
       descs_(descs_of(proto)),
-      importer_(graph, descs_, [](Name) { return std::optional<TensorType>(); }) {
+      wiring_(graph, descs_, [](Name) { return std::optional<TensorType>(); }, outputs_of) {
   for (const auto* infos : {&proto.value_info(), &proto.output(), &proto.input()}) {
     for (const ValueInfoProto& info : *infos) {
       if (info.has_type()) records_[info.name()] = &info;
@@ -99,7 +105,7 @@ const ValueInfoProto* GraphReading::record_of(Name tensor) const {
 }
 
 Status GraphReading::plan(const Names& given, const Names& outputs) {
-  Importer planner(builder().graph(), descs_, nullptr);
+  Wiring planner(builder().graph(), descs_, nullptr, outputs_of);
   NameSet defined;
   for (const Names& names : {given, names_of(proto_.initializer())}) {
     for (const Name name : names) {
@@ -145,13 +151,13 @@ Result<Value*> GraphReading::stored(const TensorProto& tensor, Name name) {
     return graph.add_unread_weight(file_.model.unread_weights.size() - 1, type, name);
   }
   if (onnx::dtype_of(tensor.data_type()) || (is_typed && !file_.writes_onnx()))
-    return graph.add_weight(TRY(values_of(tensor)), name);
+    return graph.add_weight(TRY(file_.values_of(tensor)), name);
   if (!file_.writes_onnx()) {
     file_.add_obstacle(
         in_tensor(name, error("unsupported-type", cat(element_type_name(tensor.data_type()), " is not supported")))
             .with(remedy::write_onnx()));
   }
-  const TensorType type = is_typed ? TRY(values_of(tensor)).type() : no_type();
+  const TensorType type = is_typed ? TRY(file_.values_of(tensor)).type() : no_type();
   return file_.typed(kept_tensor(tensor, name, type), is_typed ? Typing::kHalves : Typing::kUntyped);
 }
 
@@ -169,22 +175,22 @@ Result<Values> GraphReading::read_nodes() {
     current_ = index;
     if (file_.depth == 0) file_.model.begin_source_op(index);
     if (const Status read = read_node(); !read)
-      return read.problem().op.empty() ? importer_.locate(index, read.problem()) : read.problem();
+      return read.problem().op.empty() ? wiring_.locate(index, read.problem()) : read.problem();
   }
   Values outputs;
-  for (const Name name : outputs_) outputs.push_back(importer_.final_value(name));
+  for (const Name name : outputs_) outputs.push_back(wiring_.final_value(name));
   return outputs;
 }
 
 void GraphReading::describe_nodes(Model& model) const {
   model.dead_ops = std::ssize(descs_) - std::ssize(order_);
-  importer_.describe_ops(file_.options.list_nodes, model.source);
+  wiring_.describe_ops(file_.options.list_nodes, model.source);
   for (const NodeProto& node : proto_.node()) onnx::count_inner_nodes(node, model.source.op_counts);
 }
 
 Values GraphReading::values_in(SlotName slot) const {
   Values values;
-  for (const Name name : tensors_in(descs_[current_].inputs, slot)) values.push_back(importer_.final_value(name));
+  for (const Name name : tensors_in(descs_[current_].inputs, slot)) values.push_back(wiring_.final_value(name));
   return values;
 }
 
@@ -226,7 +232,7 @@ Result<GraphReading::Translation> GraphReading::translate() {
   if (rule->kind != Rule::kHandsOn && reads(Typing::kUntyped))
     return error(kUnsupported, "the type of one of its inputs is not known");
   Values inputs;
-  for (const std::string& name : node().input()) inputs.push_back(name.empty() ? nullptr : importer_.final_value(name));
+  for (const std::string& name : node().input()) inputs.push_back(name.empty() ? nullptr : wiring_.final_value(name));
   std::vector<bool> wanted;
   for (const std::string& name : node().output()) wanted.push_back(!name.empty() && needs(name));
 
@@ -287,7 +293,7 @@ Status GraphReading::read_node() {
   for (int i = 0; i < node().output_size(); ++i) {
     if (!node().output(i).empty()) named.push_back(i < std::ssize(results) ? results[i] : nullptr);
   }
-  return importer_.bind(current_, named);
+  return wiring_.bind(current_, named);
 }
 
 // For an output of a node that has no formula.
@@ -311,7 +317,7 @@ Diagnostic GraphReading::as_obstacle(const Diagnostic& problem) const {
   for (const Value* input : values_in("X")) {
     if (input->producer && !input->name.empty()) computed.push_back(input->name);
   }
-  const Diagnostic obstacle = importer_.locate(current_, problem).with(remedy::write_onnx());
+  const Diagnostic obstacle = wiring_.locate(current_, problem).with(remedy::write_onnx());
   return computed.empty() || file_.depth > 0 ? obstacle : obstacle.with(remedy::cut_before(computed));
 }
 
@@ -339,7 +345,7 @@ Status GraphReading::keep(const Result<Translation>& translation) {
     types.push_back(type);
     typings.push_back(typing);
   }
-  OpSpec spec = TRY(importer_.resolve(current_));
+  OpSpec spec = wiring_.spec_of(current_);
   spec.attrs = {{onnx::kKeptNode, file_.source.kept.size()},
                 {kKeptFreeOfSizes, translation && translation->is_free_of_sizes}};
   const std::span<const Name> captured = tensors_in(descs_[current_].inputs, "Captured");
@@ -347,7 +353,7 @@ Status GraphReading::keep(const Result<Translation>& translation) {
   Op* op = builder().graph().add_op(std::move(spec), nullptr, std::move(types));
   op->result_slots.assign(op->results.size(), "Out");
   for (size_t i = 0; i < typings.size(); ++i) file_.typed(op->results[i], typings[i]);
-  return importer_.bind(current_, op->results);
+  return wiring_.bind(current_, op->results);
 }
 
 }  // namespace pdopt::from_onnx

@@ -4,10 +4,11 @@
 
 #include <map>
 
-#include "importer/importer.h"
+#include "importer/wiring.h"
 #include "ir/model.h"
 #include "onnx/format/source.h"
 #include "onnx/read/node_reading.h"
+#include "onnx/read/split_file.h"
 
 namespace pdopt::from_onnx {
 
@@ -24,6 +25,7 @@ struct FileReading {
   const ReadOptions& options;
   onnx::Source& source;
   Model& model;
+  const SplitValues& split_values;
   // Recorded sizes are often left over from another input shape, so they count only where the inputs' are all fixed.
   bool trusts_recorded_sizes = false;
   bool has_widened = false;  // Arithmetic in half floats has become float32.
@@ -35,6 +37,7 @@ struct FileReading {
       blocks;  // Those that were given up too, so that no value's address is used twice.
 
   bool writes_onnx() const { return options.whole_ops.has_value(); }
+  Result<Tensor> values_of(const TensorProto& tensor) const;
   Typing typing_of(const Value* value) const;
   Value* typed(Value* value, Typing typing);
   // The typing of a tensor of this element type that the model takes or computes.
@@ -52,7 +55,7 @@ class GraphReading {
   // Finds the nodes that `outputs` need. `given` names the inputs and whatever else will be defined.
   Status plan(const Names& given, const Names& outputs);
   bool needs(Name tensor) const { return needed_.contains(tensor); }
-  void define(Name name, Value* value) { importer_.define(name, value); }
+  void define(Name name, Value* value) { wiring_.define(name, value); }
   // Gives the outputs.
   Result<Values> read_nodes();
   void describe_nodes(Model& model) const;
@@ -73,7 +76,7 @@ class GraphReading {
   Value* optional_input(const TensorProto& tensor, const std::optional<Shape>& shape);
 
   FileReading& file() const { return file_; }
-  Builder& builder() { return importer_.builder(); }
+  Builder& builder() { return wiring_.builder(); }
 
  private:
   struct Translation {
@@ -97,7 +100,7 @@ class GraphReading {
   FileReading& file_;
   const GraphProto& proto_;
   std::vector<OpDesc> descs_;
-  Importer importer_;
+  Wiring wiring_;
   NameMap<const ValueInfoProto*> records_;
   Names outputs_;
   std::vector<size_t> order_;

@@ -6,6 +6,7 @@
 #include "onnx/read/default_inputs.h"
 #include "onnx/read/graph_reading.h"
 #include "onnx/read/tensors.h"
+#include "ops/layers.h"
 
 namespace pdopt::from_onnx {
 namespace {
@@ -41,17 +42,21 @@ class ModelReading {
   ModelReading(const ParsedFile& parsed, const ReadOptions& options, onnx::Source& source,
                std::optional<int64_t> open_size)
       : proto_(parsed.model.graph()),
+        int8_weights_(parsed.int8_weights),
         defaults_(default_inputs_of(parsed.model)),
         options_(options),
         open_size_(open_size),
         ports_(*source.frame.mutable_graph()),
-        file_{parsed.opset, options, source, model_},
+        file_{parsed.opset, options, source, model_, parsed.split_values},
         graph_(file_, model_.graph, proto_) {}
 
   Result<Model> read(Diagnostics& diagnostics) {
     const Names outputs = options_.outputs.empty() ? names_of(proto_.output()) : options_.outputs;
     if (outputs.empty()) return error("invalid-model", "the model has no outputs");
-    TRY(graph_.plan(names_of(proto_.input()), outputs));
+    Names given = names_of(proto_.input());
+    for (const StoredInt8& weight : int8_weights_) given.push_back(weight.name);
+    TRY(graph_.plan(given, outputs));
+    TRY(define_int8_weights());
     TRY(define_inputs());
     const Result<Values> results = graph_.read_nodes();
     if (!results) return with_size_hint(results.problem());
@@ -74,6 +79,20 @@ class ModelReading {
   }
 
  private:
+  // In the form that ops/layers.h describes. Their own nodes would be widened to floats at once.
+  Status define_int8_weights() {
+    Builder& builder = graph_.builder();
+    for (const StoredInt8& stored : int8_weights_) {
+      const Tensor first_scales = TRY(file_.values_of(*stored.first_scales));
+      Value* widened =
+          builder.op(ops::from_int8, {{"X", builder.weight(TRY(file_.values_of(*stored.codes)))},
+                                      {"Step", builder.weight(first_scales.reshaped({first_scales.size()}))}});
+      widened->producer->unknown_attrs.set(kMayStayInt8, true);
+      graph_.define(stored.name, builder.product(widened, builder.weight(TRY(file_.values_of(*stored.second_scales)))));
+    }
+    return kOk;
+  }
+
   Status define_inputs() {
     NameSet initializers;
     for (const TensorProto& tensor : proto_.initializer()) initializers.insert(tensor.name());
@@ -213,6 +232,7 @@ class ModelReading {
   }
 
   const GraphProto& proto_;
+  const std::vector<StoredInt8>& int8_weights_;
   DefaultInputs defaults_;
   const ReadOptions& options_;
   std::optional<int64_t> open_size_;

@@ -126,24 +126,35 @@ class TensorCollector {
   int64_t nodes_ = 0;
 };
 
-}  // namespace
-
-Result<ParsedFile> parse_file(const Bytes& bytes, const std::string& name, const InputFiles& files,
-                              const ReadOptions& options) {
-  ParsedFile file;
+Result<ParsedFile> completed(ParsedFile& file, bool is_whole, const std::string& name, const InputFiles& files,
+                             const ReadOptions& options) {
   ModelProto& model = file.model;
   // The opsets follow the graph, so a file that is cut between the two has none.
-  if (!model.ParseFromArray(bytes.data(), static_cast<int>(bytes.size())) || !model.has_graph() ||
-      model.opset_import().empty()) {
+  if (!is_whole || !model.has_graph() || model.opset_import().empty())
     return error("invalid-model", "this ONNX model is damaged or cut short", "Download or export it again.");
-  }
+  for (const auto& [tensor, bytes] : file.split_values) file.weight_bytes += std::ssize(bytes);
   file.opset = TRY(standard_opset(model));
   TensorCollector collector(file, folder_of(name), files);
   TRY(collector.collect(*model.mutable_graph(), options.weights_optional));
   for (auto& function : *model.mutable_functions()) {
     for (NodeProto& node : *function.mutable_node()) TRY(collector.collect(node, 0));
   }
-  return file;
+  return std::move(file);
+}
+
+}  // namespace
+
+Result<ParsedFile> parse_file(const Bytes& bytes, const std::string& name, const InputFiles& files,
+                              const ReadOptions& options) {
+  ParsedFile file;
+  return completed(file, file.model.ParseFromArray(bytes.data(), static_cast<int>(bytes.size())), name, files, options);
+}
+
+Result<ParsedFile> parse_for_reading(const std::string& name, const InputFiles& files, const ReadOptions& options) {
+  TRY(files.check(name, limits::kWeightBytes));
+  ParsedFile file;
+  const bool is_whole = TRY(parse_split(files, name, file.model, file.split_values));
+  return completed(file, is_whole, name, files, options);
 }
 
 }  // namespace pdopt::from_onnx

@@ -6,6 +6,7 @@
 #include "ir/recipe.h"
 #include "onnx/format/opsets.h"
 #include "onnx/format/seal.h"
+#include "onnx/read/characters.h"
 #include "onnx/read/graph_reading.h"
 #include "onnx/read/model_reading.h"
 #include "onnx/read/tensors.h"
@@ -52,10 +53,13 @@ Result<Model> read_model(const std::string& name, const InputFiles& files, const
     return error("weights-needed", "an ONNX model cannot be converted without its weights")
         .with(remedy::read_weights());
   }
-  std::optional<Bytes> bytes = TRY(files.read(name, limits::kWeightBytes));
-  ParsedFile parsed = TRY(parse_file(*bytes, name, files, options));
+  // Only ONNX output has a use for the file's own bytes.
+  std::optional<Bytes> bytes;
+  if (options.whole_ops) bytes = TRY(files.read(name, limits::kWeightBytes));
+  ParsedFile parsed = TRY(bytes ? parse_file(*bytes, name, files, options) : parse_for_reading(name, files, options));
+  if (options.keeps_int8) parsed.int8_weights = detach_int8_weights(*parsed.model.mutable_graph());
   const bool is_ours = parsed.model.producer_name() == onnx::kProducer;
-  const bool was_edited = onnx::remove_seal(parsed.model) && options.whole_ops && !onnx::has_true_seal(*bytes);
+  const bool was_edited = onnx::remove_seal(parsed.model) && bytes && !onnx::has_true_seal(*bytes);
   const auto read = std::make_shared<onnx::Source>();
   const std::optional<int64_t> wanted = options.whole_ops ? options.whole_ops->opset : std::nullopt;
   read->opset = wanted.value_or(std::max(parsed.opset, onnx::kOldestWrittenOpset));
@@ -72,6 +76,7 @@ Result<Model> read_model(const std::string& name, const InputFiles& files, const
   model.source.weight_bytes = parsed.weight_bytes;
   model.source.model_bytes = files.sizes.at(name) - (parsed.weight_bytes - parsed.external_bytes);
   set_recipe(model, std::string(onnx::entry_in(parsed.model.metadata_props(), onnx::kRecipeEntry)));
+  TRY(take_characters(onnx::entry_in(parsed.model.metadata_props(), "character"), model));
   source = read;
   return model;
 }

@@ -26,7 +26,9 @@ Result<Tensor> from_list(const TensorType& type, const Numbers& numbers) {
   return tensor;
 }
 
-Result<Tensor> stored_values(const TensorProto& tensor, const TensorType& type) {
+Result<Tensor> stored_values(const TensorProto& tensor, const Bytes* raw_data, const TensorType& type) {
+  if (raw_data)
+    return std::ssize(*raw_data) == byte_size(type) ? Result<Tensor>(Tensor(type, *raw_data)) : wrong_length(type);
   if (tensor.has_raw_data()) {
     if (std::ssize(tensor.raw_data()) != byte_size(type)) return wrong_length(type);
     return Tensor(type, Bytes::copy_of(tensor.raw_data()));
@@ -76,10 +78,10 @@ Result<TensorType> type_of(const TensorProto& tensor) {
   return TensorType{*widened_dtype(tensor.data_type()), shape};
 }
 
-Result<Tensor> values_of(const TensorProto& tensor) {
+Result<Tensor> values_of(const TensorProto& tensor, const Bytes* raw_data) {
   const TensorType type = TRY(type_of(tensor));
-  if (tensor.data_type() != TensorProto::FLOAT16) return stored_values(tensor, type);
-  const Tensor bits = TRY(stored_values(tensor, {DType::kInt16, type.shape}));
+  if (tensor.data_type() != TensorProto::FLOAT16) return stored_values(tensor, raw_data, type);
+  const Tensor bits = TRY(stored_values(tensor, raw_data, {DType::kInt16, type.shape}));
   Tensor widened(type);
   std::ranges::transform(bits.values<uint16_t>(), widened.mutable_floats().begin(), half_value);
   return widened;

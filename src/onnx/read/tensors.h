@@ -14,7 +14,8 @@ std::string element_type_name(int64_t element_type);
 
 // These two expect an element type that widened_dtype() has an answer for.
 Result<TensorType> type_of(const TensorProto& tensor);
-Result<Tensor> values_of(const TensorProto& tensor);
+// `raw_data` stands for the message's own, if that was split off.
+Result<Tensor> values_of(const TensorProto& tensor, const Bytes* raw_data = nullptr);
 
 // kUnknown for each open size, and nothing if not even the rank is given.
 std::optional<Shape> declared_shape(const ValueInfoProto& info);

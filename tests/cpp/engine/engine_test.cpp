@@ -74,6 +74,16 @@ TEST(Engine, IsRightAroundEachVectorAndEachPartOfALongSum) {
   }
 }
 
+TEST(Engine, FindsTheLargestOfASoftmaxWithoutTheOthers) {
+  expect_as_evaluator(R"(
+    input %x : float32[3,?0]
+    %steep = scale(%x, scale=40)
+    %shares = softmax(%steep)
+    %y = reduce_max(%shares, dim=[1])
+    output y = %y)",
+                      {1, 3, 4, 21, 600});
+}
+
 TEST(Engine, PlansAgainForEachSizeAndReusesEarlierPlans) {
   expect_as_evaluator(R"(
     input %x : float32[1,2,?0,?0]

@@ -49,7 +49,7 @@ class GraphMaker : Builder {
     const Result<Op*> op = try_add(std::move(spec));
     for (Value* result : op ? (*op)->results : Values{}) {
       const int64_t count = element_count(result->shape());
-      if (count > 0 && count <= 12'000 && result->rank() > 0) values_.push_back(result);
+      if (count > 0 && count <= 20'000 && result->rank() > 0) values_.push_back(result);
     }
   }
   void keep(OpType type, Value* x, Attributes attrs = {}) { keep({type, {{"X", x}}, std::move(attrs)}); }
@@ -258,8 +258,13 @@ std::string try_random_graph(std::string_view choices) {
   if (!wanted) return wanted.problem().message;
   const std::string text = print_graph(graph);
   const std::unique_ptr<engine::Engine> engine = std::move(*engine::Engine::open(std::move(graph)));
-  // The second run finds the plan, and an arena that is no longer new.
-  for (int run = 0; run < 2; ++run) {
+  // The second run finds the plan, and an arena that is no longer new. Its parts go to three threads, the last first.
+  const auto backwards = [](const engine::Job& job) {
+    const int64_t parts = std::min<int64_t>(job.tasks, 5);
+    for (int64_t part = parts; part-- > 0;) job.do_part(part, parts, part % 3);
+  };
+  for (const engine::Team& team : {engine::Team{}, engine::Team{3, backwards}}) {
+    engine->work_with(team);
     if (const std::string mismatch = mismatch_of(*wanted, engine->run(inputs)); !mismatch.empty())
       return cat(mismatch, " in\n", text);
   }

@@ -4,15 +4,19 @@ const { join } = require('node:path');
 const { Worker } = require('node:worker_threads');
 const { openRunPages, runOnce } = require('../../support/run-page.cjs');
 const { faultOf } = require('./compare.cjs');
+const { feedsOf } = require('./programs.cjs');
 const { openShaders } = require('./shaders.cjs');
 
 /** `run` is the Paddle.js output with the CPU fallback, opened by `paddlejs-opt/run`. */
-const TARGETS = ['evaluator', 'onnx', 'paddlejs', 'run'];
+const IN_SHADERS = ['paddlejs', 'run'];
+/** The engine in each of its builds. Node has no relaxed SIMD, so that one runs the ONNX output in Chromium. */
+const ENGINES = ['engine', 'engine-plain', 'engine-relaxed'];
+const TARGETS = ['evaluator', ...ENGINES, 'onnx', ...IN_SHADERS];
 const HANG_MS = 120_000;
 
 /** Paddle.js takes one float32 tensor, and WebGL does not define what is not finite. */
 function suits(target, { inputs: [image], outputs }) {
-  if (target === 'evaluator' || target === 'onnx') return true;
+  if (!IN_SHADERS.includes(target)) return true;
   const isFinite = outputs.every(({ values }) => values.every(Number.isFinite));
   return isFinite && image?.dtype === 'float32' && image.values.length > 0;
 }
@@ -33,6 +37,17 @@ function verdictOnError({ name, message, diagnostics }) {
 }
 
 const verdictOnFault = (fault) => (fault ? { verdict: 'wrong', ...fault } : { verdict: 'right' });
+
+// Runs in the page.
+async function runOnEngine({ url, feeds }) {
+  try {
+    const model = await window.run.openModel(url);
+    const { outputs } = await model.run(feeds).finally(() => model.dispose());
+    return { outputs: outputs.map(({ dtype, shape, data }) => ({ dtype, shape, values: Array.from(data) })) };
+  } catch ({ name, message, diagnostics }) {
+    return { error: { name, message, diagnostics } };
+  }
+}
 
 /** `answers` is a folder in which to remember what Paddle.js answered. Programs are judged one at a time. */
 function openJudge({ dist = join(__dirname, '../../../dist'), opset, answers } = {}) {
@@ -75,10 +90,20 @@ function openJudge({ dist = join(__dirname, '../../../dist'), opset, answers } =
     }
   }
 
+  async function judgeWithRelaxedSimd(program, { files, inputs }) {
+    pages ??= await openRunPages(dist);
+    page ??= await pages.open();
+    const job = { url: `${pages.serve(files)}model.onnx`, feeds: feedsOf(inputs, program.inputs) };
+    const { outputs, error } = await page.evaluate(runOnEngine, job);
+    if (!pages.requests.includes('/dist/engine-relaxed.wasm')) return crash('This browser has no relaxed SIMD.');
+    return error ? verdictOnError(error) : verdictOnFault(faultOf(program, outputs));
+  }
+
   return {
     async judge(target, program) {
       const result = await ask(target, program);
       if (result.error) return verdictOnError(result.error);
+      if (target === 'engine-relaxed') return judgeWithRelaxedSimd(program, result);
       if (target === 'run') return judgeByOpenModel(program, result);
       return target === 'paddlejs' ? judgeInShaders(program, result) : verdictOnFault(faultOf(program, result.outputs));
     },
@@ -86,4 +111,4 @@ function openJudge({ dist = join(__dirname, '../../../dist'), opset, answers } =
   };
 }
 
-module.exports = { TARGETS, openJudge, suits };
+module.exports = { ENGINES, TARGETS, openJudge, suits };

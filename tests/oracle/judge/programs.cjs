@@ -25,4 +25,12 @@ const programNames = (sweep) =>
 const filesOf = (sweep, name) =>
   Object.fromEntries(fs.readdirSync(join(sweep, name)).map((file) => [file, fs.readFileSync(join(sweep, name, file))]));
 
-module.exports = { filesOf, partsOf, programNames, programOf };
+/** What `run` takes, for those of a program's inputs that a model still has. */
+const feedsOf = (wanted, inputs) =>
+  Object.fromEntries(
+    inputs
+      .filter(({ name }) => wanted.some((each) => each.name === name))
+      .map(({ name, shape, values }) => [name, { shape, data: values }]),
+  );
+
+module.exports = { feedsOf, filesOf, partsOf, programNames, programOf };

@@ -1,8 +1,10 @@
 // Calls the library and ONNX Runtime Web for the judge. In a worker, a call that hangs can be stopped, and ONNX Runtime
 // has the import() that Jest's sandbox lacks.
 const { join } = require('node:path');
+const { pathToFileURL } = require('node:url');
 const { parentPort, workerData } = require('node:worker_threads');
 const ort = require('onnxruntime-web');
+const { feedsOf } = require('./programs.cjs');
 
 const library = require(join(workerData.dist, 'node.cjs'));
 
@@ -37,7 +39,30 @@ function checkDeclaration({ name, shape: declared }, { shape }) {
   }
 }
 
+/** The engine takes the program as it is, with its open sizes and all of its inputs. */
+async function onEngine(opener, { files, inputs }) {
+  const model = await opener.openEvaluator({ files });
+  const { outputs } = await model.run(feedsOf(model.inputs, inputs));
+  model.dispose();
+  return { outputs: outputs.map(({ dtype, shape, data }) => plain(dtype, shape, data)) };
+}
+
+let plainLibrary;
+async function libraryWithoutSimd() {
+  const other = await import(pathToFileURL(join(workerData.dist, 'node.js')));
+  await other.init({ wasm: join(workerData.dist, 'core.wasm') });
+  return other;
+}
+
 const tasks = {
+  engine: (program) => onEngine(library, program),
+  'engine-plain': async (program) => onEngine(await (plainLibrary ??= libraryWithoutSimd()), program),
+
+  async 'engine-relaxed'({ files }) {
+    const { files: written, report } = await library.optimize({ files }, { format: 'onnx' });
+    return { files: written, inputs: report.after.inputs };
+  },
+
   async evaluator({ files, inputs }) {
     const sample = isImage(inputs[0]) ? inputs[0].values : undefined;
     const { outputs } = await library.evaluate({ files }, { ...fixing(inputs), sample });

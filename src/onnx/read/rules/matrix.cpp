@@ -1,5 +1,4 @@
 // Matrix products, which the graph computes in float32.
-#include "importer/known_op.h"
 #include "onnx/read/graph_reading.h"
 #include "onnx/read/rules/rules.h"
 
@@ -43,7 +42,8 @@ Exprs einsum(NodeReading& n) {
   OpSpec spec{.attrs = {{"equation", n.take<std::string>("equation", "")}}, .spelling = "einsum"};
   for (size_t input = 0; n.has(input); ++input) spec.inputs.push_back({"Operands", real_factor(n, input).value()});
   if (!n.require(n.has(0), "it has no input")) return {};
-  const Result<Values> results = add_known_op(n.graph().builder(), std::move(spec));
+  Expansion expansion(n.graph().builder(), std::move(spec));
+  const Result<Values> results = expansion.finish(einsum_expansions().front().expand(expansion));
   return results ? Exprs{n.of(results->front())} : n.refuse(results.problem().message);
 }
 
