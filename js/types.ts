@@ -200,6 +200,8 @@ export interface PrecisionReport {
   worstInput: string;
   /** False if an op could not be evaluated, so that the errors leave out what follows it. */
   complete: boolean;
+  /** The share of the multiplications that the engine may do in int8. It is 0 unless the output is ONNX. */
+  int8Share: number;
   /** How many tensors are stored in each encoding. */
   tensors: Record<Precision, number>;
   /** What the weights take as float32, and as they are stored. */

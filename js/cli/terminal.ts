@@ -52,7 +52,7 @@ function verificationText({ verdict, tensors, difference }: Verification): strin
   }[verdict];
 }
 
-function precisionText({ tensors, bytes, f32Bytes, error, input, worstInput }: PrecisionReport): string {
+function precisionText({ tensors, bytes, f32Bytes, error, input, worstInput, int8Share }: PrecisionReport): string {
   const counts = Object.entries(tensors).filter(([, count]) => count > 0);
   const share = f32Bytes > 0 ? ((100 * bytes) / f32Bytes).toFixed(1) : '100';
   const measuredOn =
@@ -61,6 +61,7 @@ function precisionText({ tensors, bytes, f32Bytes, error, input, worstInput }: P
       : worstInput.replace(/^sample$/, 'the sample');
   return (
     `  Weights take ${share}% of float32; tensors: ${counts.map(([name, count]) => `${count} ${name}`).join(', ')}.\n` +
+    (int8Share > 0 ? `  The engine may do ${Math.round(100 * int8Share)}% of the multiplications in int8.\n` : '') +
     `  Measured error: ${error.toPrecision(2)} of an output's largest value, on ${measuredOn}.`
   );
 }

@@ -81,7 +81,7 @@ void write_precision(JsonWriter& json, PackReport report) {
     json.field(width_name(width), report.tensors[width]);
   }
   json.end_object()
-      
+      .field("int8Share", report.int8_share)
       .field("f32Bytes", report.float_bytes)
       .field("bytes", report.bytes)
       .end_object();

@@ -9,20 +9,26 @@ namespace {
 // The default budget, which docs/weights.md explains.
 constexpr double kGoodError = 0.01;
 constexpr double kBearableLayerError = 0.08;
+constexpr double kBearableWithArithmetic = 0.12;
 constexpr double kHalfSizeGoal = 0.515;
 constexpr double kInt8SizeGoal = 0.345;
 constexpr double kNotableError = 0.05;
 
-Budget budget_for(Width width, const PackOptions& options, int64_t float_bytes) {
+Budget budget_bearing(double layer_error, const PackOptions& options) {
   const double limit = options.max_error.value_or(kGoodError);
   const bool watch_layers = !options.inputs_are_real || !options.max_error;
   Budget budget{
       [=](const Errors& errors) { return errors.output <= limit && (!watch_layers || errors.layer <= limit); }};
   if (options.max_error) return budget;
   // Most generated pictures are far from what a model was trained on. They are reported, but must not cost it the size.
-  budget.is_bearable = [all_count = options.inputs_are_real](const Errors& errors) {
-    return (all_count ? errors.layer : errors.first_layer) <= kBearableLayerError;
+  budget.is_bearable = [=, all_count = options.inputs_are_real](const Errors& errors) {
+    return (all_count ? errors.layer : errors.first_layer) <= layer_error;
   };
+  return budget;
+}
+
+Budget budget_for(Width width, const PackOptions& options, int64_t float_bytes) {
+  Budget budget = budget_bearing(kBearableLayerError, options);
   // On the way to int8, bytes are better spent on the next step.
   const double goal = width != options.precision ? 0 : width == Width::kHalf ? kHalfSizeGoal : kInt8SizeGoal;
   budget.size_goal = static_cast<int64_t>(goal * static_cast<double>(float_bytes));
@@ -63,8 +69,11 @@ Width narrowest_for(WeightRole role, int64_t count, bool is_unseen) {
   return role == WeightRole::kOperand && count >= 1024 ? Width::kHalf : Width::kFloat;
 }
 
+Budget arithmetic_budget(const PackOptions& options) { return budget_bearing(kBearableWithArithmetic, options); }
+
 Result<PackReport> choose_widths(std::vector<Weight>& weights, ErrorMeter& meter, const PackOptions& options,
-                                 StoredSize size_of, Diagnostics& diagnostics) {
+                                 StoredSize size_of, Diagnostics& diagnostics,
+                                 const std::function<Status(PackReport&)>& then) {
   TRY(report_gap(meter, options, diagnostics));
   PackReport report{.good_error = options.max_error.value_or(kGoodError),
                     .inputs_are_real = options.inputs_are_real,
@@ -76,6 +85,7 @@ Result<PackReport> choose_widths(std::vector<Weight>& weights, ErrorMeter& meter
     budget.size_of = size_of;
     report.errors = TRY(narrow(weights, width, budget, meter)).value_or(report.errors);
   }
+  if (then) TRY(then(report));
   for (const Weight& weight : weights) ++report.tensors[weight.stored.encoding.width];
   report.bytes = stored_bytes(weights, size_of);
   advise(report, options, diagnostics);

@@ -23,6 +23,7 @@ struct PackReport {
   bool inputs_are_real = false;
   bool complete = true;  // False if an op could not be evaluated.
   std::map<Width, int64_t> tensors;
+  double int8_share = 0;  // Of the multiplications, those in layers that may compute in int8.
   int64_t float_bytes = 0;
   int64_t bytes = 0;
 };
@@ -37,8 +38,12 @@ enum class WeightRole : uint8_t {
 // The narrowest width that such a use allows. `is_unseen` says that the meter could not evaluate the op.
 Width narrowest_for(WeightRole role, int64_t count, bool is_unseen);
 
-// Changes how the weights are stored.
+// What layers that compute in int8 may do to the errors.
+Budget arithmetic_budget(const PackOptions& options);
+
+// Changes how the weights are stored. `then` may make further choices, before the report is made.
 Result<PackReport> choose_widths(std::vector<Weight>& weights, ErrorMeter& meter, const PackOptions& options,
-                                 StoredSize size_of, Diagnostics& diagnostics);
+                                 StoredSize size_of, Diagnostics& diagnostics,
+                                 const std::function<Status(PackReport&)>& then = {});
 
 }  // namespace pdopt

@@ -113,6 +113,20 @@ void ErrorMeter::note_uses(const Value& value, const Tensor& tensor) {
     const Value* weight = is_layer(*use.op) && use.op->input() == &value ? weight_of(*use.op) : nullptr;
     if (weight && !uses_.get(weight->name)) uses_[weight->name] = observed_use(*use.op, tensor);
   }
+  const Value* weight = value.producer && is_layer(*value.producer) ? weight_of(*value.producer) : nullptr;
+  const auto would_gain = [&](const Use& use) {
+    const Value* bias = use.op->input("Bias");
+    return pays_for_int8(*use.op) && use.op->inputs[use.operand].slot == weight_slot(*use.op) && (!bias || bias->data);
+  };
+  if (!weight || !std::ranges::all_of(weight->uses, would_gain)) return;
+  auto& [shape, work] = int8_work_[weight->name];
+  shape = weight->shape();
+  work +=
+      static_cast<double>(tensor.size()) * products_per_value(*value.producer) / static_cast<double>(inputs_.size());
+}
+
+double ErrorMeter::int8_work(Name weight, const Shape& shape) const {
+  return int8_work_.get(weight).first == shape ? int8_work_.get(weight).second : 0;
 }
 
 WeightUse ErrorMeter::use_of(Name weight, const Shape& shape) const {
@@ -120,19 +134,25 @@ WeightUse ErrorMeter::use_of(Name weight, const Shape& shape) const {
 }
 
 Result<ErrorMeter::Readings> ErrorMeter::take_readings(const Graph& graph, size_t input,
-                                                       const EvaluationObserver& observer) {
+                                                       const EvaluationObserver& observer, const Int8ByName& int8) {
   progress_(evaluations_++);
   const std::set<const Value*> outputs = measured_outputs(graph);
   Readings readings;
   std::vector<bool> seen(graph.value_id_limit());
-  const Result<std::vector<Tensor>> done = evaluate(graph, inputs_[input], [&](const Value& value, Tensor& tensor) {
+  const auto in_int8 = [&](const Op& op, const Tensor& x) -> std::optional<Result<Tensor>> {
+    const Value* weight = is_layer(op) ? weight_of(op) : nullptr;
+    if (!weight || !int8.get(weight->name)) return std::nullopt;
+    return run_in_int8(op, x, *int8.get(weight->name));
+  };
+  const auto read = [&](const Value& value, Tensor& tensor) {
     if (observer) observer(value, tensor);
     seen[value.id] = true;
     if (outputs.contains(&value)) readings.outputs.push_back(tensor);
     if (!is_layer(*value.producer)) return;
     readings.layers.push_back(some_values(tensor));
     readings.work += static_cast<double>(tensor.size()) * products_per_value(*value.producer);
-  });
+  };
+  const Result<Tensors> done = evaluate(graph, inputs_[input], read, in_int8);
   if (done) return readings;
   if (done.problem().id != "cannot-evaluate") return done.problem();
   readings.gap = done.problem();
@@ -144,13 +164,13 @@ Result<ErrorMeter::Readings> ErrorMeter::take_readings(const Graph& graph, size_
   return readings;
 }
 
-Result<Errors> ErrorMeter::measure(const std::vector<Tensor>& weights,
-                                   const std::function<bool(const Errors&)>& settles_it) {
+Result<Errors> ErrorMeter::measure(const std::vector<Tensor>& weights, const Settles& settles_it,
+                                   const Int8ByName& int8) {
   const Model model = TRY(read_back_(weights));
   Errors errors;
   for (size_t input = 0; input < inputs_.size() && (input == 0 || !settles_it(errors)); ++input) {
     const Readings& exact = exact_[input];
-    const Readings actual = TRY(take_readings(model.graph, input));
+    const Readings actual = TRY(take_readings(model.graph, input, {}, int8));
     if (actual.layers.size() != exact.layers.size() || actual.outputs.size() != exact.outputs.size()) {
       return Errors{INFINITY, INFINITY, INFINITY, INFINITY, input};
     }

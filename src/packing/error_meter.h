@@ -6,6 +6,7 @@
 
 #include "ir/model.h"
 #include "ops/evaluator.h"
+#include "ops/layers.h"
 #include "packing/weight_use.h"
 
 namespace pdopt {
@@ -19,6 +20,12 @@ struct Errors {
   double first_layer = 0;  // `layer` on the first input alone.
   size_t worst_input = 0;  // The one that gave `output`.
 };
+
+// Whether errors are bad enough that further inputs need not be tried.
+using Settles = std::function<bool(const Errors&)>;
+
+// The weights whose layers compute in int8.
+using Int8ByName = ByName<std::optional<Int8Weight>>;
 
 // Gives at least one set of values for the graph's inputs.
 using InputMaker = std::function<Result<std::vector<std::vector<Tensor>>>(const Graph& graph)>;
@@ -39,12 +46,13 @@ class ErrorMeter {
   static Result<ErrorMeter> of(ReadBack read_back, const std::vector<Tensor>& exact_weights,
                                const InputMaker& make_inputs, std::function<void(int64_t evaluations)> progress);
 
-  // The worst errors over all inputs. It stops as soon as
-  // the errors so far are bad enough for `settles_it`.
-  Result<Errors> measure(const std::vector<Tensor>& weights, const std::function<bool(const Errors&)>& settles_it);
+  // The worst errors over all inputs.
+  Result<Errors> measure(const std::vector<Tensor>& weights, const Settles& settles_it, const Int8ByName& int8 = {});
 
   // As seen with the exact weights, on the first input.
   WeightUse use_of(Name weight, const Shape& shape) const;
+  // How many multiplications its layers do. Zero unless all that read it would gain from int8.
+  double int8_work(Name weight, const Shape& shape) const;
   // About how many multiplications one evaluation takes.
   double work() const { return exact_.front().work; }
   // The first op that could not be evaluated, or an output of nothing but NaN; and whether a result is missing.
@@ -60,13 +68,15 @@ class ErrorMeter {
     ByName<uint8_t> unseen;
   };
 
-  Result<Readings> take_readings(const Graph& graph, size_t input, const EvaluationObserver& observer = {});
+  Result<Readings> take_readings(const Graph& graph, size_t input, const EvaluationObserver& observer,
+                                 const Int8ByName& int8 = {});
   void note_uses(const Value& value, const Tensor& tensor);
 
   ReadBack read_back_;
   std::vector<std::vector<Tensor>> inputs_;
   std::vector<Readings> exact_;  // For each of them.
   ByName<std::optional<WeightUse>> uses_;
+  ByName<std::pair<Shape, double>> int8_work_;
   std::function<void(int64_t evaluations)> progress_;
   int64_t evaluations_ = 0;
 };

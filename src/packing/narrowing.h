@@ -30,6 +30,8 @@ struct Budget {
 Result<std::optional<Errors>> narrow(std::vector<Weight>& weights, Width width, const Budget& budget,
                                      ErrorMeter& meter);
 
+Tensors exact_values(const std::vector<Weight>& weights);
+Tensors stored_values(const std::vector<Weight>& weights);
 int64_t stored_bytes(const std::vector<Weight>& weights, StoredSize size_of);
 
 }  // namespace pdopt

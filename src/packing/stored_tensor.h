@@ -31,15 +31,20 @@ struct StoredTensor {
 
 inline uint16_t word_at(const uint8_t* bytes, size_t index) { return bytes[2 * index] | (bytes[2 * index + 1] << 8); }
 
+// Counted through the scales of the rows, and then those of the columns.
+inline float scale_at(const StoredTensor& stored, size_t index) {
+  return std::bit_cast<float>(uint32_t{word_at(stored.bytes.data(), index)} << 16);
+}
+
 // Calls visit(index, scale) for each of `count` values.
 template <typename Visit>
 void for_each_scale(const StoredTensor& stored, size_t count, Visit visit) {
-  const auto scale_at = [&](size_t i) { return std::bit_cast<float>(uint32_t{word_at(stored.bytes.data(), i)} << 16); };
   const auto rows = static_cast<size_t>(stored.encoding.rows);
   const auto columns = static_cast<size_t>(stored.encoding.columns);
   const size_t run = rows == 0 ? count : count / rows / columns;
   for (size_t i = 0; i < count;) {
-    const double scale = rows == 0 ? 1 : double{scale_at(i / run / columns)} * scale_at(rows + i / run % columns);
+    const double scale =
+        rows == 0 ? 1 : double{scale_at(stored, i / run / columns)} * scale_at(stored, rows + i / run % columns);
     for (const size_t end = i + run; i < end; ++i) visit(i, scale);
   }
 }

@@ -2,10 +2,13 @@
 
 #include <algorithm>
 
+#include "base/json.h"
+#include "onnx/format/int8_layers.h"
 #include "onnx/format/seal.h"
 #include "onnx/pack/narrow_initializers.h"
 #include "onnx/read/model_reading.h"
 #include "onnx/read/tensors.h"
+#include "packing/int8_layers.h"
 
 namespace pdopt::onnx {
 namespace {
@@ -44,6 +47,17 @@ std::vector<Weight> list_weights(const GraphProto& graph, const std::vector<Tens
   return weights;
 }
 
+// The engine hands a loop or a branch its weights as floats, so those that one reads go without a name here.
+Names names_outside_bodies(GraphProto& graph, const std::vector<TensorProto*>& tensors) {
+  NameSet captured;
+  for (NodeProto& node : *graph.mutable_node())
+    for_each_capture(node, [&](const std::string& name) { captured.insert(name); });
+  Names names;
+  for (const TensorProto* tensor : tensors)
+    names.push_back(captured.contains(tensor->name()) ? Name() : Name(tensor->name()));
+  return names;
+}
+
 PackReport report_on_packed(const GraphProto& graph, const PackOptions& options) {
   PackReport report{.inputs_are_real = options.inputs_are_real};
   for (const TensorProto& tensor : graph.initializer()) {
@@ -69,6 +83,8 @@ Result<PackReport> pack(Written& written, const PackOptions& options, Diagnostic
     return report_on_packed(graph, options);
   file.pieces.clear();
   remove_seal(parsed.model);
+  // The errors of an earlier choice were measured with other weights.
+  remove_entry(*graph.mutable_metadata_props(), kInt8LayersEntry);
 
   NarrowInitializers initializers(graph, written.summary);
   initializers.widen_halves();
@@ -89,7 +105,14 @@ Result<PackReport> pack(Written& written, const PackOptions& options, Diagnostic
   };
   ErrorMeter meter = TRY(ErrorMeter::of(read_back, exact, options.make_inputs, options.progress));
   std::vector<Weight> weights = list_weights(graph, tensors, exact, meter);
-  const PackReport report = TRY(choose_widths(weights, meter, options, size_in_onnx, diagnostics));
+  const auto choose_arithmetic = [&](PackReport& so_far) -> Status {
+    const Names chosen = TRY(choose_int8_layers(weights, names_outside_bodies(graph, tensors), meter, options, so_far));
+    const std::vector<std::string_view> list(chosen.begin(), chosen.end());
+    if (!list.empty())
+      set_entry(*graph.mutable_metadata_props(), kInt8LayersEntry, JsonWriter().value(list).raw().text);
+    return kOk;
+  };
+  const PackReport report = TRY(choose_widths(weights, meter, options, size_in_onnx, diagnostics, choose_arithmetic));
 
   for (size_t i = 0; i < weights.size(); ++i) initializers.store(*tensors[i], weights[i].stored);
   initializers.finish();
