@@ -3,36 +3,28 @@ import { join } from 'node:path';
 import { optimize } from 'paddlejs-opt';
 import support from '../support/index.cjs';
 import runPage from '../support/run-page.cjs';
+import { watchHeaps } from './in-page.js';
 import { median, shared } from './measure.js';
 
 const MODELS = { ppocr_v4_det: [1, 3, 320, 320], ppocr_v4_rec: [1, 3, 48, 320] };
-const BACK_ENDS = { 'Paddle.js': 'paddlejs', 'ONNX Runtime Web': 'onnxruntime', 'Our core': undefined };
+const BACK_ENDS = { 'Paddle.js': 'paddlejs', 'ONNX Runtime Web': 'onnxruntime', 'Our engine': undefined };
 
 // Runs in the page.
 async function measure({ url, runtime, ortUrl }) {
-  const memories = new Set();
-  for (const name of ['instantiate', 'instantiateStreaming']) {
-    const original = WebAssembly[name];
-    WebAssembly[name] = async (code, imports) => {
-      const made = await original(code, imports);
-      const members = [...Object.values(imports), (made.instance ?? made).exports].flatMap(Object.values);
-      for (const member of members) if (member instanceof WebAssembly.Memory) memories.add(member);
-      return made;
-    };
-  }
   const timeOf = async (work) => {
     const start = performance.now();
     await work();
     return performance.now() - start;
   };
-  const options = runtime ? { [runtime]: runtime === 'paddlejs' ? globalThis.core : await import(ortUrl) } : {};
+  const options = runtime
+    ? { [runtime]: runtime === 'paddlejs' ? globalThis.core : await import(ortUrl) }
+    : { threads: 1 };
   let model;
   const startUp = await timeOf(async () => (model = await globalThis.run.openModel(url, options)));
   const input = new Float32Array(model.inputs[0].shape.reduce((count, size) => count * size)).map(Math.random);
   const predictions = [];
   while (predictions.length < 5) predictions.push(await timeOf(() => model.run(input)));
-  const heaps = [...memories].reduce((sum, { buffer }) => sum + buffer.byteLength, 0);
-  return { startUp, predictions, bytes: globalThis.gpu.bytes() + heaps };
+  return { startUp, predictions, bytes: globalThis.gpu.bytes() + globalThis.heapBytes() };
 }
 
 const pages = await runPage.openRunPages();
@@ -45,6 +37,7 @@ for (const [name, inputShape] of Object.entries(MODELS)) {
     const converted = await optimize({ files }, { inputShape, format });
     const url = pages.serve(converted.files) + (format === 'onnx' ? 'model.onnx' : '');
     const page = await pages.open();
+    await page.evaluate(watchHeaps);
     const { startUp, predictions, bytes } = await page.evaluate(measure, { url, runtime, ortUrl });
     await page.close();
     const figures = [startUp, median(predictions), bytes / 1e6].map(Math.round);
