@@ -5,6 +5,7 @@ const { optimize } = require('../../dist/node.cjs');
 const { fixtures, sample } = require('../support/fixtures.cjs');
 const { TOLERANCE, difference, readFolder, root } = require('../support/index.cjs');
 const { filesUnder, packedPackages, under, usePages, useProjects } = require('../support/project.cjs');
+const toy = require('../support/toy-ocr.cjs');
 const { launch } = require('../support/wechat.cjs');
 const { pictureOf } = require('../tasks/support.cjs');
 
@@ -26,6 +27,20 @@ function openOnCore(model) {
 test('a model predicts on the core', async () => {
   const model = await openOnCore(await converted());
   expect((await model.predict(picture)).classes).toEqual(expectedClasses);
+});
+
+test('OCR reads a picture on the core', async () => {
+  const target = 'miniprogram';
+  const app = `const { openOcr, pageText } = require('paddlejs-opt/run');
+    const opening = openOcr({ detector: require('./det/model.js'), recognizer: require('./rec/model.js') });
+    module.exports = (page) => opening.then((ocr) => ocr.read(page)).then(pageText);`;
+  const read = launch({
+    ...packedPackages('paddlejs-opt'),
+    ...under('det', (await optimize(toy.detector(64, 64), { target })).files),
+    ...under('rec', (await optimize(toy.recognizer(), { target, labels: toy.CHARACTERS })).files),
+    'app.js': app,
+  })('app.js');
+  expect(await read(toy.pageOf(140, 50, [['RGBBG', 70, 25]]))).toBe('RGBBG');
 });
 
 test('a model.json among files is parsed', async () => {

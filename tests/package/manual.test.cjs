@@ -125,7 +125,7 @@ const SNIPPETS = {
   'docs/bundlers.md': [savedAs('vite.config.mjs'), builtWithVite],
   'docs/diagnostics.md': [inNode],
   'docs/miniprograms.md': [savedAs('miniprogram/app.js'), asMiniProgramPage, asMiniProgramModule],
-  'docs/ocr.md': [readsText],
+  'docs/ocr.md': [inPage([TEXT, expect.closeTo(1, 0), expect.any(Array)], [TEXT])],
   'docs/official-packages.md': [fetching('/det/chunk_1.dat', '/rec/chunk_1.dat'), fetching('/det/chunk_1.dat')],
   'docs/recipes.md': [findsBox],
   'docs/run.md': [inPage(['dog'], [[1, 2]])],

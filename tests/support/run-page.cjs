@@ -4,7 +4,12 @@ const { createServer } = require('node:http');
 const { dirname, extname, join } = require('node:path');
 const { launchChromium } = require('./runtime.cjs');
 
-const MEDIA_TYPES = { '': 'text/html', '.js': 'text/javascript', '.wasm': 'application/wasm' };
+const MEDIA_TYPES = {
+  '': 'text/html',
+  '.js': 'text/javascript',
+  '.mjs': 'text/javascript',
+  '.wasm': 'application/wasm',
+};
 const PAGE = `<link rel="icon" href="data:,"><script src="/core.js"></script><script src="/webgl.js"></script>
 <script type="module">window.run = await import('/dist/run.js'); window.core = paddlejs.core;</script>`;
 

@@ -46,11 +46,12 @@ export function place(image: Image, size: Size, left: number, top: number, fill:
   });
 }
 
-export function grayOf(image: Image): Image {
-  const [, green, blue] = image.planes as [Plane, Plane, Plane];
-  return redraw({ ...image, planes: image.planes.slice(0, 1) }, image, (red, target) => {
-    for (let i = 0; i < target.length; i++) target[i] = 0.299 * red[i]! + 0.587 * green[i]! + 0.114 * blue[i]!;
-  });
+/** A rough brightness for each pixel of a picture of bytes. Whole numbers make it quick. */
+export function brightnessOf({ planes }: Image): Uint8Array {
+  const [red, green, blue] = planes as [Plane, Plane, Plane];
+  const gray = new Uint8Array(red.length);
+  for (let i = 0; i < gray.length; i++) gray[i] = (5 * red[i]! + 9 * green[i]! + 2 * blue[i]!) >> 4;
+  return gray;
 }
 
 export function meanOf(values: ArrayLike<number>): number {
@@ -59,9 +60,9 @@ export function meanOf(values: ArrayLike<number>): number {
   return values.length && sum / values.length;
 }
 
-/** The value that this share of the values lies below. Of a long list, a few thousand are looked at. */
+/** The value that this share of the values lies below. Of a long list, a thousand are looked at. */
 export function quantileOf(values: ArrayLike<number>, share = 0.5): number {
-  const length = Math.min(values.length, 2999);
+  const length = Math.min(values.length, 997);
   const some = new Float64Array(length).map((_, i) => values[Math.floor((i * values.length) / length)]!);
   return some.sort()[Math.floor(share * length)] ?? 0;
 }

@@ -36,6 +36,7 @@ export function warp(
       if (down[dy] === 0) continue;
       const row = clamp(top + dy, 0, height - 1);
       for (let dx = 0; dx < 2 * radius; dx++) {
+        if (across[dx] === 0) continue;
         const column = clamp(left + dx, 0, width - 1);
         if (outside === 'black' && (row !== top + dy || column !== left + dx)) continue;
         pixels[count] = row * width + column;

@@ -22,9 +22,17 @@ export const areaOf = ([left, top, right, bottom]: Box): number =>
 
 export const boundsOf = (points: Point[]): Box => points.map(([x, y]): Box => [x, y, x, y]).reduce(unionOf);
 
+export const cornersOf = ([left, top, right, bottom]: Box): Quad => [
+  [left, top],
+  [right, top],
+  [right, bottom],
+  [left, bottom],
+];
+
 export const centerOf = ([a, , c]: Quad): Point => [(a[0] + c[0]) / 2, (a[1] + c[1]) / 2];
 export const lengthOf = ([a, b]: Quad): number => distance(a, b);
 export const heightOf = ([a, , , d]: Quad): number => distance(a, d);
+export const longSideOf = (box: Quad): number => Math.max(lengthOf(box), heightOf(box));
 
 export const holds = (quad: Quad, [x, y]: Point): boolean =>
   quad.every(([x0, y0], i) => (quad[(i + 1) % 4]![0] - x0) * (y - y0) >= (quad[(i + 1) % 4]![1] - y0) * (x - x0));
@@ -97,7 +105,8 @@ export function pageAngleOf(boxes: readonly Quad[]): number {
   const doubt = Math.min(60 / longer ** 2, 2);
   const reach = quantileOf(boxes.map(heightOf)) / 2;
   const square = 90 * Math.round(main / 90);
-  const likely = Math.abs(main - square) < Math.max(doubt / 2, 0.2) ? square : main;
+  const likely =
+    Math.abs(main - square) < Math.max(doubt / 2, 0.2, 20 / longer / Math.sqrt(boxes.length)) ? square : main;
   const angles = Array.from({ length: 21 }, (_, i) => likely + (doubt * (i - 10)) / 10);
   const fits = angles.map((angle) => {
     const ys = boxes.map((box) => rotated(centerOf(box), -angle)[1]).sort((a, b) => a - b);

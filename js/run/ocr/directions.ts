@@ -1,7 +1,18 @@
 // Reads each line in the direction in which it runs. A box shows only its axis. The recognizer tells which way along
 // that the text goes, as it is less sure of what is upside down.
 import type { Quad } from '../tasks/types.js';
-import { angleOf, boundsOf, heightOf, lengthOf, lying, mainAngleOf, rotated, turned, wrapped } from './boxes.js';
+import {
+  angleOf,
+  boundsOf,
+  cornersOf,
+  heightOf,
+  lengthOf,
+  lying,
+  mainAngleOf,
+  rotated,
+  turned,
+  wrapped,
+} from './boxes.js';
 import type { Reading } from './reading.js';
 
 export interface Judges {
@@ -18,11 +29,11 @@ export interface Judges {
 /** Below these scores, the other way round is tried too. */
 const SURE = { page: 0.95, line: 0.8 };
 /** By how much it must then be better. For a page, that is over the length of the lines that were tried, in heights. */
-const CLEARLY = { page: 0.9, line: 0.15 };
+const CLEARLY = { page: 0.7, line: 0.15 };
 /** So many lines decide for the page, or fewer that are together this many heights long. */
-const SAMPLE = { lines: 3, length: 16 };
+const SAMPLE = { lines: 5, length: 16 };
 /** A box that is this many times longer than wide is more than one letter. */
-const LONG = 2;
+const LONG = 2.5;
 
 const ratioOf = (box: Quad) => lengthOf(box) / heightOf(box);
 const offBy = (box: Quad, angle: number) => Math.abs(wrapped(angleOf(box) - angle));
@@ -34,13 +45,7 @@ function waysOf(box: Quad, angle: number): Quad[] {
   ways.sort((a, b) => offBy(a, angle + 5) - offBy(b, angle + 5));
   if (ways.length < 4 || offBy(ways[0]!, angle) < 10) return ways;
   // The smallest rectangle around a letter or two may lie at any angle.
-  const [left, top, right, bottom] = boundsOf(box.map((corner) => rotated(corner, -angle)));
-  const level: Quad = [
-    [left, top],
-    [right, top],
-    [right, bottom],
-    [left, bottom],
-  ];
+  const level = cornersOf(boundsOf(box.map((corner) => rotated(corner, -angle))));
   return [level.map((corner) => rotated(corner, angle)) as Quad, ...ways];
 }
 
@@ -56,8 +61,8 @@ export async function readAll(boxes: Quad[], { read, each, isUpsideDown, pageAng
     return readings.get(key)!;
   }
 
-  const axes = boxes.map(lying);
-  let angle = mainAngleOf(axes, 180);
+  const axes = boxes.map(lying).filter((box) => ratioOf(box) >= LONG);
+  let angle = axes.length > 0 ? mainAngleOf(axes, 180) : (pageAngle ?? 0);
   if (Math.abs(wrapped(angle - (pageAngle ?? 10))) > 90) angle += 180;
 
   const along = axes.filter((box) => Math.abs(offBy(box, angle) - 90) > 45);
@@ -76,7 +81,7 @@ export async function readAll(boxes: Quad[], { read, each, isUpsideDown, pageAng
   if (merit < SURE.page && (await meritAt(angle + 180)) > merit + margin) angle += 180;
   mayHurry = (await sampleAt(angle)).every(({ wasReadTwice }) => !wasReadTwice);
 
-  return each(boxes, async (box) => {
+  async function bestOf(box: Quad) {
     const ways = waysOf(box, angle);
     if (await isUpsideDown?.(ways[0]!)) ways.unshift(turned(ways[0]!, 2));
     let best = await readOnce(ways[0]!);
@@ -88,5 +93,13 @@ export async function readAll(boxes: Quad[], { read, each, isUpsideDown, pageAng
       if (other.letters.length > 1 && meritOf(other) > toBeat) [best, toBeat] = [other, meritOf(other)];
     }
     return best;
-  });
+  }
+  const first = await each(boxes, bestOf);
+  // Digits read well upside down, so the sample can mislead. The lines that had to be turned then outvote it.
+  const against = first.filter(({ box }) => offBy(box, angle) > 135).length;
+  if (against < Math.max(2, boxes.length / 5)) return first;
+  angle += 180;
+  const second = await each(boxes, bestOf);
+  const total = (all: Reading[]) => all.reduce((sum, reading) => sum + meritOf(reading), 0);
+  return total(second) > total(first) ? second : first;
 }

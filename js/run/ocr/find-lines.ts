@@ -3,13 +3,13 @@
 import type { Backend } from '../backend.js';
 import { clamp } from '../image/image.js';
 import type { Pyramid } from '../image/pyramid.js';
-import type { Point } from '../image/warp.js';
 import type { Plan } from '../tasks/plan.js';
 import type { Box, Quad } from '../tasks/types.js';
-import { angleOf, areaOf, boundsOf, heightOf, holds, lengthOf, lying, overlapOf, wrapped } from './boxes.js';
+import { areaOf, boundsOf, holds, longSideOf, lying, overlapOf } from './boxes.js';
 import { perspectiveOf } from './crop.js';
 import { type Mark, marksIn, unevenCells } from './marks.js';
-import { shortSideOf, smallestRectangle } from './polygons.js';
+import { aroundItsMarks, joined, marksWithin } from './mending.js';
+import { shortSideOf } from './polygons.js';
 import { detectIn } from './tiles.js';
 
 /** The pixels of an overview: as many as PaddleOCR gives to a photo. */
@@ -27,39 +27,9 @@ function usualSize(marks: Mark[]): number {
 }
 
 const scaleFor = (marks: Mark[]) => MARK.best / usualSize(marks);
-const middleOf = ({ bounds: [left, top, right, bottom] }: Mark): Point => [(left + right) / 2, (top + bottom) / 2];
 const holdsMiddle = (a: Quad, b: Quad) => [0.3, 0.7].some((v) => holds(a, perspectiveOf(b)(0.5, v)));
 const meet = (a: Quad, b: Quad) =>
   areaOf(overlapOf(boundsOf(a), boundsOf(b))) > 0 && (holdsMiddle(a, b) || holdsMiddle(b, a));
-const longSideOf = (box: Quad) => Math.max(lengthOf(box), heightOf(box));
-
-function marksWithin(box: Quad, marks: Mark[]): Mark[] {
-  const [, top, , bottom] = boundsOf(box);
-  const largest = 2 * longSideOf(box); // A frame around a line is not part of it.
-  return marks.filter(
-    (mark) => mark.bounds[3] > top && mark.bounds[1] < bottom && mark.length < largest && holds(box, middleOf(mark)),
-  );
-}
-
-/** Whether an end of one box reaches well into another of the same row. */
-function runsInto(own: Quad, other: Quad): boolean {
-  const [height, slant] = [heightOf(own), wrapped(2 * (angleOf(own) - angleOf(other))) / 2];
-  if (Math.abs(slant) > 10 || Math.abs(Math.log(height / heightOf(other))) > 0.4) return false;
-  const inset = (0.3 * height) / lengthOf(own);
-  const at = perspectiveOf(own);
-  return [inset, 1 - inset].some((u) => holds(other, at(u, 0.3)) && holds(other, at(u, 0.7)));
-}
-
-/** A detector may give a line in parts that overlap, and the letters that they share would be read twice. */
-function joined(boxes: Quad[]): Quad[] {
-  let lines: Quad[] = [];
-  for (const box of boxes.map(lying)) {
-    const parts = lines.filter((line) => runsInto(box, line));
-    if (parts.length > 0) lines = lines.filter((line) => !parts.includes(line));
-    lines.push(parts.length > 0 ? lying(smallestRectangle([box, ...parts].flat())) : box);
-  }
-  return lines;
-}
 
 function firstScale(marks: Mark[], overview: number): number {
   const wanted = Math.min(Math.max(scaleFor(marks), Math.min(overview, 1) / 3), clamp(overview / 2, 1, LARGEST_SCALE));
@@ -70,7 +40,9 @@ function firstScale(marks: Mark[], overview: number): number {
 export async function findLines(detector: Backend, plan: Plan, pyramid: Pyramid): Promise<Quad[]> {
   const picture = pyramid(1).image;
   const overview = Math.sqrt(OVERVIEW / (picture.width * picture.height));
-  let marks = marksIn(pyramid, MARK.best / Math.min(2 * overview, 1));
+  const all = marksIn(pyramid, MARK.best / Math.min(2 * overview, 1));
+  const mended = (boxes: Quad[]) => joined(boxes).map((box) => aroundItsMarks(box, all));
+  let marks = all;
   let scale = marks.length > 0 ? firstScale(marks, overview) : Math.min(overview, 1);
   const { image, factor } = pyramid(scale);
   let areas = unevenCells(image).map((cell) => cell.map((side) => side / factor) as Box);
@@ -80,12 +52,12 @@ export async function findLines(detector: Backend, plan: Plan, pyramid: Pyramid)
     const seen = (await detectIn(detector, plan, pyramid, areas, scale)).map(lying);
     // Noise that hides all marks may hide the lines too, and shrinking evens it out.
     if (seen.length + marks.length + sure.length + unsure.length === 0)
-      return joined(await detectIn(detector, plan, pyramid, areas, scale / 2));
+      return mended(await detectIn(detector, plan, pyramid, areas, scale / 2));
     // Of a line that was found before, this look may have taken in only a part, or more.
     const found = seen.filter((box) => !sure.some((old) => meet(old, box) && 1.2 * longSideOf(old) > longSideOf(box)));
     const stands = (old: Quad) => !found.some((box) => meet(old, box));
     [sure, unsure] = [sure.filter(stands), unsure.filter(stands)];
-    if (scale > 0.9) return joined([...sure, ...unsure, ...found]);
+    if (scale > 0.9) return mended([...sure, ...unsure, ...found]);
 
     const isSmall = ({ size }: Mark) => size * scale < MARK.least;
     const explained = new Set<Mark>();
@@ -103,7 +75,7 @@ export async function findLines(detector: Backend, plan: Plan, pyramid: Pyramid)
     // A detector may overlook a digit that stands alone. Many marks that are left over are not text, though.
     const near = marks.filter(({ size }) => size * scale < 1.5 * MARK.best);
     const left = [...(near.length < explained.size / 2 + 5 ? near : near.filter(isSmall)), ...again];
-    if (left.length === 0) return joined([...sure, ...unsure]);
+    if (left.length === 0) return mended([...sure, ...unsure]);
     // The larger letters of a line must be seen with its small ones.
     areas = [...near, ...again].map(({ bounds }) => bounds);
     areas.push(...unsure.map(boundsOf));

@@ -1,4 +1,4 @@
-import { type Image, grayOf, indexOfMax } from '../image/image.js';
+import { type Image, brightnessOf, indexOfMax } from '../image/image.js';
 
 /** Of those that serve equally well, the first is taken. */
 const GROUNDS = [255, 0, 128];
@@ -7,7 +7,7 @@ const ENOUGH_CONTRAST = 100;
 
 /** The gray that stands out best from the pixels that border on a picture's transparent parts. */
 export function groundForText(colors: Image, alpha: Uint8Array): number {
-  const gray = grayOf(colors).planes[0]!;
+  const gray = brightnessOf(colors);
   const hidden = GROUNDS.map(() => 0);
   for (let i = 1; i < alpha.length; i++) {
     const step = alpha[i]! - alpha[i - 1]!;

@@ -1,5 +1,5 @@
 // What a line's pixels show of its text, without a model.
-import { type Image, grayOf, quantileOf } from '../image/image.js';
+import { type Image, brightnessOf, quantileOf } from '../image/image.js';
 
 export interface Ink {
   /** The blank stretches, from the left. A recognizer often reads across one as if it were not there. */
@@ -19,7 +19,7 @@ const RULE = 0.9;
 
 export function inkIn(line: Image): Ink {
   const { width, height } = line;
-  const gray = grayOf(line).planes[0]!;
+  const gray = brightnessOf(line);
   // Bold type may cover most of its box, but not most of the box's top and bottom.
   const edge = Math.ceil(height / 8) * width;
   const ground = quantileOf([...gray.subarray(0, edge), ...gray.subarray(-edge)]);

@@ -1,5 +1,5 @@
 // Finds what may be letters, and how large they are, without a model. That tells where to detect, and at what scale.
-import { type Image, grayOf, quantileOf } from '../image/image.js';
+import { type Image, brightnessOf, quantileOf } from '../image/image.js';
 import type { Pyramid } from '../image/pyramid.js';
 import type { Box } from '../tasks/types.js';
 import { forEachPatch } from './outlines.js';
@@ -25,7 +25,7 @@ const BUSY = { side: 48, crossings: 12, fill: 0.25 };
 function edgesOf(pyramid: Pyramid, scale = 1): { edges: Uint8Array; width: number; factor: number } {
   const { image, factor } = pyramid(scale);
   const { width } = image;
-  const gray = grayOf(image).planes[0]!;
+  const gray = brightnessOf(image);
   const stepAt = (i: number) =>
     Math.max(Math.abs(gray[i + 1]! - gray[i - 1]!), Math.abs(gray[i + width]! - gray[i - width]!));
   const inner = Math.max(gray.length - 2 * width, 0);

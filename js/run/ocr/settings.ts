@@ -19,7 +19,7 @@ export interface ReadSettings {
   textDetLimitType?: 'max' | 'min';
   /** The score above which a pixel is text. Default: the model's, or 0.3. */
   textDetThresh?: number;
-  /** The least mean score of a line's pixels. Default: the model's, or 0.6. */
+  /** The least mean score of a line's pixels. Default: the model's, or 0.6, and 0.5 for a long line. */
   textDetBoxThresh?: number;
   /** How far a box grows around what the detector marks. Default: the model's, or 1.5. */
   textDetUnclipRatio?: number;

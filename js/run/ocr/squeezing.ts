@@ -5,6 +5,7 @@ import { type LetterReader, scoreOf } from '../tasks/text-recognition.js';
 import type { Quad } from '../tasks/types.js';
 import { inkIn } from './ink.js';
 import type { Reading } from './reading.js';
+import { missesSpace } from './words.js';
 
 /** In heights of the line: the room that a stroke is given, and the least room for a letter that is believed. */
 const ROOM = { stroke: 0.26, letter: 0.28 };
@@ -32,5 +33,7 @@ export async function readLine(lettersOf: LetterReader, box: Quad, line: Image, 
   }
   const squeeze = mayHurry ? squeezeFor(line) : 1;
   const first = await readAt(squeeze);
-  return squeeze === 1 || survives(first, squeeze) ? first : { ...(await readAt(1)), wasReadTwice: true };
+  return squeeze === 1 || (survives(first, squeeze) && !missesSpace(first))
+    ? first
+    : { ...(await readAt(1)), wasReadTwice: true };
 }

@@ -2,24 +2,26 @@
 // for, so a line that crosses a seam is neither cut nor doubled.
 import type { Size } from '../../recipe/types.js';
 import type { Backend } from '../backend.js';
-import { LINEAR } from '../image/filters.js';
 import { type Image, place, quantileOf } from '../image/image.js';
-import type { Pyramid } from '../image/pyramid.js';
+import { type Pyramid, partAtSize } from '../image/pyramid.js';
 import { resize } from '../image/resize.js';
-import { warp } from '../image/warp.js';
 import { answerTo } from '../tasks/answer.js';
 import { changesSize } from '../tasks/fixed-size.js';
 import type { Plan } from '../tasks/plan.js';
 import { regionsIn, textMapOf } from '../tasks/text-detection.js';
 import type { Box, Quad } from '../tasks/types.js';
-import { areaOf, boundsOfAll, groupsAlong, overlapOf, unionOf, widened } from './boxes.js';
+import { areaOf, boundsOfAll, groupsAlong, longSideOf, overlapOf, unionOf, widened } from './boxes.js';
 import { inLanes } from './in-lanes.js';
+import { shortSideOf } from './polygons.js';
 
 /** The longest side of a tile, where the model leaves it open. */
 const LARGEST = 1024;
 /** In the detector's pixels: how far it sees around what it is to look at, and past a seam. */
 const [MARGIN, OVERLAP] = [16, 48];
 const MULTIPLE = 32;
+/** At PaddleOCR's 0.6, older detectors lose whole lines. A weak box is seldom text, though, unless it is long. */
+const LEAST_SCORE = { short: 0.6, long: 0.5 };
+const LONG = 6;
 
 /** The detector sees `seen`, and its answer counts in `core`. */
 interface Tile {
@@ -68,9 +70,7 @@ export async function detectIn(
 ): Promise<Quad[]> {
   if (areas.length === 0) return [];
   const picture = pyramid(1).image;
-  const { image, factor } = pyramid(scale);
   const [width, height] = [Math.ceil(picture.width * scale), Math.ceil(picture.height * scale)];
-  const [stepX, stepY] = [(picture.width * factor) / width, (picture.height * factor) / height];
   const whole: Box = [0, 0, width, height];
   const scores = new Uint8ClampedArray(width * height);
   const { input } = plan;
@@ -80,11 +80,7 @@ export async function detectIn(
   function pixelsOf(seen: Box): Image {
     const real = overlapOf(seen, whole);
     const [left, top] = real;
-    const at = (x: number, y: number): [number, number] => [
-      (left + x + 0.5) * stepX - 0.5,
-      (top + y + 0.5) * stepY - 0.5,
-    ];
-    const part = warp(image, sizeOf(real), at, LINEAR, 'edge');
+    const part = partAtSize(pyramid, { width, height }, left, top, sizeOf(real));
     const size = { width: side(input.width, sizeOf(seen).width), height: side(input.height, sizeOf(seen).height) };
     const ground = part.planes.map((plane) => quantileOf(plane));
     return place(part, size, left - seen[0], top - seen[1], ground);
@@ -101,5 +97,11 @@ export async function detectIn(
       for (let x = left; x < right; x++) scores[y * width + x] = own[row + x]! * 255;
     }
   });
-  return regionsIn({ width, height, planes: [scores], isFloat: false }, picture, plan).map(({ box }) => box);
+  const map = { width, height, planes: [scores], isFloat: false };
+  const { threshold = LEAST_SCORE.long } = plan;
+  return regionsIn(map, picture, { ...plan, threshold })
+    .filter(
+      ({ box, score }) => score >= (plan.threshold ?? LEAST_SCORE.short) || longSideOf(box) > LONG * shortSideOf(box),
+    )
+    .map(({ box }) => box);
 }

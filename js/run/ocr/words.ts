@@ -26,8 +26,8 @@ const ALPHABETIC = /^(?!\d\d|,\d)[,02-9A-Za-z\xc0-\u052f][02-9A-Za-z\xc0-\u052f]
 
 /** The least gap, in heights of the ink, that is a space between letters, between other signs, and in Chinese. */
 const SPACE = { letters: 0.26, signs: 0.6, ideographs: 1.1 };
-/** What each of these slim letters adds to that, as it has more room around it. */
-const SLIM = { letters: /[ilIj]/, room: 0.08 };
+/** What one of these slim letters adds to that, and two, as they have more room around them. */
+const SLIM = { letters: /[ilI]/, room: [0, 0.02, 0.16] };
 /** A space is also this many times wider than the line's usual gap, since letters may be spaced out. */
 const WIDER = 2;
 /** The least gap that ends a line. */
@@ -39,7 +39,7 @@ interface Placed extends Letter {
   start: number;
   end: number;
   /** What parts it from the letter before. */
-  after?: 'space' | 'break';
+  after?: 'space' | 'missed space' | 'break';
 }
 
 function placed({ line, letters }: Reading): Placed[] {
@@ -70,19 +70,26 @@ function placed({ line, letters }: Reading): Placed[] {
     result.push(own);
   });
   const usual = widths.length > 2 ? quantileOf(widths, 0.4) : 0;
+  const spaces = widths.filter((width, i) => width > 0 && result[i + 1]!.after);
+  const likeSpace = spaces.length > 1 ? Math.max(0.85 * quantileOf(spaces), WIDER * usual + 1) : Infinity;
   widths.forEach((width, i) => {
     const own = result[i + 1]!;
     const pair = result[i]!.text + own.text;
     const least = IDEOGRAPH.test(pair) ? SPACE.ideographs : ALPHABETIC.test(pair) ? SPACE.letters : SPACE.signs;
     // In small print, half a pixel decides.
-    const room = SLIM.room * (pair.split(SLIM.letters).length - 1) + 0.5 / inkHeight;
-    if (width > (least + room) * inkHeight && width > WIDER * usual) own.after = 'space';
+    const room = (SLIM.room[pair.split(SLIM.letters).length - 1] ?? 0) + 0.5 / inkHeight;
+    const isWide = width > (least + room) * inkHeight || (least === SPACE.letters && width > likeSpace);
+    // The recognizer may place a doubled letter past the space that follows it.
+    const isTaken = [i - 1, i + 1].some((k) => result[k + 1]?.after === 'space' && widths[k]! < width / 2);
+    if (isWide && !isTaken && width > WIDER * usual) own.after ??= 'missed space';
     if (width > BREAK * inkHeight) own.after = 'break';
     // A Chinese comma has only a corner of its square filled.
     if (!own.after && IDEOGRAPH.test(pair)) result[i]!.end = own.start;
   });
   return result;
 }
+
+export const missesSpace = (reading: Reading): boolean => placed(reading).some(({ after }) => after === 'missed space');
 
 /** Cuts a list before each item that `starts` a new part. */
 export function cutBefore<Item>(items: Item[], starts: (item: Item, last: Item) => unknown): Item[][] {

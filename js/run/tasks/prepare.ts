@@ -4,7 +4,7 @@ import { holdsIntegers } from '../../input/feeds.js';
 import type { NormalizeStep, Size, Step } from '../../recipe/types.js';
 import type { Feed } from '../backend.js';
 import { LINEAR } from '../image/filters.js';
-import { type Image, grayOf, meanOf, place, redraw } from '../image/image.js';
+import { type Image, meanOf, place, redraw } from '../image/image.js';
 import { resize } from '../image/resize.js';
 import { warp } from '../image/warp.js';
 import { stepsFor } from './fixed-size.js';
@@ -54,6 +54,13 @@ function afterStep(image: Image, step: Step): Image {
     case 'float':
       return { ...image, isFloat: true };
   }
+}
+
+function grayOf(image: Image): Image {
+  const [, green, blue] = image.planes;
+  return redraw({ ...image, planes: image.planes.slice(0, 1) }, image, (red, target) => {
+    for (let i = 0; i < target.length; i++) target[i] = 0.299 * red[i]! + 0.587 * green![i]! + 0.114 * blue![i]!;
+  });
 }
 
 export const afterSteps = (image: Image, steps: readonly Step[], { channels }: PictureInput): Image =>

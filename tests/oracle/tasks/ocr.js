@@ -86,10 +86,11 @@ const BACKENDS = {
 };
 
 /** `openOcr` has its own reading order, and adds the spaces that a recognizer misses, so neither is compared. */
-function report(name, expected, found) {
+function report(name, { lines: expected, drawn }, found) {
   const nearest = ({ box }) => found.toSorted((a, b) => overlapOf(box, b.box) - overlapOf(box, a.box))[0];
   const lines = expected.map(nearest);
-  lines.push(...found.filter((line) => !lines.includes(line)));
+  // A line that PaddleOCR misses is no fault, if it is on the page.
+  lines.push(...found.filter((line) => !lines.includes(line) && !drawn.includes(line.text)));
   const isSame = (i) => expected[i]?.text.replaceAll(' ', '') === lines[i]?.text.replaceAll(' ', '');
   const overlaps = expected.map(({ box }, i) => (lines[i] ? overlapOf(box, lines[i].box) : 0));
   const same = expected.filter((_, i) => isSame(i)).length;
@@ -126,10 +127,10 @@ export async function ocr(args) {
   for (const backend of flags.backends.split(',')) {
     const read = BACKENDS[backend] ?? stop(`There is no back end "${backend}".`);
     for (const name of names.length > 0 ? names : Object.keys(pages)) {
-      const { lines, ...size } = pages[name] ?? stop(`There is no page "${name}".`);
+      const { lines, drawn, ...size } = pages[name] ?? stop(`There is no page "${name}".`);
       report(
         `${backend} ${name}`,
-        lines,
+        { lines, drawn },
         await read(setting, { ...size, data: readFileSync(join(folder, `${name}.rgb`)) }),
       );
     }

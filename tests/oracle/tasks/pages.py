@@ -114,7 +114,8 @@ def main(font: str, detector: str, recognizer: str, classifier: str, out: str) -
         Path(out).with_name(f"{name}.rgb").write_bytes(rgb.tobytes())
         boxes, texts, _ = read(rgb[:, :, ::-1].copy())
         lines = [{"text": text, "box": box.tolist()} for box, (text, _) in zip(boxes or [], texts or [], strict=True)]
-        pages[name] = {"width": rgb.shape[1], "height": rgb.shape[0], "lines": lines}
+        drawn = [text for text, *_ in page[3]]
+        pages[name] = {"width": rgb.shape[1], "height": rgb.shape[0], "lines": lines, "drawn": drawn}
     Path(out).write_text(json.dumps({"dictionary": str(dictionary), "pages": pages}))
 
 
