@@ -60,6 +60,21 @@ test('a stray drop leaves a finished result as it is, and another model can be u
   await visit.expectSameAsCommandLine('net-opt', NET);
 });
 
+test('weights that changed nothing are not joined to a later model', async () => {
+  await visit.dropModel(SMALL);
+  await visit.drop(chunks);
+  expect(await visit.drop({ 'model.json': json })).toBe('failed');
+  expect(await visit.text('.notice h2')).toContain('missing');
+});
+
+test.each(['app/net/api_keys.txt', 'app/net/classified.txt', 'app/labels.txt'])(
+  '%s is not published as labels',
+  async (path) => {
+    expect(await visit.drop({ ...inFolder('app', NET), [path]: 'secret one\nsecret two\n' })).toBe('done');
+    expect(String((await visit.download())['model.json'])).not.toContain('secret');
+  },
+);
+
 test('Chinese names in a zip from Windows are read', async () => {
   const zip = Buffer.from(zipSync(inFolder('NAME', SMALL)));
   const inGbk = Buffer.from(zip.toString('latin1').replaceAll('NAME', '\xc4\xa3\xd0\xcd'), 'latin1');

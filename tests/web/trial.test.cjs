@@ -90,6 +90,19 @@ test('names classes, on a picture from the camera', async () => {
   expect(await stream.evaluate(({ active }) => active)).toBe(false);
 });
 
+test('the camera goes off with its tab', async () => {
+  await visit.context.grantPermissions(['camera']);
+  await visit.dropModel(PADDLE);
+  await visit.type('Input size', '1,3,16,16');
+  await visit.tryIt();
+  await visit.button('Camera').click();
+  const stream = await visit.page.locator('video').evaluateHandle((video) => video.srcObject);
+  await visit.page.waitForFunction(() => !document.querySelector('video').paused);
+  await visit.page.getByRole('tab', { name: 'Graphs' }).click();
+  await visit.page.waitForFunction((stream) => !stream.active, stream);
+  expect(await visit.tryIt()).toContain('The answers agree');
+});
+
 test('draws boxes, agrees whatever the order of the rows, and offers the code that it ran', async () => {
   await visit.dropModel({ ...DETECTOR, 'infer_cfg.yml': DETECTOR_RECIPE });
   await visit.click('Optimize');

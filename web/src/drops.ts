@@ -27,9 +27,12 @@ export function meaningOf(drop: Model, open?: Conversion): Meaning {
 /** Where loose files belong. */
 export const folderFor = ({ entry, files }: Model): string => folderOf(entry ?? graphFiles(files)[0] ?? '');
 
-/** The list beside the model, or else one in a folder above it. */
-export function labelFileFor({ files, entry = '' }: Model): string {
-  const lists = [...files.keys()].filter((path) => isLabelFile(path) && entry.startsWith(folderOf(path)));
+/** The list beside the model. A recognizer's dictionary is a download of its own, so it may be in a folder above. */
+export function labelFileFor({ files, entry = '', summary }: Model): string {
+  const isRecognizer = summary && textRoleOf(summary) === 'recognizer';
+  const liesWith = (path: string) =>
+    isRecognizer ? entry.startsWith(folderOf(path)) : folderOf(path) === folderOf(entry);
+  const lists = [...files.keys()].filter((path) => isLabelFile(path) && liesWith(path));
   return lists.sort((a, b) => folderOf(b).length - folderOf(a).length)[0] ?? '';
 }
 

@@ -26,7 +26,7 @@ export class Session {
   private selected = 0;
   private history: Conversion[][] = [];
   private opening?: AbortController;
-  /** The last drop that held no model. Its files are added to the next model, if that lacks its weights. */
+  /** What was open while it held no model. Its files are added to the next model, if that lacks its weights. */
   private spare?: Model;
 
   get current(): Conversion | undefined {
@@ -135,7 +135,6 @@ export class Session {
       if (current?.model.isModelLike && current.model.choices.length === 0) this.spare = current.model;
       this.advance(conversionsOf(drop, this.settings), 0);
     } else if (meaning === 'stray' || !first) {
-      if (drop.isModelLike) this.spare = drop;
       return false;
     } else if (others.length === 0 && isLabelFile(first[0])) {
       this.useLabels(...first);

@@ -27,7 +27,11 @@ export function graphFiles(files: Files): string[] {
 export const holdsGraph = (files: Files): boolean => [...files.keys()].some(hasGraphName);
 export const isChunk = (path: string): boolean => /(^|\/)chunk_\d+\.dat$/.test(path);
 export const isRecipeFile = (path: string): boolean => /\.ya?ml$/i.test(path);
-export const isLabelFile = (path: string): boolean => /(label|dict|keys|class|char)[^/]*\.txt$/i.test(path);
+/** Its lines will be published with the model, so a name such as `api_keys.txt` or `classified.txt` must not pass. */
+export const isLabelFile = (path: string): boolean =>
+  /(label|(^|[^a-z])(dict(ionary)?|(pp)?ocr_keys|class(es|names)?|char(s|set|acters)?)(?![a-z])).*\.txt$/i.test(
+    baseName(path),
+  );
 
 export const filesWhere = (files: Files, isWanted: (path: string) => boolean): Files =>
   new Map([...files].filter(([path]) => isWanted(path)));

@@ -130,7 +130,10 @@ export class TrialTab {
         (picture) => this.setPicture(picture),
         () => void this.run(),
       );
-      if (!signal.aborted) fill(this.outcome, view);
+      if (signal.aborted) return;
+      // The user may have left while the browser asked for permission.
+      if (this.element.isConnected) fill(this.outcome, view);
+      else void this.run();
     } catch {
       if (!signal.aborted) this.complain(t.trial.noCamera);
     }
