@@ -40,7 +40,7 @@ PDOPT_LOOP void multiply_tiles(const Tiles& tiles) {
     for (Index p = 0; p < kPanels; ++p) panels[p] = tiles.panel + p * kPanel * depth;
     for (Index r = 0; r < kRows; ++r) {
       rows[r] = tiles.left[tile * kRows + r];
-      for (Index v = 0; v < kVectors; ++v) sums[r][v] = load(tiles.bias + v * kLanes);
+      for (Index v = 0; v < kVectors; ++v) sums[r][v] = splat(0);
     }
     // Unrolled, the compiler would mix the steps, and then need more registers than there are.
 #pragma nounroll
@@ -62,7 +62,8 @@ PDOPT_LOOP void multiply_tiles(const Tiles& tiles) {
 #pragma unroll
     for (Index r = 0; r < kRows; ++r) {
       for (Index v = 0; v < kVectors; ++v) {
-        const Vector result = clamped(sums[r][v], low, high);
+        // The bias comes last, as a large one would cost every step of the sum its low digits.
+        const Vector result = clamped(sums[r][v] + load(tiles.bias + v * kLanes), low, high);
         kIsWhole || v + 1 < kVectors ? store(out[r] + v * kLanes, result)
                                      : store_some(out[r] + v * kLanes, result, in_last);
       }

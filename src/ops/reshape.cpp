@@ -30,8 +30,15 @@ Result<Types> reshape_rule(const Call& call) {
   const auto refusal = [&] {
     return invalid(cat("cannot reshape ", shape_text(input), " to ", call.attrs.find(attr::shape)->text()));
   };
+  // A 0 keeps the input's size. Where that cannot be meant, an empty tensor takes it as a size.
+  const auto refusal_unless_empty = [&]() -> Result<Types> {
+    const Shape asked = call.attrs[attr::shape];
+    if (element_count(input) != 0 || !is_static(asked) || element_count(asked) != 0) return refusal();
+    return Types{{call.type().dtype, asked}};
+  };
   for (size_t axis = 0; axis < shape.size(); ++axis) {
-    if ((shape[axis] == 0 && axis >= input.size()) || (shape[axis] < -1 && !is_symbol(shape[axis]))) return refusal();
+    if (shape[axis] < -1 && !is_symbol(shape[axis])) return refusal();
+    if (shape[axis] == 0 && axis >= input.size()) return refusal_unless_empty();
     if (shape[axis] == 0) shape[axis] = input[axis];
   }
   if (std::ranges::count(shape, -1) > 1) return refusal();
@@ -40,7 +47,7 @@ Result<Types> reshape_rule(const Call& call) {
     if (!size) return refusal();
     *open = *size;
   }
-  if (!may_equal(element_count(shape), element_count(input))) return refusal();
+  if (!may_equal(element_count(shape), element_count(input))) return refusal_unless_empty();
   return Types{{call.type().dtype, shape}};
 }
 

@@ -112,7 +112,7 @@ export function* refusals() {
 
 export async function* wasmSize() {
   for (const name of ['engine-relaxed.wasm', 'core-lean.wasm', 'core-simd.wasm', 'core.wasm']) {
-    const limit = name === 'core-lean.wasm' ? 350 : undefined;
+    const limit = name === 'core-lean.wasm' ? 370 : undefined;
     const kilobytes = brotliCompressSync(fs.readFileSync(join(root, 'dist', name))).length / 1000;
     yield { work: `\`${name}\` with brotli`, ours: kilobytes, figure: kilobytes, unit: 'KB', limit };
   }

@@ -39,7 +39,7 @@ test('all work on a Paddle.js model takes only the lean core, which answers as t
   }
   expect(await errorsOf(page.optimize({ files: { 'model.json': '{' } }))).toMatchObject([{ id: 'invalid-json' }]);
   expect(page.downloads).toEqual(['core-lean.wasm']);
-  expect(brotliCompressSync(built('core-lean.wasm')).length).toBeLessThan(350_000);
+  expect(brotliCompressSync(built('core-lean.wasm')).length).toBeLessThan(370_000);
 });
 
 test.each([

@@ -40,7 +40,10 @@ describe.each(Object.entries(SOURCES))('from %s', (_, source) => {
     const [expected, actual] = [await answerOf(whole.model), await answerOf(model)];
     expect(actual.dtype).toBe('float32');
     expect(report.precision.error).toBeGreaterThan(0);
-    expect(difference(expected.data, actual.data)).toBeCloseTo(report.precision.error, 5);
+    // With layers in int8 the report has the error of that arithmetic, to which tests/engine holds it.
+    const inFloats = difference(expected.data, actual.data);
+    if (precision === 'int8') expect(inFloats).toBeLessThan(report.precision.error + 5e-6);
+    else expect(inFloats).toBeCloseTo(report.precision.error, 5);
     const { outputs } = await evaluate(asInput(model), { sample: sample.data });
     expect(difference(actual.data, outputs[0].data)).toBeLessThan(1e-5);
     for (const again of [options, {}])

@@ -24,7 +24,12 @@ const EVERYWHERE = [
   refusal('evaluator onnx paddlejs', 'invalid-op', NOT_IN_MODELS, 'grid_sample_3d round_decimals'),
   refusal('evaluator onnx', 'invalid-op', NOT_IN_MODELS, 'einsum log_softmax put_along_axis'),
   refusal('evaluator onnx paddlejs', 'unsupported-op', 'The Mask is not computed.', 'max_pool_with_index'),
-  refusal('evaluator', 'cannot-evaluate', 'The values are random.', 'gaussian_without_spread uniform_in_range'),
+  refusal(
+    'evaluator engine-relaxed',
+    'cannot-evaluate',
+    'The values are random.',
+    'gaussian_without_spread uniform_in_range',
+  ),
 ];
 
 const onnx = (reason, recipes) => refusal('onnx', 'unsupported-op', reason, recipes);
@@ -35,7 +40,14 @@ const FOR_ONNX = [
   onnx('The rank of the result would depend on an open size.', 'squeeze'),
   onnx('ONNX has no threshold that adapts.', 'multiclass_nms3'),
   onnx('ONNX Runtime samples a side of one pixel elsewhere.', 'bicubic_interp resize_bicubic resize_to_one'),
-  refusal('onnx', 'invalid-op', 'The step is an input of the model.', 'strided_slice'),
+  refusal('onnx engine engine-plain', 'invalid-op', 'The step is an input of the model.', 'strided_slice'),
+];
+
+const inOnnx = (reason, recipes) => refusal('engine-relaxed', 'unsupported-op', reason, recipes);
+const FOR_READING_ONNX = [
+  inOnnx('The product is not in float32.', 'bmm linear matmul mv'),
+  inOnnx('Paddle and ONNX find different nearest pixels.', 'grid_sample'),
+  inOnnx('The scales are an input of the model.', 'resize_bilinear resize_trilinear'),
 ];
 
 const paddlejs = (reason, recipes) => refusal('paddlejs', 'unsupported-op', reason, recipes);
@@ -78,7 +90,7 @@ const FOR_PADDLEJS = [
   ),
 ];
 
-const REFUSALS = [...EVERYWHERE, ...FOR_ONNX, ...FOR_PADDLEJS];
+const REFUSALS = [...EVERYWHERE, ...FOR_ONNX, ...FOR_READING_ONNX, ...FOR_PADDLEJS];
 
 /** The ops that the core knows and no program can hold, with the reason. */
 const WITHOUT_PROGRAM = Object.fromEntries(

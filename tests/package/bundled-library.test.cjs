@@ -105,7 +105,8 @@ test('paddlejs-opt/run and both runtimes compile under strict, and nothing in it
   expect(ours).toContain(project.path('node_modules/paddlejs-opt/dist/types/run/index.d.ts'));
   // The loader's LoadedModel has `any` on purpose. It shares a file with types that `run` uses, and must not be one of them.
   const comments = /\/\*[^]*?\*\/|\/\/.*/g;
-  const loadedModel = /^export interface LoadedModel {[^]*?^}|^export declare function expandModel.*/gm;
+  const loadedModel =
+    /^export interface LoadedModel {[^]*?^}|^export declare function (expandModel|runnerOptionsOf).*/gm;
   const typesIn = (path) => readFileSync(path, 'utf8').replace(comments, '').replace(loadedModel, '');
   expect(ours.filter((path) => /\b(any|LoadedModel)\b/.test(typesIn(path)))).toEqual([]);
 });

@@ -110,11 +110,11 @@ describe('a failure', () => {
     }
   });
 
-  test('offers float32 where the CPU fallback cannot have smaller weights, and gives no advice for a Runner', async () => {
+  test('offers the CPU fallback with smaller weights too, and gives no advice for a Runner', async () => {
     await visit.dropModel(LOOP);
     await visit.choose('float16');
-    expect(await visit.click('Run these on the CPU')).toBe('failed');
-    expect(await visit.click('Use f32 weights')).toBe('done');
+    expect(await visit.click('Run these on the CPU')).toBe('done');
+    expect(await visit.command()).toMatch(/--precision f16/);
     await visit.openTab('Use it');
     expect(await visit.text('.tab-panel')).not.toContain('Runner');
   });

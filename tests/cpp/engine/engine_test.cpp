@@ -46,6 +46,11 @@ TEST(Engine, AgreesWithTheEvaluatorOnRandomGraphs) {
   }
 }
 
+TEST(Engine, SpreadsOneValueOverAShapeThatEndsInOne) {
+  expect_as_evaluator(
+      "input %x : float32[1]\ninput %z : float32[?0,3,1]\n%y = elementwise_max(%x, Y=%z)\noutput y = %y");
+}
+
 TEST(Engine, IsRightAroundEachVectorAndEachPartOfALongSum) {
   for (const std::string_view op : {
            "softmax(%x, axis=3)",

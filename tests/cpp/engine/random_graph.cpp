@@ -17,7 +17,9 @@ class GraphMaker : Builder {
   GraphMaker(Graph& graph, std::string_view choices) : Builder(graph), choices_(choices) {}
 
   void make() {
-    const Shape shape{between(1, 2), between(1, 18), between(1, 18), between(1, 18)};
+    // Sizes of 1 have ways of their own through the planner.
+    const auto side = [&] { return std::max<int64_t>(between(-2, 18), 1); };
+    const Shape shape{between(1, 2), side(), side(), side()};
     values_.push_back(graph().add_input("x", {DType::kFloat32, shape}));
     for (int64_t left = between(1, 14); left > 0; --left) add_one();
     graph().add_output("last", values_.back());
@@ -116,7 +118,8 @@ class GraphMaker : Builder {
 
   void add_arithmetic(Value* x) {
     Shape shape = x->shape();
-    for (int64_t& size : shape) size = coin() ? size : 1;
+    const bool is_single = between(0, 5) == 0;
+    for (int64_t& size : shape) size = !is_single && coin() ? size : 1;
     const auto fits = [&](const Value* other) { return broadcast_shapes(x->shape(), other->shape()).has_value(); };
     if (between(0, 7) == 0) return keep({ops::elementwise_div, {{"X", x}, {"Y", numbers(shape, 0.5, 2)}}});
     Value* y = between(0, 2) == 0 ? numbers(shape) : partner(fits);
