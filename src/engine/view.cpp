@@ -17,7 +17,8 @@ Ints dense_strides(const Shape& shape, const Ints& order) {
 Ints memory_order(const View& view) {
   Ints order = iota(rank(view.shape()));
   sort_by(order, [&](int64_t axis) {
-    return view.shape()[axis] == 1 || view.strides[axis] == 0 ? INT64_MIN : -std::abs(view.strides[axis]);
+    if (view.shape()[axis] == 1) return INT64_MIN;
+    return view.strides[axis] == 0 ? INT64_MIN / 2 : -std::abs(view.strides[axis]);
   });
   return order;
 }

@@ -20,7 +20,7 @@ struct View {
 
 // An order lists the axes from the outermost in memory to the innermost.
 Ints dense_strides(const Shape& shape, const Ints& order);
-// Axes of one value, and those that are broadcast, come first.
+// Axes of one value come first, and then those that are broadcast.
 Ints memory_order(const View& view);
 // Whether the values lie end to end, in the order of the axes.
 bool is_plain(const View& view);

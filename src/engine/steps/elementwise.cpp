@@ -99,9 +99,8 @@ bool plan_elementwise(Planner& planner, Node& node) {
   }
 
   const Ints order = memory_order(in);
-  const auto innermost = std::find_if(order.rbegin(), order.rend(), [&](int64_t axis) { return shape[axis] != 1; });
   const auto innermost_stride = [&](const View& view) {
-    return innermost == order.rend() ? 1 : view.strides[*innermost];
+    return order.empty() || shape[order.back()] == 1 ? 1 : view.strides[order.back()];
   };
   if (innermost_stride(in) != 1) in = planner.arranged(in, order);
   std::vector<View> views{planner.make(last, {order, std::max<int64_t>(rank(shape) - 1, 0)}), in};

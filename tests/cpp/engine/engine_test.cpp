@@ -49,6 +49,9 @@ TEST(Engine, AgreesWithTheEvaluatorOnRandomGraphs) {
 TEST(Engine, SpreadsOneValueOverAShapeThatEndsInOne) {
   expect_as_evaluator(
       "input %x : float32[1]\ninput %z : float32[?0,3,1]\n%y = elementwise_max(%x, Y=%z)\noutput y = %y");
+  expect_as_evaluator(
+      "input %x : float32[1]\ninput %z : float32[?0,1]\n%m = elementwise_max(%x, Y=%z)\n"
+      "%y = concat(%m, %z, axis=1)\noutput y = %y");
 }
 
 TEST(Engine, IsRightAroundEachVectorAndEachPartOfALongSum) {
