@@ -121,6 +121,8 @@ class JsonMutator {
 
 extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t room, unsigned seed) {
   using namespace pdopt;
+  NamePool names;
+  const NamePool::Use use(names);
   const std::string_view input = fuzz::text_of(data, size);
   const std::string_view model = input.substr(0, input.find(fuzz::kSeparator));
   Result<rapidjson::Document> document = parse_json(model);
