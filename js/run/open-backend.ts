@@ -75,7 +75,7 @@ async function start(source: ModelSource, options: BackendOptions, bestClass: bo
 
 /** Checks each call's inputs, and has calls that overlap take turns. */
 function checked(backend: Backend): CheckedBackend {
-  if (backend.runsAtOnce) return backend as CheckedBackend;
+  if (backend.runsAtOnce) return backend;
   const inTurn = newQueue();
   return {
     ...backend,

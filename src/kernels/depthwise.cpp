@@ -96,7 +96,8 @@ void pack_depthwise_weights(const Convolution& c, const float* filter, float* pa
 Workload depthwise_workload(const Convolution& c) {
   const Walk walk = walk_of(c.columns);
   const Index pointers = c.taps() / walk.taps * line_length(c.columns, walk);
-  return {c.batch * c.rows.out, rounded_up(c.groups, kLanes) + pointers * Index{sizeof(float*) / sizeof(float)}};
+  constexpr Index kBytesOfAPointer = sizeof(float*);
+  return {c.batch * c.rows.out, rounded_up(c.groups, kLanes) + pointers * kBytesOfAPointer / Index{sizeof(float)}};
 }
 
 void convolve_depthwise(const Convolution& c, Input in, const Finish& finish, Output out, Tasks tasks, float* scratch) {

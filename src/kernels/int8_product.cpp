@@ -234,6 +234,7 @@ void multiply_in_int8(Input left, const Packed& right, const Finish& finish, Out
   const Output rounded{scratch, rounded_row_size(right.depth)};
   (right.depth % kLanes == 0 ? round_rows<true> : round_rows<false>)(left, region.rows, right.depth, layout.row_scales,
                                                                      rounded);
+  // NOLINTNEXTLINE(misc-redundant-expression): the two differ in the build with relaxed SIMD.
   const auto multiply_panel = dots_in_one_step() ? multiply_int8_panel<kFusesMultiplyAdd> : multiply_int8_panel<false>;
   const Index lanes = lanes_of(right.depth);
   const Index end = region.first_column + region.columns;

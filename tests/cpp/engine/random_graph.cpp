@@ -66,8 +66,9 @@ class GraphMaker : Builder {
     const Shape filter = is_transposed
                              ? Shape{channels, filters, size, size}
                              : Shape{filters * groups, channels / groups, one_of<int64_t>({size, size, 1}), size};
+    const int64_t depth = channels / groups * size * size;
     OpSpec spec{is_transposed ? ops::conv2d_transpose : ops::conv2d,
-                {{"X", x}, {"Filter", numbers(filter, 1 / std::sqrt(channels / groups * size * size + 0.0))}},
+                {{"X", x}, {"Filter", numbers(filter, 1 / std::sqrt(static_cast<double>(depth)))}},
                 {{attr::groups, groups},
                  {attr::strides, Ints(2, one_of({1, 1, 2}))},
                  {attr::dilations, Ints(2, one_of({1, 1, 1, 2}))},

@@ -79,7 +79,8 @@ TEST(Chain, FunctionsReachTheirLimitsAndKeepNan) {
     EXPECT_NEAR(applied(Formula::kErf, far), 1, 4e-7);
     EXPECT_NEAR(applied(Formula::kGelu, -far), 0, 2e-6);
   }
-  for (float x = 87; x < 90; x += 0.01F) EXPECT_LT(applied(Formula::kSigmoid, -x), 1e-37);
+  for (int hundredths = 8700; hundredths < 9000; ++hundredths)
+    EXPECT_LT(applied(Formula::kSigmoid, static_cast<float>(hundredths) / -100), 1e-37);
   for (const Formula formula : {Formula::kExp, Formula::kSigmoid, Formula::kTanh, Formula::kGelu, Formula::kMish})
     EXPECT_TRUE(std::isnan(applied(formula, NAN)));
 }
