@@ -54,8 +54,8 @@ async function openRunPages(dist = join(__dirname, '../../dist'), flags = []) {
   const requests = [];
   const server = createServer((request, response) => {
     const [url, query] = request.url.split('?');
-    // The page's own query holds the headers that it is served with.
-    const asked = url === '/' ? Object.fromEntries(new URLSearchParams(query)) : {};
+    // The page's own query holds the headers that it is served with. An isolated page's workers need them too.
+    const asked = url === '/' ? Object.fromEntries(new URLSearchParams(query)) : ISOLATED;
     requests.push(url);
     const built = join(dist, /^\/dist\/([\w.-]+)$/.exec(url)?.[1] ?? 'none');
     const body = served.get(url) ?? (existsSync(built) ? readFileSync(built) : undefined);
