@@ -1,4 +1,4 @@
-// Start-up, prediction time and memory of `openModel` on each back end, in Chromium. Needs ../shared.
+// Start-up, prediction time and memory of `openModel` on the two runtimes, in Chromium. Needs ../shared.
 import { join } from 'node:path';
 import { optimize } from 'paddlejs-opt';
 import support from '../support/index.cjs';
@@ -7,7 +7,7 @@ import { watchHeaps } from './in-page.js';
 import { median, shared } from './measure.js';
 
 const MODELS = { ppocr_v4_det: [1, 3, 320, 320], ppocr_v4_rec: [1, 3, 48, 320] };
-const BACK_ENDS = { 'Paddle.js': 'paddlejs', 'ONNX Runtime Web': 'onnxruntime', 'Our engine': undefined };
+const BACK_ENDS = { 'Paddle.js': 'paddlejs', 'ONNX Runtime Web': 'onnxruntime' };
 
 // Runs in the page.
 async function measure({ url, runtime, ortUrl }) {
@@ -16,9 +16,7 @@ async function measure({ url, runtime, ortUrl }) {
     await work();
     return performance.now() - start;
   };
-  const options = runtime
-    ? { [runtime]: runtime === 'paddlejs' ? globalThis.core : await import(ortUrl) }
-    : { threads: 1 };
+  const options = { [runtime]: runtime === 'paddlejs' ? globalThis.core : await import(ortUrl) };
   let model;
   const startUp = await timeOf(async () => (model = await globalThis.run.openModel(url, options)));
   const input = new Float32Array(model.inputs[0].shape.reduce((count, size) => count * size)).map(Math.random);
